@@ -13,7 +13,7 @@ from scipy.sparse.linalg import svds
 from timing import best_seconds, print_ratio
 
 from altruism.data.ratings import Ratings
-from altruism.data.source import study_ratings
+from altruism.data.ratings.source import study_ratings
 from altruism.experiment import item_groups, simulate
 from altruism.experiment.groups import favourites
 

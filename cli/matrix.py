@@ -8,7 +8,7 @@ import typer
 from .output import note, note_generated, progress_bar, say
 
 if TYPE_CHECKING:
-    from ..data.events import EventCounts
+    from ..data.ratings.events.counting import EventCounts
 
 commands = typer.Typer()
 
@@ -35,9 +35,9 @@ def fetch(
 
     Downloads are kept in your cache folder, or in the one that ALTRUISM_CACHE names. One that breaks off is resumed.
     """
-    from ..data.datasets import find_dataset
-    from ..data.fetching import fetch_ratings
-    from ..data.matrix_files.writing import writer_for
+    from ..data.ratings.datasets import find_dataset
+    from ..data.ratings.public.fetching import fetch_ratings
+    from ..data.ratings.forms.writing import writer_for
 
     writer_for(out)
     note(f"Terms of use: {find_dataset(dataset).terms}")
@@ -67,8 +67,8 @@ def matrix(
     ] = None,
 ) -> None:
     """Count each user's events per item, or per genre with --genres."""
-    from ..data.events import build_matrix
-    from ..data.matrix_files.writing import writer_for
+    from ..data.ratings.events.counting import build_matrix
+    from ..data.ratings.forms.writing import writer_for
 
     writer_for(out)  # a name that cannot be written is refused before the work
     with progress_bar("Counting events") as progress:
@@ -88,7 +88,7 @@ def matrix(
 
 def _write(counts: "EventCounts", out: Path) -> None:
     from ..data.errors import listing
-    from ..data.matrix_files.writing import write_ratings
+    from ..data.ratings.forms.writing import write_ratings
 
     ratings, lacking = counts.ratings, counts.without_genre
     write_ratings(ratings, out)

@@ -4,8 +4,6 @@ import dataclasses
 import html
 from collections.abc import Callable
 
-import pandas as pd
-
 SAMPLE_LABEL = "Generated sample data."
 SAMPLE_NOTICE = "Generated sample data: these figures describe no real people and are not findings."
 
@@ -32,6 +30,8 @@ class Result:
 
 
 def _shown(value: object) -> str:
+    import pandas as pd
+
     if isinstance(value, pd.DataFrame | pd.Series):
         return pd.DataFrame(value).to_html(max_rows=20, max_cols=20, border=0)
     return value._repr_html_() if isinstance(value, Result) else html.escape(str(value)[:500])

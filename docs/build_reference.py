@@ -12,8 +12,8 @@ from typing import Any
 import typer
 
 from altruism.cli.app import app
-from altruism.data.settings import Settings
-from altruism.data.source import RatingsSettings
+from altruism.data.study.settings import Settings
+from altruism.data.ratings.source import RatingsSettings
 from altruism.data.study import StudySettings
 from altruism.experiment.settings import ExperimentSettings
 from altruism.reports.settings import ReportSettings

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ..data.errors import InputError, listing, name_key, unknown
 from ..data.files import StrPath, read_text
 from ..data.grids import cell_text, read_grids
-from ..data.labels import clean_labels
+from ..data.ratings.labels import clean_labels
 from ..data.ratings import Ratings
 from ..data.tables import HEADER_WITHIN, fullest
 

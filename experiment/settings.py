@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from ..data.settings import Names, Settings
+from ..data.study.settings import Names, Settings
 from .quantities import quantities, quantity
 from .simulation import DRAWS
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ..data.settings import Settings
+from ..data.study.settings import Settings
 
 
 class TextSettings(Settings):

@@ -11,7 +11,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
-from ...data.workbooks import HEADER, add_sheet, fitted_width, workbook_in, write_text
+from ...data.files.workbooks import HEADER, add_sheet, fitted_width, workbook_in, write_text
 from ..document import Cell, Column, Document, Figure, Format, Number, Range, texts
 
 _HEADER_ROW = 3

@@ -11,7 +11,7 @@ from docx.oxml import OxmlElement
 from docx.shared import Emu, Inches, Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from ...data.workbooks import EPOCH
+from ...data.files.workbooks import EPOCH
 from ..document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from .pictures import WIDTH_INCHES, Pictures
 from .word_styles import CELL, NOTE, NOTICE, NUMBER_CELL, TABLE, set_up

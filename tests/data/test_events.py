@@ -9,7 +9,7 @@ from scipy import sparse
 
 from altruism.data import tally
 from altruism.data.errors import InputError
-from altruism.data.events import build_matrix
+from altruism.data.ratings.events.counting import build_matrix
 from altruism.data.streaming import tabular
 
 EVENTS = pd.DataFrame({"user_id": [10, 10, 10, 9, 9, 200], "book_id": [1, 1, 2, 2, 3, 4]})

@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from altruism.data.errors import InputError
-from altruism.data.matrix_files.writing import write_ratings
+from altruism.data.ratings.forms.writing import write_ratings
 from altruism.data.ratings import Ratings, read_ratings
 
 FRAME = pd.DataFrame({"romance": [5, 0.5, 3], "poetry": [0.0, 2, 1]}, pd.Index(["13", "30", "58"], name="user_id"))

@@ -12,8 +12,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
-from .errors import InputError
-from .files import StrPath, write_bytes
+from ..errors import InputError
+from .inputs import StrPath
+from .writing import write_bytes
 
 EPOCH = datetime.datetime(2000, 1, 1)
 """Stands wherever a file format asks for the time of writing."""

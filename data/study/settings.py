@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 import pydantic
 
-from .errors import InputError, find_name
+from ..errors import InputError, find_name
 
 Names = Annotated[list[str], pydantic.BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
 """One name, or a list of them."""

@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import Field
 
-from .errors import InputError
-from .files import StrPath, read_text
+from ..errors import InputError
+from ..files import StrPath, read_text
 from .settings import AnySettings, Settings, validated
 
 FORMAT = 1
 STUDY_FILE = "study.toml"
-SAMPLE_FOLDER = Path(__file__).parent / "sample" / "study"
+SAMPLE_FOLDER = Path(__file__).parents[1] / "sample" / "study"
 
 
 class StudySettings(Settings):

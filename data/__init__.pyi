@@ -1,0 +1,9 @@
+from .errors import InputError as InputError
+from .ratings import Ratings as Ratings
+from .ratings import read_ratings as read_ratings
+from .ratings.events.counting import EventCounts as EventCounts
+from .ratings.events.counting import build_matrix as build_matrix
+from .ratings.forms.writing import write_ratings as write_ratings
+from .ratings.public.fetching import FetchedCounts as FetchedCounts
+from .ratings.public.fetching import fetch_ratings as fetch_ratings
+from .ratings.source import study_ratings as study_ratings

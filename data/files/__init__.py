@@ -1,0 +1,20 @@
+"""Bytes in and out: unpacking, decoding, and writes that happen whole or not at all."""
+
+from .inputs import StrPath, existing_file, file_on_disk, recording_inputs, sha256
+from .text import read_text
+from .writing import LOCK_FILE, drafts, locked, refuse_open_document, replacing, write_bytes
+
+__all__ = [
+    "LOCK_FILE",
+    "StrPath",
+    "drafts",
+    "existing_file",
+    "file_on_disk",
+    "locked",
+    "read_text",
+    "recording_inputs",
+    "refuse_open_document",
+    "replacing",
+    "sha256",
+    "write_bytes",
+]

@@ -1,0 +1,66 @@
+"""Writes that happen whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import InputError
+from .inputs import StrPath
+
+LOCK_FILE = ".lock"
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yield a draft path to write to, which takes the place of `path` only if the block succeeds."""
+    path = Path(path)
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Name a file to write.")
+    refuse_open_document(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with drafts(path.parent, ".draft-", of=path) as folder:
+        draft = folder / path.name
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+
+
+@contextmanager
+def drafts(parent: Path, prefix: str, of: Path) -> Iterator[Path]:
+    """Yield a temporary folder in `parent`. A failure to write names what the drafts are `of`."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=parent) as folder:
+            yield Path(folder)
+    except OSError as error:  # a full disk names no file, and a draft's name means nothing to the user
+        raise OSError(error.errno, error.strerror or str(error), str(of)) from error
+
+
+def write_bytes(path: StrPath, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Let one command at a time change a folder. The system frees the lock of a killed process."""
+    import filelock
+
+    try:
+        with filelock.FileLock(folder / LOCK_FILE, timeout=120):
+            yield
+    except filelock.Timeout:
+        raise InputError(f"{folder}: another command is still changing it. Try again when that ends.") from None
+
+
+def refuse_open_document(path: Path) -> None:
+    """Stop before replacing a file that Office or LibreOffice has open: its next save would undo ours."""
+    markers = (f"~${path.name}", f"~${path.name[2:]}", f".~lock.{path.name}#")
+    for marker in markers:
+        if path.exists() and path.with_name(marker).exists():
+            raise InputError(
+                f"{path}: is open in Excel, Word or LibreOffice. Close it and run this again "
+                f"(if it is closed, delete {marker!r} beside it)."
+            )

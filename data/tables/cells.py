@@ -1,0 +1,76 @@
+"""Columns that have been read, and the checks that name a cell's place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import InputError
+from .columns import encoded, taken
+from .numbers import parse_numbers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Columns of tidy text, and the number in the file of each of their `rows`. An empty cell is "", and "NA" is text."""
+
+    source: str
+    rows: np.ndarray
+    columns: Mapping[str, pa.DictionaryArray]
+    separator: str = ""
+
+    def distinct(self, name: str) -> tuple[list[str], np.ndarray]:
+        """The values that occur in a column, and each row's position among them."""
+        return self.columns[name].dictionary.to_pylist(), np.from_dlpack(self.columns[name].indices)
+
+    def series(self, name: str) -> "pd.Series":
+        import pandas as pd
+
+        return pd.Series(self.columns[name].cast(pa.large_string()), self.rows, "str", name)
+
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({name: self.series(name).array for name in self.columns}, self.rows, copy=False)
+
+    def take(self, positions: np.ndarray | Sequence[int]) -> "Cells":
+        """Only the rows at these positions, or those where a mask is true."""
+        kept = np.arange(len(self.rows))[positions]
+        columns = {name: encoded(taken(column, kept)) for name, column in self.columns.items()}
+        return replace(self, rows=self.rows[kept], columns=columns)
+
+    def place(self, row: object, column: object = None) -> str:
+        """Where a cell is, in the words that every message starts with."""
+        return f"{self.source}, row {row}" + ("" if column is None else f", column {column!r}")
+
+    def require_filled(self, column: str) -> None:
+        values, codes = self.distinct(column)
+        if "" in values:
+            row = self.rows[np.argmax(codes == values.index(""))]
+            raise InputError(f"{self.place(row, column)}: is blank. Fill it in or delete the row.")
+
+    def require_unique(self, column: str) -> None:
+        values, codes = self.distinct(column)
+        if len(values) < len(codes):
+            first = np.unique(codes, return_index=True)[1][codes]
+            again = np.argmax(first < np.arange(len(codes)))
+            place, value = self.place(self.rows[again], column), values[codes[again]]
+            raise InputError(f"{place}: {value!r} repeats row {self.rows[first[again]]}. Keep one of them.")
+
+    def numbers(self, columns: Sequence[str]) -> np.ndarray:
+        """These columns as finite floats, with NaN for blanks. They share one decimal mark."""
+        texts: dict[str, int] = {}
+        codes = np.empty((len(self.rows), len(columns)), np.int32)
+        for j, (values, positions) in enumerate(map(self.distinct, columns)):
+            codes[:, j] = np.array([texts.setdefault(value, len(texts)) for value in values], np.int32)[positions]
+
+        def place(code: int) -> str:
+            j, i = np.argwhere(code == codes.T)[0]
+            return self.place(self.rows[i], columns[j])
+
+        return parse_numbers(list(texts), self.separator, place)[codes]

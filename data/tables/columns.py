@@ -1,0 +1,86 @@
+"""A column in any format as tidy text, with each distinct value stored and cleaned once.
+
+Arrow imports pandas to convert a list or a NumPy array, so arrays are built here from their buffers.
+"""
+
+# pyarrow.compute makes its functions at run time.
+# pyright: reportAttributeAccessIssue=false
+
+import datetime
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
+RawColumn = pa.Array | list[Any]
+"""Cells as their format gives them."""
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a person would have typed it."""
+    match value:
+        case str():
+            return value
+        case float() if value.is_integer() and abs(value) < 1e16:
+            return str(int(value))
+        case datetime.datetime():
+            return value.isoformat(" ", "seconds")
+        case _:
+            return "" if value is None else str(value)
+
+
+def tidy(value: object) -> str:
+    return unicodedata.normalize("NFC", cell_text(value).strip().replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def text_array(values: Iterable[str]) -> pa.Array:
+    spelt = [value.encode(errors="replace") for value in values]
+    ends = np.cumsum([0, *map(len, spelt)], dtype=np.int32)
+    return pa.Array.from_buffers(pa.string(), len(spelt), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(spelt))])
+
+
+def index_array(positions: np.ndarray) -> pa.Array:
+    return pa.Array.from_buffers(pa.int32(), len(positions), [None, pa.py_buffer(positions.astype(np.int32))])
+
+
+def taken(column: RawColumn, positions: np.ndarray) -> RawColumn:
+    return [column[i] for i in positions.tolist()] if isinstance(column, list) else column.take(index_array(positions))
+
+
+def joined(parts: Sequence[RawColumn]) -> RawColumn:
+    if parts and not isinstance(parts[0], list):
+        return pa.concat_arrays(parts)
+    return [cell for part in parts for cell in part]
+
+
+def encoded(column: RawColumn) -> pa.DictionaryArray:
+    """The column as tidy text, in a dictionary that holds each of its values once and nothing else."""
+    if isinstance(column, list) or pa.types.is_nested(column.type) or column.null_count:
+        column = text_array(map(cell_text, column if isinstance(column, list) else column.to_pylist()))
+    column = column.dictionary_encode()
+    codes, values = np.from_dlpack(column.indices), column.dictionary.to_pylist()
+    used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
+    texts = [tidy(values[code]) for code in used.tolist()]
+    if texts == values:
+        return column
+    distinct: dict[str, int] = {}
+    recoded = np.zeros(len(values), np.int32)
+    recoded[used] = [distinct.setdefault(text, len(distinct)) for text in texts]
+    return pa.DictionaryArray.from_arrays(index_array(recoded[codes]), text_array(distinct), safe=False)
+
+
+def blank_rows(columns: Iterable[RawColumn], rows: int) -> np.ndarray:
+    """The positions at which all these columns are empty. Mostly the first settles it, and no other is looked at."""
+    blank = np.arange(rows)
+    for column in columns:
+        column = column if len(blank) == rows else taken(column, blank)
+        if isinstance(column, list) or column.null_count or column.type not in (pa.string(), CODED_TEXT):
+            column = encoded(column)
+        blank = blank[np.from_dlpack(pc.binary_length(pc.utf8_trim_whitespace(column.cast(pa.string())))) == 0]
+        if not len(blank):
+            break
+    return blank
