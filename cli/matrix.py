@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .output import note, note_generated, progress_bar, say
+from .reading import EncodingName, SheetName
 
 if TYPE_CHECKING:
     from ..data.ratings.events.counting import EventCounts
@@ -36,8 +37,8 @@ def fetch(
     Downloads are kept in your cache folder, or in the one that ALTRUISM_CACHE names. One that breaks off is resumed.
     """
     from ..data.ratings.datasets import find_dataset
-    from ..data.ratings.public.fetching import fetch_ratings
     from ..data.ratings.forms.writing import writer_for
+    from ..data.ratings.public.fetching import fetch_ratings
 
     writer_for(out)
     note(f"Terms of use: {find_dataset(dataset).terms}")
@@ -51,7 +52,7 @@ def fetch(
 @commands.command()
 def matrix(
     events: Annotated[
-        Path, typer.Argument(help="A row for each event: JSON lines, CSV, Parquet or xlsx, packed or not.")
+        Path, typer.Argument(help="A row for each event: JSON lines, CSV, Parquet or a workbook, packed or not.")
     ],
     out: Out,
     genres: Annotated[
@@ -65,6 +66,8 @@ def matrix(
     genre_separator: Annotated[
         str | None, typer.Option(metavar="MARK", help="What joins an item's genres, if not | or ;.")
     ] = None,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
 ) -> None:
     """Count each user's events per item, or per genre with --genres."""
     from ..data.ratings.events.counting import build_matrix
@@ -81,6 +84,8 @@ def matrix(
             genre_column=genre_column,
             genre_item_column=genre_item_column,
             genre_separator=genre_separator,
+            sheet=sheet,
+            encoding=encoding,
             progress=progress,
         )
     _write(counts, out)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .output import note_generated, print_csv, print_frame, print_json, say
+from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
 
 if TYPE_CHECKING:
     from ..experiment.planning import Plan
@@ -49,13 +50,32 @@ def plan(
     ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the whole plan as JSON.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print the members and what each reports, as CSV.")] = False,
+    user_column: UserColumn = None,
+    item_column: ItemColumn = None,
+    rating_column: RatingColumn = None,
+    as_is: AsIs = False,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
 ) -> None:
     """Find how hard a collective must uprate, or who should join."""
     from ..experiment import planning
 
     if json and csv:
         raise typer.BadParameter("choose --json or --csv, not both.")
-    result = planning.plan(matrix, item, alpha, members, minimise=minimise, general=general)
+    result = planning.plan(
+        matrix,
+        item,
+        alpha,
+        members,
+        minimise=minimise,
+        general=general,
+        user_column=user_column,
+        item_column=item_column,
+        rating_column=rating_column,
+        as_is=as_is,
+        sheet=sheet,
+        encoding=encoding,
+    )
     note_generated(result.generated)
     if json:
         print_json(result.to_dict())

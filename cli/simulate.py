@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .output import note, note_generated, print_csv, print_frame, progress_bar
+from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +54,12 @@ def simulate(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a row for each scenario and draw.")] = False,
+    user_column: UserColumn = None,
+    item_column: ItemColumn = None,
+    rating_column: RatingColumn = None,
+    as_is: AsIs = False,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
 ) -> None:
     """Let a collective uprate a target, and see who gains and loses."""
     from .. import experiment
@@ -74,6 +81,12 @@ def simulate(
             workers=workers,
             scheduler=scheduler,
             progress=progress,
+            user_column=user_column,
+            item_column=item_column,
+            rating_column=rating_column,
+            as_is=as_is,
+            sheet=sheet,
+            encoding=encoding,
         )
     note_generated(result.generated)
     if result.unrated:

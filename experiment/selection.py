@@ -11,10 +11,9 @@ import pyarrow as pa
 
 from ..data.errors import InputError, listing, name_key, unknown
 from ..data.files import StrPath, read_text
-from ..data.grids import cell_text, read_grids
-from ..data.ratings.labels import clean_labels
 from ..data.ratings import Ratings
-from ..data.tables import HEADER_WITHIN, fullest
+from ..data.ratings.labels import clean_labels
+from ..data.tables import HEADER_WITHIN, cell_text, open_table
 
 Selection = StrPath | Iterable[str | int]
 """A file with one name a line or in one column of a table, or the names themselves."""
@@ -97,4 +96,6 @@ def _cells(path: Path, known: pd.Index) -> pd.DataFrame:
         lines = {row: line.strip(' \t",;') for row, line in enumerate(read_text(path).split("\n"), 1)}
         if not with_commas.isdisjoint(map(name_key, lines.values())):
             return pd.Series({row: line for row, line in lines.items() if line}).to_frame()
-    return fullest(read_grids(path)).cells
+    table = open_table(path)
+    cells = table.read({str(j): j for j in range(table.width)}, 0).frame()
+    return cells.loc[:, (cells != "").any()]

@@ -4,12 +4,13 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from ..data.errors import InputError
-from ..data.ratings import RatingsSource, read_ratings
+from ..data.ratings import RatingsSource, ReadingOptions, read_ratings
 from ..data.results import Progress, Result, no_progress
 from ..theory.lanczos import MOST_DIMENSIONS
 from .quantities import Quantities, quantities
@@ -52,6 +53,7 @@ def simulate(
     workers: int | None = 1,
     scheduler: str | None = None,
     progress: Progress = no_progress,
+    **reading: Unpack[ReadingOptions],
 ) -> Simulation:
     """Let a random `fraction` of the fans of `source`, or of the listed `members`, uprate the target `to`.
 
@@ -61,7 +63,7 @@ def simulate(
     are run. With `control`, each draw is repeated with random other items as its target.
 
     Results depend on `seed` alone, whether they come from `workers` processes (None: every core, if the job is
-    long) or from the Dask cluster at `scheduler`.
+    long) or from the Dask cluster at `scheduler`. `reading` takes the options of `read_ratings`.
 
     >>> ratings = pd.DataFrame({"pop": [3, 3, 3, 3, 0], "jazz": [0, 0, 0, 0, 2]})
     >>> simulate(ratings, "pop", "jazz", strength=["1/3", "2/3"]).summary[["strength", "members", "gain_percent"]]
@@ -75,7 +77,7 @@ def simulate(
     for name, value, least in (("draws", draws, 1), ("seed", seed, 0), ("workers", workers, 1)):
         if value is not None and not (isinstance(value, int | np.integer) and value >= least):
             raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    efforts, ratings = efforts_of(strength, eta), read_ratings(ratings)
+    efforts, ratings = efforts_of(strength, eta), read_ratings(ratings, **reading)
     targets = targets_of(ratings, to)
     with learning_from(ratings):
         sweeper = Sweeper(Testbed(ratings, pool_of(ratings, source, members), seed), workers, scheduler)

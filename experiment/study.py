@@ -6,8 +6,8 @@ import pandas as pd
 
 from ..data.errors import InputError
 from ..data.ratings import Ratings
-from ..data.results import Progress, Result, no_progress
 from ..data.ratings.source import study_ratings
+from ..data.results import Progress, Result, no_progress
 from ..data.study import Study, StudySource, open_study
 from .groups import item_groups
 from .profiles import alpha_steps, effort_map, size_curve

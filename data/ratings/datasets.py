@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .errors import find_name
+from ..errors import find_name
 
 
 @dataclass(frozen=True)

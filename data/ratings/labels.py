@@ -11,8 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ..errors import InputError
+from ..files.formulas import FORMULA_START
+from ..tables.batches import Batch
 from .datasets import DATASETS
-from .errors import InputError
 
 
 def _id_names(*nouns: str) -> tuple[str, ...]:
@@ -24,11 +26,11 @@ USER_NAMES = (
     *("uid", "username", *(dataset.user_column for dataset in DATASETS.values())),
 )
 ITEM_NAMES = (*_id_names("item", "book", "movie", "product", "track", "song", "video", "article"), "asin", "isbn")
+RATING_NAMES = ("rating", "count", "value", "score", "stars", "plays")
 
 Labelled = tuple[np.ndarray | sparse.csr_array, pd.Index, pd.Index]
 """Values, with the user of each row and the item of each column."""
 
-FORMULA_START = r"[=@]|[+-][0-9.]*[^0-9.]"
 _FAULTS = {
     r"^$": "is blank. Fill it in or delete the row",
     r"^\d([.,]\d+)?[eE]\+\d+$": "has lost digits in a spreadsheet. Export the file again, with ids as text",
@@ -47,6 +49,15 @@ def clean_labels(text: pa.Array, place: Callable[[int], str]) -> pa.Array:
                 label = text[first].as_py()[:80]
                 raise InputError(f"{place(first)}: the id {label and f'{label!r} '}{problem}.")
     return pc.replace_substring_regex(text, rf"^(\d+)[.,]00?$|^'((?:{FORMULA_START}).*)", r"\1\2")
+
+
+def ids_in(batch: Batch, role: str) -> pa.Array:
+    return clean_labels(batch.text(role), lambda position: batch.place(position, role))
+
+
+def given_or(name: str | None, usual: Sequence[str]) -> Sequence[str]:
+    """The names that a column may have."""
+    return [name] if name else usual
 
 
 def inert_labels(text: pa.Array) -> pa.Array:

@@ -5,17 +5,27 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
+from ..results import Progress, no_progress
+from ..study import StudySource, open_study
+from ..study.settings import Settings
 from .datasets import find_dataset, is_address
-from .ratings import Ratings, read_ratings
-from .results import Progress, no_progress
-from .settings import Settings
-from .study import StudySource, open_study
+from .matrix import Ratings
+from .reading import ReadingOptions, read_ratings
 
 
 class RatingsSettings(Settings):
     """Where the study's ratings come from: a `file` or a `dataset`."""
 
     file: str = Field(default="ratings.csv", description="The ratings matrix, relative to the study folder.")
+    user_column: str = Field(default="", description="The file's column of user ids, if it is not found by its name.")
+    item_column: str = Field(default="", description="The column of item ids, in a file with a row for each rating.")
+    rating_column: str = Field(default="", description="The column of ratings, in a file with a row for each rating.")
+    as_is: bool = Field(
+        default=False,
+        description="Take every row of the file for a user and all its numbers for ratings, none for a total.",
+    )
+    sheet: str = Field(default="", description="The sheet to read, in a workbook of several tables.")
+    encoding: str = Field(default="", description='The encoding of a text file, such as "cp1252", if it is misread.')
     dataset: str = Field(
         default="",
         description='"goodreads", "goodbooks" or "movielens", in place of `file`. It is downloaded once, and its '
@@ -36,8 +46,8 @@ class RatingsSettings(Settings):
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
-        if self.dataset and "file" in self.model_fields_set:
-            raise ValueError("has both `file` and `dataset`. Delete one of them.")
+        if self.dataset and (of_a_file := self.model_fields_set & {"file", *ReadingOptions.__annotations__}):
+            raise ValueError(f"has both `{min(of_a_file)}` and `dataset`. Delete one of them.")
         if self.source and not self.dataset:
             raise ValueError("`source` says where a data set is, and there is no `dataset`. Name one, or use `file`.")
         return self
@@ -48,11 +58,12 @@ def study_ratings(study: StudySource = None, progress: Progress = no_progress) -
     study = open_study(study)
     settings = study.section("ratings", RatingsSettings)
     if settings.dataset:
-        from .fetching import fetch_ratings
+        from .public.fetching import fetch_ratings
 
         on_disk = settings.source and not is_address(settings.source)
         source = study.path(settings.source) if on_disk else settings.source
         ratings = fetch_ratings(settings.dataset, source, progress).ratings
     else:
-        ratings = read_ratings(study.path(settings.file))
+        options = settings.model_dump(include=set(ReadingOptions.__annotations__))
+        ratings = read_ratings(study.path(settings.file), **options)
     return replace(ratings, credit=settings.credit or ratings.credit)

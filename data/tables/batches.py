@@ -1,20 +1,24 @@
-"""A run of records from a streamed file, and how its columns are found."""
+"""A few columns of a table of any length, found by their roles and streamed in batches."""
 
-import itertools
+# pyarrow.compute makes its functions at run time.
+# pyright: reportAttributeAccessIssue=false
+
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import msgspec
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import InputError, listing
-from ..grids import cell_text
-from ..labels import clean_labels
-from ..tables import matching_columns
-
-BATCH_ROWS = 1 << 14
+from ..results import Progress, no_progress
+from .columns import RawColumn, cell_text, joined, taken
+from .header import matching_columns
+from .table_file import BATCH_ROWS, Part, TableFile
 
 Wanted = Mapping[str, Sequence[str]]
 """Each role that a column must fill, with the names that it may have, the likeliest first."""
@@ -25,56 +29,19 @@ class MissingColumnError(InputError):
 
 
 @dataclass(frozen=True)
-class Header:
-    """The name and the position of the column that fills each role."""
-
-    names: dict[str, str]
-    positions: dict[str, int]
-    separator: str = ","
-    """As in `Table`, where it decides what a comma in a number can mean."""
-
-
-def find_header(rows: Iterable[Sequence[str]], wanted: Wanted, source: str) -> tuple[int, Header]:
-    """The first of `rows` that names every wanted column, and how many rows come before it."""
-    nearest: tuple[dict[str, int], Sequence[str]] = {}, []
-    for number, names in enumerate(rows):
-        positions: dict[str, int] = {}
-        for role, (likeliest, *others) in wanted.items():
-            free = ["" if j in positions.values() else name for j, name in enumerate(names)]
-            for j in matching_columns(free, {likeliest: others}):
-                positions[role] = j
-        if len(positions) == len(wanted):
-            if repeated := [names[j] for j in positions.values() if names.count(names[j]) > 1]:
-                raise InputError(f"{source}: more than one column is named {listing(repeated)}. Keep one of them.")
-            return number, Header({role: names[j].strip() for role, j in positions.items()}, positions)
-        nearest = max(nearest, (positions, names), key=lambda row: (len(row[0]), sum(map(bool, row[1]))))
-    if not any(nearest[1]):
-        raise InputError(f"{source}: is empty.")
-    role = next(role for role in wanted if role not in nearest[0])
-    raise MissingColumnError(
-        f"{source}: has no {role} column, such as {listing(wanted[role][:3])}. "
-        f"The header has {listing(nearest[1])}. Name the column with --{role}-column."
-    )
-
-
-@dataclass(frozen=True)
 class Batch:
-    """The wanted cells of some records, by role, as the format gave them. `rows` are their numbers in the file."""
+    """The cells of some `rows` by role, as the format gave them. `names` are those of the columns in the file."""
 
-    source: str
-    header: Header
+    table: TableFile
+    names: Mapping[str, str]
     rows: np.ndarray
-    cells: Mapping[str, Any]
-    unit: str = "row"
+    cells: Mapping[str, RawColumn]
 
     def place(self, position: int, role: str) -> str:
-        return f"{self.source}, {self.unit} {self.rows[position]}, column {self.header.names[role]!r}"
+        return f"{self.table.source}, {self.table.unit} {self.rows[position]}, column {self.names[role]!r}"
 
     def take(self, positions: np.ndarray) -> "Batch":
-        cells = {
-            role: [column[i] for i in positions.tolist()] if isinstance(column, list) else column.take(positions)
-            for role, column in self.cells.items()
-        }
+        cells = {role: taken(column, positions) for role, column in self.cells.items()}
         return replace(self, rows=self.rows[positions], cells=cells)
 
     def values(self, role: str) -> list[Any]:
@@ -94,28 +61,67 @@ class Batch:
         except (pa.ArrowException, OverflowError):  # mixed types, decimals, or numbers beyond 64 bits
             return pa.array(map(cell_text, self.values(role)), pa.string())
 
-    def labels(self, role: str) -> pa.Array:
-        """A column of ids."""
-        return clean_labels(self.text(role), lambda position: self.place(position, role))
+
+def read_batches(
+    table: TableFile, wanted: Wanted, progress: Progress = no_progress
+) -> tuple[dict[str, str], Iterator[Batch]]:
+    """The name of the column that fills each role, and their cells in one or more batches, none empty."""
+    row, positions = _find_roles(table, wanted)
+    names = {role: table.top[row][j] for role, j in positions.items()}
+    batches = (Batch(table, names, *part) for part in _gathered(table.parts(positions, row, progress)))
+    batches = (batch for batch in (map(_without_headers, batches) if row else batches) if len(batch.rows))
+    if (first := next(batches, None)) is None:
+        raise InputError(f"{table.source}: has a header and no rows under it.")
+    return names, chain(iter([first]), batches)  # a list would keep its batch to the end
 
 
-def gathered(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Small batches joined, so that what is done once for each batch costs little."""
-    waiting: list[Batch] = []
-    rows = 0
-    for batch in batches:
-        waiting.append(batch)
-        if (rows := rows + len(batch.rows)) >= BATCH_ROWS:
-            yield _joined(waiting)
-            waiting, rows = [], 0
-    if waiting:
-        yield _joined(waiting)
+def without_type(name: str) -> str:
+    """RecBole's files head a column with its type as well, as in `user_id:token`."""
+    return re.sub(r":(token|float)(_seq)?$", "", name)
 
 
-def _joined(batches: list[Batch]) -> Batch:
-    columns = {role: [batch.cells[role] for batch in batches] for role in batches[0].cells}
-    cells = {
-        role: list(itertools.chain(*parts)) if isinstance(parts[0], list) else pa.concat_arrays(parts)
-        for role, parts in columns.items()
-    }
-    return replace(batches[0], rows=np.concatenate([batch.rows for batch in batches]), cells=cells)
+def _find_roles(table: TableFile, wanted: Wanted) -> tuple[int, dict[str, int]]:
+    """The first row that names every wanted column, and their positions."""
+    nearest: tuple[dict[str, int], list[str]] = {}, table.top[table.header_row]
+    for row, names in table.possible_headers():
+        positions: dict[str, int] = {}
+        free = list(map(without_type, names))
+        for role, (likeliest, *others) in wanted.items():
+            for j in matching_columns(free, {likeliest: others}) or matching_columns(names, {likeliest: ()}):
+                positions[role], free[j] = j, ""
+        if len(set(positions.values())) == len(wanted):
+            if repeated := [names[j] for j in positions.values() if names.count(names[j]) > 1]:
+                raise InputError(
+                    f"{table.source}: more than one column is named {listing(repeated)}. Keep one of them."
+                )
+            return row, positions
+        nearest = max(nearest, (positions, names), key=lambda found: len(found[0]))
+    if table.top[table.header_row][0].count("::") > 1:
+        raise InputError(f"{table.source}: has '::' between its cells. Replace that with tabs, under a header row.")
+    role = next((role for role in wanted if role not in nearest[0]), list(wanted)[-1])
+    raise MissingColumnError(
+        f"{table.source}: has no {role} column, such as {listing(wanted[role][:3])}. The header has "
+        f"{listing(filter(None, nearest[1]))}. Name the column with --{role}-column, or add a header row if there is none."
+    )
+
+
+def _gathered(parts: Iterable[Part]) -> Iterator[Part]:
+    """Small parts joined, so that what is done once for each batch costs little."""
+    parts = iter(parts)
+    for first in parts:
+        waiting, length = [first], len(first[0])
+        while length < BATCH_ROWS and (part := next(parts, None)):
+            waiting.append(part)
+            length += len(part[0])
+        rows, cells = zip(*waiting, strict=True)
+        yield np.concatenate(rows), {role: joined([each[role] for each in cells]) for role in first[1]}
+
+
+def _without_headers(batch: Batch) -> Batch:
+    """Headers remain among the rows where files were joined end to end."""
+    again = np.ones(len(batch.rows), bool)
+    for role, name in batch.names.items():
+        again &= pc.equal(pc.ascii_trim_whitespace(batch.text(role)), name).to_numpy(zero_copy_only=False)
+        if not again.any():
+            return batch
+    return batch.take(np.flatnonzero(~again))

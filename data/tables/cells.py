@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
-from .columns import encoded, taken
+from .columns import encoded, joined, taken
 from .numbers import parse_numbers
 
 if TYPE_CHECKING:
@@ -64,13 +64,14 @@ class Cells:
 
     def numbers(self, columns: Sequence[str]) -> np.ndarray:
         """These columns as finite floats, with NaN for blanks. They share one decimal mark."""
-        texts: dict[str, int] = {}
-        codes = np.empty((len(self.rows), len(columns)), np.int32)
-        for j, (values, positions) in enumerate(map(self.distinct, columns)):
-            codes[:, j] = np.array([texts.setdefault(value, len(texts)) for value in values], np.int32)[positions]
+        dictionaries = [self.columns[name].dictionary for name in columns]
+        codes, start = np.empty((len(self.rows), len(columns)), np.int32), 0
+        for j, name in enumerate(columns):
+            codes[:, j] = start + np.from_dlpack(self.columns[name].indices)
+            start += len(dictionaries[j])
 
         def place(code: int) -> str:
             j, i = np.argwhere(code == codes.T)[0]
             return self.place(self.rows[i], columns[j])
 
-        return parse_numbers(list(texts), self.separator, place)[codes]
+        return parse_numbers(joined(dictionaries), self.separator, place)[codes]

@@ -15,6 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_MAYBE_UNTIDY = r"^[^!-~¡-˿]|[^!-~¡-˿]$|[^ -˿\n]"
+"""Letters up to U+02FF are composed already."""
 CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
 RawColumn = pa.Array | list[Any]
 """Cells as their format gives them."""
@@ -47,6 +49,10 @@ def index_array(positions: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.int32(), len(positions), [None, pa.py_buffer(positions.astype(np.int32))])
 
 
+def matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    return np.from_dlpack(pc.match_substring_regex(texts, pattern).cast(pa.uint8())).view(bool)
+
+
 def taken(column: RawColumn, positions: np.ndarray) -> RawColumn:
     return [column[i] for i in positions.tolist()] if isinstance(column, list) else column.take(index_array(positions))
 
@@ -62,11 +68,11 @@ def encoded(column: RawColumn) -> pa.DictionaryArray:
     if isinstance(column, list) or pa.types.is_nested(column.type) or column.null_count:
         column = text_array(map(cell_text, column if isinstance(column, list) else column.to_pylist()))
     column = column.dictionary_encode()
-    codes, values = np.from_dlpack(column.indices), column.dictionary.to_pylist()
+    codes, values = np.from_dlpack(column.indices), column.dictionary
     used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
-    texts = [tidy(values[code]) for code in used.tolist()]
-    if texts == values:
+    if len(used) == len(values) and values.type == pa.string() and not matching(values, _MAYBE_UNTIDY).any():
         return column
+    texts = map(tidy, values.take(index_array(used)).to_pylist())
     distinct: dict[str, int] = {}
     recoded = np.zeros(len(values), np.int32)
     recoded[used] = [distinct.setdefault(text, len(distinct)) for text in texts]

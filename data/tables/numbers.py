@@ -1,51 +1,49 @@
 """Numbers as people write them: with decimal points or commas, and marks between thousands."""
 
-import math
+# pyarrow.compute makes its functions at run time.
+# pyright: reportAttributeAccessIssue=false
+
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import InputError
+from .columns import matching, taken, text_array
 
-_POINT_DECIMAL = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?", re.ASCII)
-_COMMA_DECIMAL = re.compile(r"[+-]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?", re.ASCII)
+_POINT_DECIMAL = r"^[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?$"
+_COMMA_DECIMAL = r"^[+-]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?$"
 
 
-def parse_numbers(values: Sequence[str], separator: str, place: Callable[[int], str]) -> np.ndarray:
+def parse_numbers(values: Sequence[str] | pa.Array, separator: str, place: Callable[[int], str]) -> np.ndarray:
     """Texts that share one decimal mark as finite floats, with NaN for "". `place` says where each text is."""
+    texts = given = text_array(values) if isinstance(values, Sequence) else values
 
-    def refuse(wrong: Sequence[bool], problem: str) -> None:
-        if any(wrong):
-            first = int(np.argmax(wrong))
-            raise InputError(f"{place(first)}: {values[first][:80]!r} {problem}.")
+    def refuse(wrong: np.ndarray, problem: str) -> None:
+        if wrong.any():
+            first = int(wrong.argmax())
+            raise InputError(f"{place(first)}: {given[first].as_py()[:80]!r} {problem}.")
 
-    texts = list(map(_plain, values)) if re.search("[^-+.,0-9eE]", "".join(values)) else values
-    as_point, as_comma = (
-        np.array([pattern.fullmatch(text) is not None for text in texts], bool)
-        for pattern in (_POINT_DECIMAL, _COMMA_DECIMAL)
-    )
+    if matching(texts, "[^-+.,0-9eE]").any():
+        texts = text_array(map(_plain, texts.to_pylist()))
+    as_point, as_comma = matching(texts, _POINT_DECIMAL), matching(texts, _COMMA_DECIMAL)
     only_point, only_comma = (as_point & ~as_comma).sum(), (as_comma & ~as_point).sum()
     if only_comma > only_point:
-        readable, texts = as_comma, [text.replace(".", "").replace(",", ".") for text in texts]
+        readable, texts = as_comma, pc.replace_substring(pc.replace_substring(texts, ".", ""), ",", ".")
     else:
         if not only_point and separator != ",":
-            marked = ["," in text or (separator == ";" and "." in text) for text in texts]
-            advice = "could have decimals or thousands. Save the numbers without a thousands separator"
-            refuse((as_point & np.array(marked, bool)).tolist(), advice)
-        readable, texts = as_point, [text.replace(",", "") for text in texts]
-    numbers = np.where(readable, list(map(_number, texts)), np.nan)
-    refuse((np.array(list(map(bool, values)), bool) & ~np.isfinite(numbers)).tolist(), "is not a number. Correct it")
+            either = as_point & matching(texts, "[.,]" if separator == ";" else ",")
+            refuse(either, "could have decimals or thousands. Save the numbers without a thousands separator")
+        readable, texts = as_point, pc.replace_substring(texts, ",", "")
+    positions = np.flatnonzero(readable & matching(texts, r"^[+-]?\.?\d"))
+    numbers = np.full(len(texts), np.nan)
+    numbers[positions] = np.from_dlpack(pc.cast(taken(texts, positions), pa.float64()))
+    refuse(matching(given, ".") & ~np.isfinite(numbers), "is not a number. Correct it")
     return numbers
 
 
 def _plain(text: str) -> str:
     return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", unicodedata.normalize("NFKC", text).replace("−", "-"))
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan

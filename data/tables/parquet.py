@@ -29,13 +29,19 @@ def open_parquet(content: Any, source: str) -> TableFile:
         with _opened(content, source) as file:
             return file.read([names[j]]).column(0).combine_chunks()
 
-    return _Parquet(column, height, content, names, source=source, top=named_top(names, rows))
+    return ParquetTable(column, height, content, names, source=source, top=named_top(names, rows))
 
 
 @dataclass(frozen=True, eq=False)
-class _Parquet(Grid):
+class ParquetTable(Grid):
     content: Any
     names: list[str]
+
+    def frame(self) -> Any:
+        """The whole table as a DataFrame, with the index that pandas may have stored."""
+        limits.check_limit(self.height * self.width, limits.CELLS, "cells", self.source)
+        with _opened(self.content, self.source) as file:
+            return file.read().to_pandas()
 
     def parts(self, columns: Mapping[str, int], below: int, streamed: Progress | None = None) -> Iterator[Part]:
         if not streamed:

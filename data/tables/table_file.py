@@ -58,9 +58,12 @@ class TableFile(ABC):
     def header_row(self) -> int:
         return 0 if 0 in self.top else header_row(self.top)
 
+    def possible_headers(self) -> Iterator[tuple[int, list[str]]]:
+        return islice(self.top.items(), 1 if 0 in self.top else HEADER_WITHIN)
+
     def row_naming(self, required: Aliases) -> int | None:
         """The first row that names all these columns."""
-        rows = islice(self.top.items(), 1 if 0 in self.top else HEADER_WITHIN)
+        rows = self.possible_headers()
         return next((number for number, row in rows if len(matching_columns(row, required)) == len(required)), None)
 
     def read(self, columns: Mapping[str, int], below: int) -> Cells:

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from ... import theory
 from ...data.errors import InputError, find_name
-from ...data.ratings import Ratings, RatingsSource, read_ratings
+from ...data.ratings import Ratings, RatingsSource, ReadingOptions, read_ratings
 from ...theory import Campaign, Outcome
 from ...theory.matrices import dense
 from ..quantities import Quantity, quantity
@@ -40,12 +40,14 @@ def plan(
     *,
     minimise: str = "members",
     general: bool = False,
+    **reading: Unpack[ReadingOptions],
 ) -> Plan:
     """How hard `members` must uprate `item` for a learner with tolerance `alpha` to keep one more dimension.
 
     `item` is a name, a file of names, or several of them to uprate together. `members` is a file or list of user
     ids. Without it, a collective is recruited to `minimise` its "members" or its total "uprating", and with
     `general` each member gets a rating of her own (Appendix F). Every plan is confirmed by running the learner.
+    `reading` takes the options of `read_ratings`.
 
     >>> ratings = pd.DataFrame(theory.one_item_each([100, 100, 10, 10]), columns=["a", "b", "c", "d"])
     >>> found = plan(ratings, "c", alpha=15**0.5)
@@ -57,7 +59,7 @@ def plan(
         raise InputError("At alpha 0 the learner keeps every dimension, so there is nothing to plan. Raise alpha.")
     if general and members is not None:
         raise InputError("The search for a general strategy chooses its own members. Leave out one of the two.")
-    ratings = read_ratings(matrix)
+    ratings = read_ratings(matrix, **reading)
     items = np.concatenate([target.items for target in targets_of(ratings, item)])
     given = None if members is None else user_positions(ratings, members)
     with learning_from(ratings):

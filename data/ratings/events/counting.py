@@ -1,20 +1,21 @@
 """Events (reviews, ratings, plays) counted into a ratings matrix."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from .errors import InputError, listing
+from ...errors import InputError, listing
+from ...files import file_on_disk
+from ...results import Progress, Result, no_progress
+from ...tables import TableFile, TableSource, open_table
+from ...tables.batches import Wanted, read_batches
+from ...tables.opening import source_name
+from ..labels import ITEM_NAMES, USER_NAMES, given_or, ids_in
+from ..matrix import Ratings
 from .genres import GENRE_NAMES, GenreFile
-from .labels import ITEM_NAMES, USER_NAMES
-from .ratings import Ratings
-from .results import Progress, Result, no_progress
-from .streaming import read_batches, source_name
-from .streaming.batches import Wanted
-from .streaming.blocks import file_on_disk
-from .tables import TableSource
 from .tally import Tally
 
 
@@ -41,12 +42,15 @@ def build_matrix(
     genre_column: str | None = None,
     genre_item_column: str | None = None,
     genre_separator: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
     progress: Progress = no_progress,
 ) -> EventCounts:
     """Count each user's events per genre, or, without `genres`, per item in a sparse matrix.
 
-    Both sources may be JSON lines, CSV, Parquet or xlsx, packed or not, or DataFrames. Columns with usual names
-    are found. An event counts once for each genre of its item that is not in `drop`.
+    Both sources may be JSON lines, CSV, Parquet or workbooks, packed or not, or DataFrames. Columns with usual
+    names are found. An event counts once for each genre of its item that is not in `drop`. `encoding` holds for both
+    sources, and `sheet` for the first that is a workbook.
 
     >>> events = pd.DataFrame({"user": ["a", "a", "b"], "book": [1, 2, 2]})
     >>> genres = pd.DataFrame({"book": [1, 2], "genres": ["poetry", "romance|poetry"]})
@@ -56,34 +60,32 @@ def build_matrix(
     drop = [drop] if isinstance(drop, str) else drop
     if genres is None and drop:
         raise InputError(f"cannot drop {listing(drop)} with no genres. Give a genre file with --genres.")
+    if genres is not None and not isinstance(genres, pd.DataFrame):
+        file_on_disk(Path(genres))  # before the events, which may take minutes
+    wanted = {"user": given_or(user_column, USER_NAMES), "item": given_or(item_column, ITEM_NAMES)}
+    table = open_table(events, sheet=sheet, encoding=encoding, required={names[0]: names for names in wanted.values()})
     genre_file = None
     if genres is not None:
-        if not isinstance(genres, pd.DataFrame):
-            file_on_disk(Path(genres))  # before the events, which may take minutes
-        item_names = _given(genre_item_column, [*filter(None, [item_column]), *ITEM_NAMES, "id"])
-        genre_file = GenreFile(genres, item_names, _given(genre_column, GENRE_NAMES), genre_separator, drop)
-    wanted = {"user": _given(user_column, USER_NAMES), "item": _given(item_column, ITEM_NAMES)}
-    return count_events(events, wanted, genre_file, progress)
+        item_names = given_or(genre_item_column, [*filter(None, [item_column]), *ITEM_NAMES, "id"])
+        genre_names, genre_sheet = given_or(genre_column, GENRE_NAMES), None if table.sheet else sheet
+        genre_file = GenreFile(genres, item_names, genre_names, genre_separator, drop, (), genre_sheet, encoding)
+    counts = count_events(table, wanted, genre_file, progress)
+    files = dict.fromkeys(file_on_disk(Path(file)) for file in (events, genres) if isinstance(file, str | os.PathLike))
+    return replace(counts, ratings=replace(counts.ratings, files=tuple(files)))
 
 
-def _given(name: str | None, usual: Sequence[str]) -> Sequence[str]:
-    return [name] if name else usual
-
-
-def count_events(events: TableSource, wanted: Wanted, genre_file: GenreFile | None, progress: Progress) -> EventCounts:
+def count_events(events: TableFile, wanted: Wanted, genre_file: GenreFile | None, progress: Progress) -> EventCounts:
     """What `build_matrix` does once the names of the columns are settled."""
-    header, batches = read_batches(events, wanted, progress)
+    columns, batches = read_batches(events, wanted, progress)
     tally = Tally(genre_file)
-    tally.count((batch.labels("user"), batch.labels("item")) for batch in batches)
-    columns, without_genre = header.names, tally.without_genre()
+    tally.count((ids_in(batch, "user"), ids_in(batch, "item")) for batch in batches)
+    without_genre = tally.without_genre()
     if genre_file and len(without_genre) == len(tally.items):
         raise InputError(
-            f"{source_name(genre_file.source)}: gives no genre for any item in {source_name(events)}, such as "
+            f"{source_name(genre_file.source)}: gives no genre for any item in {events.source}, such as "
             f"{listing(without_genre['item'].head(3))}. Check that both use the same ids, and that a genre is left."
         )
     values, users, items = tally.matrix()
-    sources = [events, genre_file.source] if genre_file else [events]
-    files = dict.fromkeys(file_on_disk(Path(source)) for source in sources if not isinstance(source, pd.DataFrame))
     items = items.rename(None if genre_file else columns["item"])
-    ratings = Ratings(values, users.rename(columns["user"]), items, source_name(events), files=tuple(files))
+    ratings = Ratings(values, users.rename(columns["user"]), items, events.source)
     return EventCounts(ratings, int(tally.item_events.sum()), columns, without_genre)

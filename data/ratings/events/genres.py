@@ -16,12 +16,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from . import limits
-from .errors import InputError, find_name, name_key
-from .grids import cell_text
-from .streaming import read_batches, source_name
-from .streaming.batches import Batch
-from .tables import TableSource
+from ... import limits
+from ...errors import InputError, find_name, name_key
+from ...tables import TableSource, cell_text, open_table
+from ...tables.batches import Batch, read_batches
+from ..labels import ids_in
 
 GENRE_NAMES = ("genre", "genres", "category", "categories", "tag", "tags", "shelf", "shelves")
 
@@ -54,13 +53,17 @@ class GenreFile:
     separator: str | None = None
     drop: Sequence[str] = ()
     non_genres: Sequence[str] = ()
+    sheet: str | None = None
+    encoding: str | None = None
 
     def read(self, only: pa.Array | None = None) -> Genres:
         """The genres of all items, or, much faster, of `only` these."""
         codes: dict[tuple[str, ...], int] = {}
         items, combination_of = [], []
-        for batch in read_batches(self.source, {"genre-item": self.item_names, "genre": self.genre_names})[1]:
-            labels = batch.labels("genre-item")
+        required = {names[0]: names for names in (self.item_names, self.genre_names)}
+        table = open_table(self.source, sheet=self.sheet, encoding=self.encoding, required=required)
+        for batch in read_batches(table, {"genre-item": self.item_names, "genre": self.genre_names})[1]:
+            labels = ids_in(batch, "genre-item")
             if only is not None:
                 kept = np.flatnonzero(pc.is_in(labels, only).to_numpy(zero_copy_only=False))
                 batch, labels = batch.take(kept), labels.take(kept)
@@ -69,7 +72,7 @@ class GenreFile:
         spellings = {name.casefold(): name for combination in reversed(codes) for name in combination}
         if only is not None and not set(map(name_key, self.drop)) <= set(map(name_key, spellings)):
             return self.read()  # a genre of other items, or a slip of the keyboard
-        names = self._kept(sorted(spellings.values()), source_name(self.source))
+        names = self._kept(sorted(spellings.values()), table.source)
         return Genres(names, pa.chunked_array(items, pa.string()), np.concatenate(combination_of), _table(codes, names))
 
     def _cells(self, batch: Batch) -> Iterable[tuple[str, ...]]:

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from . import limits
+from ... import limits
+from ..labels import Labelled, Vocabulary, compact, in_order
 from .genres import GenreFile, Genres
-from .labels import Labelled, Vocabulary, compact, in_order
 
 GROUP_EVENTS = 1 << 21
 _FEW_ITEMS = 200_000

@@ -1,56 +1,59 @@
 """The long form: a row for each rating, with its user and item. It is read into a sparse matrix."""
 
-# pyarrow.compute makes its functions at run time.
-# pyright: reportAttributeAccessIssue=false
-
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
-from ..errors import InputError
-from ..labels import ITEM_NAMES, USER_NAMES, Labelled, Vocabulary, compact, in_order
-from ..streaming import read_batches, source_name
-from ..streaming.batches import Batch
-from ..tables import Table, TableSource, matching_columns
-from . import cells
+from ...errors import InputError
+from ...tables import Cells, TableFile, matching_columns
+from ...tables.batches import Batch, Wanted, read_batches
+from ...tables.columns import encoded
+from ..labels import ITEM_NAMES, RATING_NAMES, USER_NAMES, Labelled, Vocabulary, compact, given_or, ids_in, in_order
+from .cells import checked_ratings
 
-_COLUMNS = {"user": USER_NAMES, "item": ITEM_NAMES, "rating": ("rating", "count", "value", "score", "stars", "plays")}
+
+def long_names(user: str | None = None, item: str | None = None, rating: str | None = None) -> Wanted:
+    return {
+        "user": given_or(user, USER_NAMES),
+        "item": given_or(item, ITEM_NAMES),
+        "rating": given_or(rating, RATING_NAMES),
+    }
 
 
 def names_long_form(header: list[str]) -> bool:
-    aliases = {likeliest: others for likeliest, *others in _COLUMNS.values()}
+    aliases = {likeliest: others for likeliest, *others in long_names().values()}
     return len(matching_columns(header, aliases)) == len(aliases)
 
 
-def read_long(source: TableSource) -> Labelled:
-    """Raises `MissingColumnError` if the table is not of this form."""
-    header, batches = read_batches(source, _COLUMNS)
+def read_long(table: TableFile, wanted: Wanted) -> Labelled:
+    """Streamed, as it may be far larger than a table that is read whole. Raises `MissingColumnError` for another form."""
+    names, batches = read_batches(table, wanted)
     users, items, spellings = Vocabulary(), Vocabulary(), Vocabulary()
     rows, columns, spelt, numbers = _positions(batches, users, items, spellings)
     # Ratings take few values, so each spelling is parsed once, and blamed on the first row that has it.
-    text = pc.utf8_trim_whitespace(spellings.labels).to_pandas().to_frame(header.names["rating"])
-    table = Table(source_name(source), text.set_axis(numbers[~pd.Index(spelt).duplicated()]), header.separator)
-    values = sparse.csr_array((cells.ratings(table, list(text))[spelt, 0], (rows, columns)))
+    first_rows, rating = numbers[~pd.Index(spelt).duplicated()], names["rating"]
+    cells = Cells(table.source, first_rows, {rating: encoded(spellings.labels)}, table.separator)
+    values = sparse.csr_array((checked_ratings(cells.numbers([rating]), cells, [rating])[spelt, 0], (rows, columns)))
     if values.nnz < len(rows):
         again = pd.MultiIndex.from_arrays([rows, columns]).duplicated().argmax()
         raise InputError(
-            f"{table.place(numbers[again])}: user {users.labels[rows[again]].as_py()!r} has rated "
+            f"{cells.place(numbers[again])}: user {users.labels[rows[again]].as_py()!r} has rated "
             f"{items.labels[columns[again]].as_py()!r} already. Keep one, or count events with `altruism matrix`."
         )
     del rows, columns, spelt, numbers  # together they outweigh the matrix
     values.eliminate_zeros()
     values, user_ids, item_ids = in_order(values, users.labels, items.labels)
-    return values, user_ids.rename(header.names["user"]), item_ids.rename(header.names["item"])
+    return values, user_ids.rename(names["user"]), item_ids.rename(names["item"])
 
 
 def _positions(batches: Iterator[Batch], *vocabularies: Vocabulary) -> list[np.ndarray]:
     """For each record, the positions of its user, its item and its rating's spelling, and its row in the file."""
     *parts, numbers = zip(
-        *((*map(compact, (b.labels("user"), b.labels("item"), b.text("rating"))), b.rows) for b in batches), strict=True
+        *((*map(compact, (ids_in(b, "user"), ids_in(b, "item"), b.text("rating"))), b.rows) for b in batches),
+        strict=True,
     )
     return [*map(Vocabulary.positions, vocabularies, parts), np.concatenate(numbers)]
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .. import limits
-from ..errors import InputError
-from ..files import existing_file
+from ... import limits
+from ...errors import InputError
+from ...files import existing_file
 from ..labels import Labelled
-from . import cells
+from .cells import LARGEST_RATING
 
 
 def write_npz(path: Path, matrix: Labelled) -> None:
@@ -53,7 +53,7 @@ def _checked(stored: Any, saved: np.lib.npyio.NpzFile) -> tuple[sparse.csr_array
     values: Any = sparse.csr_array(stored, dtype=float)
     values.check_format()
     values.sum_duplicates()
-    if not ((values.data >= 0) & (values.data <= cells.LARGEST_RATING)).all():
+    if not ((values.data >= 0) & (values.data <= LARGEST_RATING)).all():
         raise ValueError("it has negative, missing or infinite ratings")
     users, items = (
         pd.Index(saved[key] if key in saved else np.arange(size), name=str(header) or None).astype("str")

@@ -1,95 +1,138 @@
 """The wide form: a row for each user, with her id and a column for each genre or item."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import InputError, listing, name_key
-from ..labels import ITEM_NAMES, USER_NAMES, Labelled, clean_labels
-from ..streaming.tabular import with_index_columns
-from ..tables import Table, as_text, matching_columns
-from . import cells
+from ...errors import InputError, find_name, listing, name_key
+from ...tables import Cells, TableFile, matching_columns, open_table
+from ...tables.batches import without_type
+from ...tables.columns import encoded
+from ...tables.opening import under_header
+from ...tables.parquet import ParquetTable
+from ..labels import USER_NAMES, Labelled, clean_labels
+from .cells import checked_ratings
+from .mistaken import IF_LONG, NUMBER, refuse_headless, refuse_long_names, refuse_long_values
+from .totals import without_totals
 
-_TOTALS = ("total", "totals", "sum", "grandtotal")
-_ROW_NUMBERS = ("", "#", "unnamed0", "index", "row")
+_ROW_NUMBERS = ("", "#", "unnamed0", "index", "row", "id", "no", "nr")
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
 _FRACTION = r"\d*[.,]\d*[1-9]\d*([eE]-\d+)?"
-_NO_VALUE = r"(?i)#?n/?a|nan|null|none|-?inf|true|false|yes|no|x|#.*[!?]"
+_WORDS = re.compile(r"(?is)(?![-+]?\d|(#?n/?a|nan|null|none|-?inf|true|false|yes|no|x|#.*[!?])$).*?[^\d\s]{2}")
 
 
-def frame_table(frame: pd.DataFrame, source: str) -> Table:
-    """A DataFrame with its user ids in a column that is named for them, or else in the index."""
+def read_wide(
+    table: TableFile, frame: pd.DataFrame | None, user: str | None, as_is: bool
+) -> tuple[Labelled, list[str]]:
+    """The matrix, and a note on all that was passed over: remarks, row numbers, and totals that a spreadsheet added."""
+    frame = table.frame() if isinstance(table, ParquetTable) else frame
+    names, cells, typed = _file_cells(table, user, as_is) if frame is None else _frame_cells(frame, table.source, user)
+    named = _user_column(names, user, table.source)
+    user = names[0] if named is None else named
+    others = [name for name in names if name != user]
+    notes = []
+    if names[0] != user and name_key(names[0]) in _ROW_NUMBERS:
+        notes.append(f"column {others.pop(0)!r} numbers the rows, and was passed over.")
+    if not as_is:
+        refuse_long_names(others, table.source)
+    remarks = {name: None for name in others if name in cells.columns and _is_remarks(name, cells.distinct(name)[0])}
+    notes += [f"column {name!r} holds no numbers, and was passed over." for name in remarks]
+    items = [name for name in others if name not in remarks]
+    if len(items) < 2 or not len(cells.rows):
+        advice = f" {IF_LONG}" if remarks else ""
+        raise InputError(f"{table.source}: needs a row for each user, with her id and two items or genres.{advice}")
+    _require_unique(cells, user)
+    values = checked_ratings(_numbers(cells, typed, items), cells, items)
+    if not as_is:
+        refuse_long_values(values, items, table.source)
+        ids = cells.series(user).tolist()
+
+        def place(axis: str, i: int) -> str:
+            return f"row {cells.rows[i]} ({ids[i]!r})" if axis == "row" else f"column {items[i]!r}"
+
+        rows, columns, totals = without_totals(values, ids, items, place, table.source)
+        cells = replace(cells, columns={user: cells.columns[user]}).take(rows)
+        values, items, notes = values[np.ix_(rows, columns)], [items[j] for j in columns], notes + totals
+    labels = pd.Index(clean_labels(pa.array(items), lambda _: f"{table.source}, header"), dtype="str")
+    return (values, _users(cells, user, named is not None), labels if labels.is_unique else pd.Index(items)), notes
+
+
+def _file_cells(table: TableFile, user: str | None, as_is: bool) -> tuple[list[str], Cells, pd.DataFrame]:
+    row = table.row_naming({user: ()}) if user else None
+    row = table.header_row if row is None else row
+    if row and not as_is and _user_column(table.top[row], user, table.source) is None:
+        refuse_headless(table, row)
+    cells = under_header(table, row, {})
+    return list(cells.columns), cells, pd.DataFrame()
+
+
+def _frame_cells(frame: pd.DataFrame, source: str, user: str | None) -> tuple[list[str], Cells, pd.DataFrame]:
+    """The names, the ids and other text as cells, and the columns that are numbers already."""
     unnamed_index = frame.index.names == [None]
-    frame = with_index_columns(frame).rename(columns=str)
-    if unnamed_index and _user_column(list(frame.columns)) is None and not _starts_with_text(frame):
+    frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
+    frame = frame.rename(columns=str)
+    if unnamed_index and _user_column(list(frame.columns), user, source) is None and not _starts_with_ids(frame):
         frame = frame.reset_index(names="user_id")
-    if frame.columns.has_duplicates:
-        raise InputError(
-            f"{source}: more than one column is named {listing(frame.columns[frame.columns.duplicated()])}."
-        )
-    frame = frame.set_axis(range(1, len(frame) + 1))
-    user_column = _user_column(list(frame.columns)) or frame.columns[0]
-    if all(map(pd.api.types.is_numeric_dtype, frame.drop(columns=user_column).dtypes)):
-        frame[user_column] = as_text(frame[[user_column]])[user_column]
-        return Table(source, frame, ",")
-    return Table(source, as_text(frame), ",")
+    if repeated := list(frame.columns[frame.columns.duplicated()]):
+        raise InputError(f"{source}: more than one column is named {listing(repeated)}.")
+    names = list(frame.columns)
+    typed = frame.drop(columns=_user_column(names, user, source) or names[0]).select_dtypes(["number", "bool"])
+    text = {name: j for j, name in enumerate(names) if name not in typed}
+    cells = replace(open_table(frame.reset_index(drop=True)).read(text, 0), source=source)
+    return names, cells, typed.iloc[cells.rows - 1]
 
 
-def _starts_with_text(frame: pd.DataFrame) -> bool:
+def _starts_with_ids(frame: pd.DataFrame) -> bool:
     """Whether a first column of text beside a default index must be the ids."""
-    return isinstance(frame.index, pd.RangeIndex) and not frame.empty and _is_remarks(frame.iloc[:, 0])
+    if not isinstance(frame.index, pd.RangeIndex) or frame.empty or not pd.api.types.is_string_dtype(frame.iloc[:, 0]):
+        return False
+    return _is_remarks(frame.columns[0], frame.iloc[:, 0].dropna().tolist())
 
 
-def _user_column(names: list[str]) -> str | None:
-    return next((names[j] for j in matching_columns(names, {"user_id": (*USER_NAMES, "id")})), None)
+def _user_column(names: list[str], given: str | None, source: str) -> str | None:
+    if given:
+        return find_name("column", given, filter(None, names), source)
+    return next(
+        (names[j] for j in matching_columns(list(map(without_type, names)), {"user_id": (*USER_NAMES, "id")})), None
+    )
 
 
-def read_wide(table: Table) -> Labelled:
-    """Columns of remarks or row numbers are passed over, and so are totals that a spreadsheet added."""
-    names = list(table.cells.columns)
-    user_column = _user_column(names) or names[0]
-    items = [name for name in names if name != user_column and not _is_remarks(table.cells[name])]
-    if names[0] in items and name_key(names[0]) in _ROW_NUMBERS:
-        items.remove(names[0])
-    users = _users(table, user_column)
-    if not items or users.empty:
-        raise InputError(f"{table.source}: needs a row for each user, with her id and at least two ratings.")
-    if users.str.fullmatch(_FRACTION).any() and _user_column(names) is None:
+def _is_remarks(name: str, values: list[str]) -> bool:
+    """Words without a single number. A column of blanks or of NA is a genre that lacks its ratings."""
+    return not any(map(NUMBER.fullmatch, values)) and (any(map(_WORDS.match, values)) or name_key(name) in _REMARKS)
+
+
+def _numbers(cells: Cells, typed: pd.DataFrame, items: list[str]) -> np.ndarray:
+    is_text = np.array([name in cells.columns for name in items])
+    values = np.empty((len(cells.rows), len(items)))
+    if is_text.any():
+        values[:, is_text] = cells.numbers([name for name in items if name in cells.columns])
+    if not is_text.all():
+        values[:, ~is_text] = typed[[name for name in items if name not in cells.columns]].to_numpy(
+            float, na_value=np.nan
+        )
+    return values
+
+
+def _require_unique(cells: Cells, column: str) -> None:
+    """Blank ids are left out here, as a row of totals may have none."""
+    filled = replace(cells, columns={column: cells.columns[column]}).take((cells.series(column) != "").to_numpy())
+    try:
+        filled.require_unique(column)
+    except InputError as error:
+        raise InputError(f"{error} {IF_LONG}") from None
+
+
+def _users(cells: Cells, column: str, is_named: bool) -> pd.Index:
+    ids = clean_labels(cells.columns[column].cast(pa.string()), lambda i: cells.place(cells.rows[i], column))
+    _require_unique(replace(cells, columns={column: encoded(ids)}), column)
+    users = pd.Index(ids, dtype="str", name=column)
+    if not is_named and users.str.fullmatch(_FRACTION).any():
         raise InputError(
-            f"{table.source}: the first column, {user_column!r}, holds ratings where the user ids should be. "
+            f"{cells.source}: the first column, {column!r}, holds ratings where the user ids should be. "
             "Add a column of ids, under a header row that names the items; if these are ids, head them `user_id`."
         )
-    values = cells.ratings(table, items)
-    if _ends_in_total(values, users[-1]):
-        users, values = users[:-1], values[:-1]
-    if _ends_in_total(values.T, items[-1]):
-        items, values = items[:-1], np.ascontiguousarray(values[:, :-1])
-    labels = pd.Index(clean_labels(pa.array(items), lambda _: f"{table.source}, header"), dtype="str")
-    return values, users, labels if labels.is_unique else pd.Index(items)
-
-
-def _users(table: Table, column: str) -> pd.Index:
-    users = pd.Index(cells.ids(table, column), dtype="str", name=column)
-    try:
-        replace(table, cells=users.to_frame().set_axis(table.cells.index)).require_unique(column)
-    except InputError as error:
-        if not matching_columns(list(table.cells.columns), {"item_id": ITEM_NAMES}):
-            raise
-        raise InputError(f"{error} If these are events, count them first with `altruism matrix`.") from None
     return users
-
-
-def _is_remarks(column: pd.Series) -> bool:
-    """Words without a single number. A column of blanks or of NA is a genre that lacks its ratings."""
-    if not pd.api.types.is_string_dtype(column) or column.head(1).str.isdecimal().any():
-        return False
-    if column.str.fullmatch(r"[-+.,\d ]*\d[eE]?[-+\d]*").any():
-        return False
-    words = column.str.contains(r"[^\d\s]{2}") & ~column.str.match(r"[-+]?\d") & ~column.str.fullmatch(_NO_VALUE)
-    return bool(words.any()) or name_key(str(column.name)) in _REMARKS
-
-
-def _ends_in_total(values: np.ndarray, last_name: str) -> bool:
-    return name_key(last_name) in _TOTALS and len(values) > 2 and np.allclose(values[-1], values[:-1].sum(axis=0))

@@ -12,12 +12,12 @@ import pyarrow as pa
 import pyarrow.csv
 from isal import igzip
 
+from ...errors import InputError, listing
+from ...files import StrPath, replacing
+from ...tables import matching_columns
 from ..datasets import DATASETS
-from ..errors import InputError, listing
-from ..files import StrPath, replacing
 from ..labels import ITEM_NAMES, USER_NAMES, Labelled, inert_labels
-from ..ratings import Ratings
-from ..tables import matching_columns
+from ..matrix import Ratings
 from .long import long_columns, names_long_form
 from .npz import write_npz
 
@@ -88,7 +88,7 @@ def _write_parquet(path: Path, matrix: Labelled) -> None:
 
 
 def _write_workbook(path: Path, matrix: Labelled) -> None:
-    from ..workbooks import new_workbook, write_frame
+    from ...files.workbooks import new_workbook, write_frame
 
     with new_workbook(path) as book:
         write_frame(book, "ratings", _table(matrix).to_pandas())

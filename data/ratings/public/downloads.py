@@ -9,9 +9,9 @@ import requests
 import urllib3
 from filelock import FileLock
 
-from .errors import InputError
-from .files import sha256, write_bytes
-from .results import Progress
+from ...errors import InputError
+from ...files import sha256, write_bytes
+from ...results import Progress
 
 _ATTEMPTS = 5
 _TIMEOUT_SECONDS = 60

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from .datasets import Dataset, find_dataset, is_address
+from ...errors import InputError
+from ...files import StrPath, sha256
+from ...results import Progress, no_progress
+from ...tables import open_table
+from ..datasets import Dataset, find_dataset, is_address
+from ..events.counting import EventCounts, count_events
+from ..events.genres import GenreFile
+from ..labels import ITEM_NAMES, USER_NAMES
 from .downloads import cache_folder, cached_download, distrust
-from .errors import InputError
-from .events import EventCounts, count_events
-from .files import StrPath, sha256
-from .genres import GenreFile
-from .labels import ITEM_NAMES, USER_NAMES
-from .results import Progress, no_progress
 from .shelves import shelf_genres
 
 _MOVIELENS_FILES = ("ratings.csv", "movies.csv")
@@ -83,4 +84,4 @@ def _counted(dataset: Dataset, files: list[Path], progress: Progress) -> EventCo
     events, *rest = files
     genres = shelf_genres(*rest) if dataset.name == "goodbooks" else rest[0]
     genre_file = GenreFile(genres, ITEM_NAMES, separator="|", non_genres=dataset.non_genres)
-    return count_events(events, {"user": USER_NAMES, "item": ITEM_NAMES}, genre_file, progress)
+    return count_events(open_table(events), {"user": USER_NAMES, "item": ITEM_NAMES}, genre_file, progress)

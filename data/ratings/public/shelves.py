@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from .errors import InputError
-from .tables import read_table
+from ...errors import InputError
+from ...tables import read_table
 
 LEAST_SHARE = 0.2
 """A book has a genre if that genre's shelves hold this share of its shelvings under any genre."""
@@ -50,4 +50,4 @@ def _columns(path: Path, numbers: Sequence[str], text: Sequence[str] = ()) -> pd
     table = read_table(path, dict.fromkeys([*numbers, *text], ()))
     for column in numbers:
         table.require_filled(column)
-    return pd.DataFrame(table.numbers(numbers), table.cells.index, list(numbers)).join(table.cells[list(text)])
+    return pd.DataFrame(table.numbers(numbers), table.rows, list(numbers)).join(table.frame()[list(text)])

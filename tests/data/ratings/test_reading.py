@@ -8,8 +8,8 @@ import pytest
 from scipy import sparse
 
 from altruism.data.errors import InputError
-from altruism.data.ratings.forms.writing import write_ratings
 from altruism.data.ratings import Ratings, read_ratings
+from altruism.data.ratings.forms.writing import write_ratings
 
 FRAME = pd.DataFrame({"romance": [5, 0.5, 3], "poetry": [0.0, 2, 1]}, pd.Index(["13", "30", "58"], name="user_id"))
 SUFFIXES = [".csv", ".tsv", ".txt", ".csv.gz", ".parquet", ".xlsx", ".NPZ"]

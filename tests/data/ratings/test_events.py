@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from altruism.data import tally
 from altruism.data.errors import InputError
+from altruism.data.ratings.events import tally
 from altruism.data.ratings.events.counting import build_matrix
-from altruism.data.streaming import tabular
+from altruism.data.tables import batches, grids
 
 EVENTS = pd.DataFrame({"user_id": [10, 10, 10, 9, 9, 200], "book_id": [1, 1, 2, 2, 3, 4]})
 GENRES = {1: ["romance", "comics, graphic"], 2: ["romance", "fiction"], 3: ["fiction"], 5: ["poetry"]}
@@ -105,7 +105,8 @@ def test_counts_equal_a_cross_table_however_events_are_grouped(seed, group):
     genres = pd.DataFrame({"item": random.integers(15, size=20), "genre": random.choice(list("abcd"), 20)})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tally, "GROUP_EVENTS", group)
-        patch.setattr(tabular, "BATCH_ROWS", 13)
+        patch.setattr(grids, "BATCH_ROWS", 13)
+        patch.setattr(batches, "BATCH_ROWS", 20)
         by_genre, by_item = build_matrix(events, genres), build_matrix(events).ratings
     joined = events.merge(genres.drop_duplicates())
     expected = joined.value_counts(["user", "genre"]).rename(str).to_dict()

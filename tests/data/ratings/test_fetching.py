@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from altruism.data.errors import InputError
-from altruism.data.ratings.public.fetching import fetch_ratings
 from altruism.data.ratings import read_ratings
+from altruism.data.ratings.public.fetching import fetch_ratings
 from altruism.data.ratings.source import study_ratings
 
 REVIEWS = "goodreads_reviews_spoiler.json.gz"

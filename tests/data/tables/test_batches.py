@@ -14,7 +14,10 @@ from hypothesis import strategies as st
 
 from altruism.data import limits
 from altruism.data.errors import InputError
-from altruism.data.streaming import blocks, read_batches
+from altruism.data.files import unpacking
+from altruism.data.ratings.labels import ids_in
+from altruism.data.tables import open_table
+from altruism.data.tables.batches import read_batches
 
 WANTED = {"user": ["user_id"], "item": ["book_id"]}
 PAIRS = [(f"Zoë {n % 7}" if n > 20 else f"u{n}", str(n)) for n in range(40)]
@@ -24,8 +27,8 @@ JSON = FRAME.to_json(orient="records", lines=True, force_ascii=False)
 
 
 def read(path):
-    batches = read_batches(path, WANTED)[1]
-    return [pair for b in batches for pair in zip(*(b.labels(role).to_pylist() for role in WANTED), strict=True)]
+    batches = read_batches(open_table(path), WANTED)[1]
+    return [pair for b in batches for pair in zip(*(ids_in(b, role).to_pylist() for role in WANTED), strict=True)]
 
 
 @pytest.fixture
@@ -39,7 +42,7 @@ def pairs_in(tmp_path):
 
 @pytest.fixture(params=[1 << 18, 100], ids=["one block", "many blocks"])
 def block_size(request, monkeypatch):
-    monkeypatch.setattr(blocks, "CHUNK_BYTES", request.param)
+    monkeypatch.setattr(unpacking, "CHUNK_BYTES", request.param)
 
 
 def zipped(content):
@@ -172,7 +175,7 @@ def test_whatever_the_csv_module_writes_is_read_back_at_any_block_size(tmp_path_
         rows = [(f"u{n}", review, n) for n, review in enumerate(reviews)]
         csv.writer(file, quoting=quoting).writerows([("user_id", "review", "book_id"), ("u", "", 0), *rows])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "CHUNK_BYTES", size)
+        patch.setattr(unpacking, "CHUNK_BYTES", size)
         assert read(path)[1:] == [(user, str(book)) for user, _, book in rows]
 
 

@@ -28,7 +28,7 @@ def scratch(tmp_path_factory):
 
 
 def rows_of(path, **columns):
-    cells = read_table(path, **columns).cells
+    cells = read_table(path, **columns).frame()
     return [list(cells.columns), *cells.values.tolist()]
 
 
@@ -139,5 +139,5 @@ def test_any_cells_survive_the_round_trip(scratch, body, separator):
 def test_any_bytes_give_a_table_of_text_or_a_clear_error(scratch, content):
     scratch.write_bytes(content)
     with contextlib.suppress(InputError):
-        cells = read_table(scratch).cells
+        cells = read_table(scratch).frame()
         assert cells.columns.is_unique and all(isinstance(cell, str) for cell in cells.values.ravel())

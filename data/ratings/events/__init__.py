@@ -1,0 +1,1 @@
+"""Events (reviews, ratings, plays) and their genres, counted into a matrix."""

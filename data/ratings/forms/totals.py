@@ -1,0 +1,116 @@
+"""Rows and columns that a spreadsheet added to a matrix: the sum or the mean of the others."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from ...errors import InputError, listing
+
+_PLAIN_NAME = re.compile(r"(?i)((grand|row|column)\W*)?(totals?|sum|average|avg|mean)\W*")
+_TELLING_NAME = re.compile(
+    r"(?i)^(all|)$|(?<![^\W_])(total[ei]?s?|totaal|sum|summ[ae]|somm[ae]|suma|gesamt\w*|average|avg|mean|mittel\w*"
+    r"|durchschnitt|moyenne|media|promedio|итого|всего|среднее|合計|合计|总计|平均)(?![^\W_])"
+)
+_ENOUGH_EVIDENCE = 8
+"""So many different cells do not all add up by chance."""
+_FEW_LINES = 10
+_SAMPLED_CELLS = 64
+
+Derived = dict[int, str]
+"""The position of each line that is a "sum" or a "mean"."""
+
+
+def without_totals(
+    values: np.ndarray, users: Sequence[str], items: Sequence[str], place: Callable[[str, int], str], source: str
+) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The rows and the columns that hold ratings, and a note on each that is or could be a total.
+
+    `place` words the "row" or "column" at a position.
+    """
+    kept, notes = [], []
+    for axis, lines, names in (("row", values, users), ("column", values.T, items)):
+        readings = sorted(_readings(lines), key=lambda found: -_named(found, names))
+        found = readings[0] if readings else {}
+        facts = [f"{place(axis, i)} is the {kind} of the other {axis}s" for i, kind in found.items()]
+        sure = _named(found, names) > 0 or (len(readings) == 1 and _beyond_chance(lines, found, names))
+        if found and not sure and not _is_chance(lines, found, names):
+            raise InputError(
+                f"{source}: {' and '.join(facts)}, which may be chance. "
+                "Delete a total or an average; if these are ratings, give --as-is, or `as_is` in study.toml."
+            )
+        notes += [f"{fact}, and was {'passed over' if sure else 'kept, as that looks like chance'}." for fact in facts]
+        kept.append(np.delete(np.arange(len(lines)), list(found) if sure else []))
+        _refuse_stale([names[i] for i in (kept[-1] if len(kept[-1]) <= _FEW_LINES else kept[-1][[0, -2, -1]])], source)
+    return kept[0], kept[1], notes
+
+
+def _refuse_stale(names: Sequence[str], source: str) -> None:
+    if stale := list(filter(_PLAIN_NAME.fullmatch, names)):
+        raise InputError(
+            f"{source}: {listing(stale)} is named as a total or an average, but is not that of the others. "
+            "Delete it; if it holds ratings, give --as-is, or `as_is` in study.toml."
+        )
+
+
+def _readings(lines: np.ndarray) -> Iterator[Derived]:
+    """Each way in which some lines are the sum or the mean of the rest, which are at least two."""
+    whole = lines.sum(axis=0)
+    sample = np.argsort(-whole)[:_SAMPLED_CELLS]
+    for kinds in (("sum", "mean"), ("sum",), ("mean",)):
+        if (others := len(lines) - len(kinds)) < 2 or not whole.any():
+            continue
+        # The whole holds the others' sum once, and a share of it again for each derived line.
+        shares = {kind: 1 if kind == "sum" else 1 / others for kind in kinds}
+        expected = whole[sample] / (1 + sum(shares.values()))
+        nearest = {_nearest(lines[:, sample], share * expected): kind for kind, share in shares.items()}
+        rest = whole - lines[list(nearest)].sum(axis=0)
+        if len(nearest) == len(kinds) and all(_agrees(lines, i, shares[kind] * rest) for i, kind in nearest.items()):
+            yield nearest
+
+
+def _nearest(lines: np.ndarray, expected: np.ndarray) -> int:
+    """The last of equally near lines, as totals mostly come last."""
+    return len(lines) - 1 - int(np.abs(lines[::-1] - expected).sum(axis=1).argmin())
+
+
+def _agrees(lines: np.ndarray, i: int, expected: np.ndarray) -> bool:
+    """To the decimals that the line shows. Where it crosses a line of means, their rounding adds up."""
+    gaps = np.abs(lines[i] - expected) - 1e-9 * expected
+    off = np.flatnonzero(gaps > _rounding(lines[i]))
+    crossings = min(2, len(expected) - 2)
+    return len(off) <= max(crossings, 0) and all(gaps[j] <= len(lines) * _rounding(lines[:, j], 2) for j in off)
+
+
+def _rounding(line: np.ndarray, least_decimals: int = 1) -> float:
+    """Half a unit of the last decimal. Whole numbers are taken as exact, or small ratings would match any mean."""
+    decimals = next((d for d in range(9) if (line.round(d) == line).all()), 9)
+    return 0.5 * 10.0**-decimals if decimals >= least_decimals else 0
+
+
+def _named(found: Derived, names: Sequence[str]) -> int:
+    return sum(bool(_TELLING_NAME.search(names[i])) for i in found)
+
+
+def _beyond_chance(lines: np.ndarray, found: Derived, names: Sequence[str]) -> bool:
+    return _evidence(lines, found) >= _ENOUGH_EVIDENCE and not _numbered_like_others(found, names)
+
+
+def _evidence(lines: np.ndarray, found: Derived) -> int:
+    """How many unlike cells bear the reading out. A sum of many lines says more, as it dwarfs them all."""
+    others = np.delete(lines[:, :1000], list(found), axis=0)
+    telling = others[:, (np.count_nonzero(others, axis=0) > 1) & (np.ptp(others, axis=0) > 0)]
+    unlike = len({(cells / cells.sum()).round(6).tobytes() for cells in telling.T})
+    return unlike * (len(others) - 1 if "sum" in found.values() else 1)
+
+
+def _is_chance(lines: np.ndarray, found: Derived, names: Sequence[str]) -> bool:
+    """Whether thin evidence is outweighed: the line has a twin, an id like the others, or lies deep among many."""
+    twinned = all((lines == lines[i]).all(axis=1).sum() > 1 for i in found)
+    inside = len(lines) > _FEW_LINES and all(1 < i < len(lines) - 2 for i in found)
+    return _evidence(lines, found) < _ENOUGH_EVIDENCE and (twinned or inside or _numbered_like_others(found, names))
+
+
+def _numbered_like_others(found: Derived, names: Sequence[str]) -> bool:
+    numbered = [bool(re.search(r"\d", name)) for name in names]
+    return all(numbered[i] for i in found) and 2 * sum(numbered) > len(names)
