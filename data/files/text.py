@@ -1,21 +1,18 @@
 """A text file of any size and encoding, as blocks of whole lines in UTF-8."""
 
 import codecs
-import itertools
 import unicodedata
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from .. import limits
 from ..errors import InputError
-from ..results import Progress
+from ..results import Progress, no_progress
+from .encodings import codec_name, encoding_of, is_utf8, is_wide
 from .inputs import StrPath
 from .unpacking import unpacked_chunks
-
-# What survey platforms and Excel write. Rarer code pages would only be mistaken for these.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
-_ADVICE = "Download it again, save it as CSV UTF-8, or name its encoding with --encoding, or `encoding` in study.toml."
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
@@ -27,70 +24,60 @@ def unix_lines(block: bytes) -> bytes:
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
+class _EndlessLineError(Exception):
+    """A line is past the limit."""
+
+
 class TextFile:
-    """Unless `encoding` is given, the first text that is not ASCII settles it for every later read."""
+    """The first text that is not ASCII settles the encoding for every later read, or bears out the `given` one."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
-        self.path, self.encoding = path, encoding and codec_name(encoding, path)
+    def __init__(self, path: Path, given: str | None) -> None:
+        self.path, self._given, self._encoding = path, given and codec_name(given, path), ""
 
-    def blocks(self, size: int = 0, streamed: Progress | None = None) -> Generator[bytes]:
+    def blocks(self, size: int = 0, streamed: Progress | None = None) -> Iterator[bytes]:
         """Line ends stay as they are. The arguments are those of `unpacked_chunks`."""
         try:
             yield from self._blocks(unpacked_chunks(self.path, size, streamed))
-        except (UnicodeError, OverflowError):
-            pass
-        else:
-            return
-        # Counting lines takes time, so only a file that has failed is read again to find the place.
-        line = 1
-        try:
-            for block in self._blocks(unpacked_chunks(self.path, size, lambda *_: None)):
-                line += block.count(b"\n")
-        except OverflowError:
-            limits.check_limit(limits.LINE_BYTES + 1, limits.LINE_BYTES, "bytes in a line", f"{self.path}, line {line}")
+        except _EndlessLineError:
+            place = f"{self.path}, line {self._line_of_fault(size)}"
+            raise InputError(f"{place}: more than the limit of {limits.LINE_BYTES:,} bytes in a line.") from None
         except UnicodeError as error:
-            line += error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
-        raise InputError(f"{self.path}, line {line}: is not text in {self.encoding or 'a known encoding'}. {_ADVICE}")
+            before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            line, encoding = self._line_of_fault(size) + before.count(b"\n"), self._given or self._encoding
+            raise InputError(
+                f"{self.path}, line {line}: is not text{f' in {encoding}' if encoding else ''}. Download it again, "
+                "save it as CSV UTF-8, or give its true encoding with --encoding, or `encoding` in study.toml."
+            ) from None
+
+    def _line_of_fault(self, size: int) -> int:
+        """Counting lines takes time, so it is done only for a file that has failed, by reading it again."""
+        line = 1
+        with suppress(UnicodeError, _EndlessLineError):
+            for block in self._blocks(unpacked_chunks(self.path, size, no_progress)):
+                line += block.count(b"\n")
+        return line
 
     def _blocks(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         first = next(chunks, b"")
-        chunks = itertools.chain([first], chunks)
-        if b"\0" in first[:4] or first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            self.encoding = self.encoding or _detected(first)
+        chunks = chain([first], chunks)
         # Line ends can be found in the bytes of every encoding but UTF-16 and UTF-32.
-        if wide := (self.encoding or "").startswith(("utf-16", "utf-32")):
-            chunks = map(str.encode, codecs.iterdecode(chunks, str(self.encoding)))
+        if wide := is_wide(first) or (b"\0" in first and str(self._given).startswith(("utf-16", "utf-32"))):
+            chunks = map(str.encode, codecs.iterdecode(chunks, self._settled(first)))
         for block in _whole_lines(chunks):
             if (zero := block.find(b"\0")) >= 0:
                 raise UnicodeDecodeError("text", block, zero, zero + 1, "a zero byte")
-            yield (block if wide or block.isascii() else self._in_utf8(block)).removeprefix(codecs.BOM_UTF8)
+            if not wide and not block.isascii():
+                text = block.decode(encoding := self._settled(block))
+                block = block if encoding == "utf-8" else text.encode()
+            yield block.removeprefix(codecs.BOM_UTF8)
 
-    def _in_utf8(self, block: bytes) -> bytes:
-        self.encoding = self.encoding or _detected(block)
-        text = block.decode(self.encoding)
-        return block if self.encoding == "utf-8" else text.encode()
-
-
-def codec_name(encoding: str, path: Path) -> str:
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"{path}: unknown encoding {encoding!r}. Give one such as utf-8, cp1252 or cp932.") from None
-    return codecs.lookup(encoding).name
-
-
-def _detected(content: bytes) -> str:
-    if b"\0" not in content:
-        # The library judges by how much a reading looks like prose, and so can pass over valid UTF-8 in a table.
-        with suppress(UnicodeDecodeError):
-            content.decode()
-            return "utf-8"
-        content = b"".join(itertools.filterfalse(bytes.isascii, content.splitlines(keepends=True)))
-    from charset_normalizer import from_bytes
-
-    if (best := from_bytes(content, cp_isolation=_ENCODINGS, threshold=9, preemptive_behaviour=False).best()) is None:
-        raise UnicodeError
-    return codecs.lookup(best.encoding).name
+    def _settled(self, sample: bytes) -> str:
+        if not self._encoding:
+            # A code page decodes almost any bytes, so it would garble UTF-8 without a word.
+            if self._given and not self._given.startswith("utf-8") and b"\0" not in sample and is_utf8(sample):
+                raise InputError(f"{self.path}: is in UTF-8, not {self._given}. Leave out the encoding.")
+            self._encoding = self._given or encoding_of(sample)
+        return self._encoding
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -101,6 +88,6 @@ def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
             yield rest + memoryview(chunk)[:end]
             rest = b""
         if len(rest := rest + chunk[end:]) > limits.LINE_BYTES:
-            raise OverflowError
+            raise _EndlessLineError
     if rest:
         yield rest

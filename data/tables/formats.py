@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..files.text import TextFile, codec_name
+from ..files.encodings import codec_name
+from ..files.text import TextFile
 from ..files.unpacking import ZIP, unpacked_chunks
 from ..results import no_progress
 from .delimited import open_delimited
