@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..theory.learner import chosen_rank
-from .frames import Frames
 from .scenarios import Scenario
 from .sweep import Sweeper
+from .sweep_results import SweepResults
 from .trials import Trial, learn
 
 RELIABLE = 0.95
@@ -27,7 +27,7 @@ def size_curve(sweeper: Sweeper, scenario: Scenario, draws: int) -> tuple[pd.Dat
 
     The step that holds the tipping point is halved until it is one member or 0.2% of the group wide.
     """
-    pool = sweeper.testbed.pool
+    pool = sweeper.baseline.pool
     tried = [replace(scenario, fraction=step / _SIZE_STEPS) for step in range(_SIZE_STEPS + 1)]
     runs = [sweeper.run(tried, draws)]
     tipped = np.flatnonzero(runs[0].rank_rises >= RELIABLE)
@@ -43,7 +43,7 @@ def size_curve(sweeper: Sweeper, scenario: Scenario, draws: int) -> tuple[pd.Dat
     point = high.size(pool) / len(pool.users)
     if not math.isclose(point, high.fraction):
         runs.append(sweeper.run([replace(scenario, fraction=point)], draws))
-    return Frames.joined(runs).summary().sort_values("fraction", ignore_index=True), point
+    return SweepResults.joined(runs).summary().sort_values("fraction", ignore_index=True), point
 
 
 def effort_map(
@@ -63,11 +63,11 @@ def alpha_steps(sweeper: Sweeper, scenario: Scenario) -> pd.DataFrame:
 
     Each row holds up to the next, so no window is too narrow to show.
     """
-    testbed = sweeper.testbed
-    deepest = min(testbed.rank_before(scenario.alpha) + _FURTHER_RANKS, *testbed.learner.ratings.shape)
-    least = testbed.alpha_for(deepest)
-    truthful = testbed.learner.factors(least).singular_values
-    [(uprated, _)] = learn(testbed, [Trial(replace(scenario, alpha=least), 0, scenario.target.items)])
+    baseline = sweeper.baseline
+    deepest = min(baseline.rank_before(scenario.alpha) + _FURTHER_RANKS, *baseline.learner.ratings.shape)
+    least = baseline.alpha_for(deepest)
+    truthful = baseline.learner.factors(least).singular_values
+    [(uprated, _)] = learn(baseline, [Trial(replace(scenario, alpha=least), 0, scenario.target.items)])
     revealed = uprated.singular_values
     steps = [value for values in (truthful, revealed) for value in values[1 : chosen_rank(values, least)].tolist()]
     highest = max([*steps, scenario.alpha])

@@ -13,11 +13,11 @@ from ..data.errors import InputError
 from ..data.ratings import RatingsSource, ReadingOptions, read_ratings
 from ..data.results import Progress, Result, no_progress
 from ..theory.lanczos import MOST_DIMENSIONS
+from .baseline import Baseline
 from .quantities import Quantities, quantities
 from .scenarios import Scenario, Target, Targets, pool_of, targets_of
 from .selection import Selection
 from .sweep import Sweeper, learning_from
-from .testbed import Testbed
 
 DRAWS = 20
 
@@ -80,13 +80,13 @@ def simulate(
     efforts, ratings = efforts_of(strength, eta), read_ratings(ratings, **reading)
     targets = targets_of(ratings, to)
     with learning_from(ratings):
-        sweeper = Sweeper(Testbed(ratings, pool_of(ratings, source, members), seed), workers, scheduler)
-        scenarios = grid(sweeper, targets, fractions, efforts, alphas_of(sweeper.testbed, alpha, rank), draws)
-        if control and not can_control(sweeper.testbed, scenarios):
+        sweeper = Sweeper(Baseline(ratings, pool_of(ratings, source, members), seed), workers, scheduler)
+        scenarios = grid(sweeper, targets, fractions, efforts, alphas_of(sweeper.baseline, alpha, rank), draws)
+        if control and not can_control(sweeper.baseline, scenarios):
             raise InputError(f"{ratings.source}: has too few other items for a control. Run it without one.")
-        frames = sweeper.run(scenarios, draws, control, progress)
-    unrated = len(ratings.users) - int(frames.testbed.group_sizes.sum())
-    return Simulation(frames.summary(), frames.draws(), frames.by_group(), unrated, ratings.generated)
+        results = sweeper.run(scenarios, draws, control, progress)
+    unrated = len(ratings.users) - int(results.baseline.group_sizes.sum())
+    return Simulation(results.summary(), results.draws(), results.by_group(), unrated, ratings.generated)
 
 
 def efforts_of(strength: Quantities | None, eta: Quantities | None) -> list[tuple[float, float]]:
@@ -97,19 +97,19 @@ def efforts_of(strength: Quantities | None, eta: Quantities | None) -> list[tupl
     return [(math.nan, each) for each in etas] or [(each, math.nan) for each in strengths or [2 / 3]]
 
 
-def alphas_of(testbed: Testbed, alpha: Quantities | None, rank: int | Iterable[int] | None) -> list[float]:
-    most = min(*testbed.learner.ratings.shape, MOST_DIMENSIONS)
+def alphas_of(baseline: Baseline, alpha: Quantities | None, rank: int | Iterable[int] | None) -> list[float]:
+    most = min(*baseline.learner.ratings.shape, MOST_DIMENSIONS)
     alphas, ranks = quantities(alpha, "alpha"), quantities(rank, "rank")
     if alphas and ranks:
         raise InputError("Give the learner's alpha or its rank, not both: each decides the other.")
     for each in ranks:
         if not (each.is_integer() and 1 <= each <= most):
             raise InputError(f"rank {each:g} is out of range. For these ratings it is a whole number from 1 to {most}.")
-        if (kept := testbed.rank_before(testbed.alpha_for(int(each)))) != each:
+        if (kept := baseline.rank_before(baseline.alpha_for(int(each)))) != each:
             raise InputError(
                 f"No alpha gives rank {each:g}, as singular value {each:g} is zero or equals the next. Try rank {kept}."
             )
-    return alphas or list(dict.fromkeys(testbed.alpha_for(int(each)) for each in ranks or [1]))
+    return alphas or list(dict.fromkeys(baseline.alpha_for(int(each)) for each in ranks or [1]))
 
 
 def grid(
@@ -126,6 +126,6 @@ def grid(
     return [Scenario(target, fraction, *effort, alpha) for target, fraction, effort, alpha in combinations]
 
 
-def can_control(testbed: Testbed, scenarios: Sequence[Scenario]) -> bool:
+def can_control(baseline: Baseline, scenarios: Sequence[Scenario]) -> bool:
     targets = {scenario.target for scenario in scenarios}
-    return all(len(testbed.other_items(target)) >= len(target.items) for target in targets)
+    return all(len(baseline.other_items(target)) >= len(target.items) for target in targets)

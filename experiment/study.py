@@ -9,13 +9,13 @@ from ..data.ratings import Ratings
 from ..data.ratings.source import study_ratings
 from ..data.results import Progress, Result, no_progress
 from ..data.study import Study, StudySource, open_study
+from .baseline import Baseline
 from .groups import item_groups
 from .profiles import alpha_steps, effort_map, size_curve
 from .scenarios import Pool, Target, pool_of, targets_of
 from .settings import ExperimentSettings
 from .simulation import alphas_of, can_control, efforts_of, grid
 from .sweep import Sweeper, learning_from
-from .testbed import Testbed
 
 _MAP_DRAWS = 5
 _TARGETS = 3
@@ -80,31 +80,33 @@ def _run(
     largest = None if members else groups["item"].iloc[groups["users"].argmax()]
     pool = pool_of(ratings, settings.source or largest, members)
     targets = targets_of(ratings, settings.to or _minority_targets(groups, pool), study.path)
-    sweeper = Sweeper(testbed := Testbed(ratings, pool, study.seed), workers, scheduler)
+    sweeper = Sweeper(baseline := Baseline(ratings, pool, study.seed), workers, scheduler)
     fractions = settings.fractions or ([1.0] if members else [1 / 2, 1 / 3])
-    efforts, alphas = efforts_of(settings.strength, settings.eta), alphas_of(testbed, settings.alpha, settings.rank)
+    efforts, alphas = efforts_of(settings.strength, settings.eta), alphas_of(baseline, settings.alpha, settings.rank)
     scenarios = grid(sweeper, targets, fractions, efforts, alphas, settings.draws)
 
     headline, draws = scenarios[0], settings.draws
-    frames = sweeper.run(scenarios, draws, can_control(testbed, scenarios), lambda n, all_: progress(n, _STAGES * all_))
+    results = sweeper.run(
+        scenarios, draws, can_control(baseline, scenarios), lambda n, all_: progress(n, _STAGES * all_)
+    )
     curve, tipping_point = size_curve(sweeper, headline, draws)
     progress(2, _STAGES)
     heat = effort_map(sweeper, headline, settings.map_fractions, settings.map_strengths, min(draws, _MAP_DRAWS))
     progress(3, _STAGES)
     steps = alpha_steps(sweeper, headline)
-    values = testbed.learner.factors(count=_LEADING_VALUES).singular_values
+    values = baseline.learner.factors(count=_LEADING_VALUES).singular_values
     progress(_STAGES, _STAGES)
     return Experiment(
-        summary=frames.summary(),
+        summary=results.summary(),
         tipping_point=tipping_point,
         groups=groups,
-        by_group=frames.by_group(),
+        by_group=results.by_group(),
         curve=curve,
         effort_map=heat,
         alpha_steps=steps,
         singular_values=pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="singular_value"),
         generated=ratings.generated,
-        draws=frames.draws(),
+        draws=results.draws(),
         ratings=ratings,
         pool=pool,
         targets=tuple(targets),

@@ -14,10 +14,10 @@ from ..data.ratings import Ratings
 from ..data.results import Progress, no_progress
 from ..theory.lanczos import RankLimitError
 from ..theory.relearning import WideLearner
-from .frames import Frames
+from .baseline import Baseline
 from .scenarios import Scenario
-from .testbed import Testbed
-from .trials import DRAWS_AT_ONCE, Outcome, run_trials
+from .sweep_results import SweepResults
+from .trials import DRAWS_AT_ONCE, TrialResult, run_trials
 from .workers import spread
 
 _RATINGS_PER_TASK = 100_000_000
@@ -36,38 +36,38 @@ class Task:
 
 @dataclass(frozen=True)
 class Sweeper:
-    """Runs scenarios on a testbed. The answers do not depend on `workers` or `scheduler`."""
+    """Runs scenarios against a baseline. The answers do not depend on `workers` or `scheduler`."""
 
-    testbed: Testbed
+    baseline: Baseline
     workers: int | None = 1
     scheduler: str | None = None
 
     def run(
         self, scenarios: Sequence[Scenario], draws: int, control: bool = False, progress: Progress = no_progress
-    ) -> Frames:
+    ) -> SweepResults:
         self.check_size(len(scenarios), draws)
-        outcomes = np.empty((len(scenarios), draws, len(Outcome._fields)))
-        welfare = np.zeros((len(scenarios), len(self.testbed.group_items)))
+        outcomes = np.empty((len(scenarios), draws, len(TrialResult._fields)))
+        welfare = np.zeros((len(scenarios), len(self.baseline.group_items)))
         tasks, done = self._tasks(scenarios, draws, control), 0
-        answers = spread(functools.partial(_perform, self.testbed), tasks, self.workers, self.scheduler)
+        answers = spread(functools.partial(_perform, self.baseline), tasks, self.workers, self.scheduler)
         for task, (found, sums) in zip(tasks, answers, strict=True):
             rows = slice(task.first, task.first + len(task.scenarios))
             outcomes[rows, task.draws.start : task.draws.stop] = found
             welfare[rows] += sums
             done += len(task.scenarios) * len(task.draws)
             progress(done, len(scenarios) * draws)
-        fields = dict(zip(Outcome._fields, np.moveaxis(outcomes, 2, 0), strict=True))
-        return Frames(self.testbed, scenarios, fields, welfare / draws)
+        fields = dict(zip(TrialResult._fields, np.moveaxis(outcomes, 2, 0), strict=True))
+        return SweepResults(self.baseline, scenarios, fields, welfare / draws)
 
     def check_size(self, scenarios: int, draws: int) -> None:
         limits.check_limit(scenarios * draws, limits.SIMULATIONS, "scenarios times draws", "The grid")
         limits.check_limit(
-            scenarios * len(self.testbed.group_items), limits.CELLS, "scenarios times groups", "The grid"
+            scenarios * len(self.baseline.group_items), limits.CELLS, "scenarios times groups", "The grid"
         )
 
     def _tasks(self, scenarios: Sequence[Scenario], draws: int, control: bool) -> list[Task]:
         """Tasks of a fraction of a second. Their draws depend on the matrix alone, so sums round alike in any grid."""
-        ratings = self.testbed.learner.ratings
+        ratings = self.baseline.learner.ratings
         cost = ratings.size * (1 if isinstance(ratings, np.ndarray) else _SPARSE_PASSES)
         trials = min(max(_RATINGS_PER_TASK // cost, 1), 1000)
         block = min(trials, DRAWS_AT_ONCE, draws)
@@ -79,10 +79,10 @@ class Sweeper:
         ]
 
 
-def _perform(testbed: Testbed, task: Task) -> tuple[np.ndarray, np.ndarray]:
+def _perform(baseline: Baseline, task: Task) -> tuple[np.ndarray, np.ndarray]:
     # Threads only slow products this small, and their number would change how sums round.
-    with _thread_pools(isinstance(testbed.learner, WideLearner)).limit(limits=1, user_api="blas"):
-        return run_trials(testbed, task.scenarios, task.draws, task.control)
+    with _thread_pools(isinstance(baseline.learner, WideLearner)).limit(limits=1, user_api="blas"):
+        return run_trials(baseline, task.scenarios, task.draws, task.control)
 
 
 @functools.cache

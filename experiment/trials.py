@@ -10,8 +10,8 @@ import numpy as np
 
 from ..theory.learner import Recommendation, chosen_rank
 from ..theory.relearning import Upratings
+from .baseline import Baseline
 from .scenarios import Scenario
-from .testbed import Testbed
 
 DRAWS_AT_ONCE = 32
 _BATCH = 8
@@ -25,7 +25,7 @@ class Trial(NamedTuple):
     items: np.ndarray
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     """`alpha_high` equals `alpha_low` where the window is empty. Without a control, its fields are NaN."""
 
     members: int
@@ -47,41 +47,41 @@ class Outcome(NamedTuple):
 
 
 def run_trials(
-    testbed: Testbed, scenarios: Sequence[Scenario], draws: range, control: bool
+    baseline: Baseline, scenarios: Sequence[Scenario], draws: range, control: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """An `Outcome` by scenario and draw, and the welfare by scenario and group, summed over the draws."""
-    outcomes = np.empty((len(scenarios), len(draws), len(Outcome._fields)))
-    welfare = np.empty((len(scenarios), len(testbed.group_items)))
+    """A `TrialResult` by scenario and draw, and the welfare by scenario and group, summed over the draws."""
+    outcomes = np.empty((len(scenarios), len(draws), len(TrialResult._fields)))
+    welfare = np.empty((len(scenarios), len(baseline.group_items)))
     # Where nobody or everybody joins, one draw stands for all.
-    distinct = [draws if 0 < each.size(testbed.pool) < len(testbed.pool.users) else draws[:1] for each in scenarios]
+    distinct = [draws if 0 < each.size(baseline.pool) < len(baseline.pool.users) else draws[:1] for each in scenarios]
     trials = (
         Trial(each, draw, each.target.items) for each, own in zip(scenarios, distinct, strict=True) for draw in own
     )
-    answers = learn(testbed, trials)
+    answers = learn(baseline, trials)
     for row, (scenario, own) in enumerate(zip(scenarios, distinct, strict=True)):
-        found, total = [], np.zeros(testbed.learner.ratings.shape[0])
+        found, total = [], np.zeros(baseline.learner.ratings.shape[0])
         for after, added in itertools.islice(answers, len(own)):
-            utilities = after.utilities(testbed.learner.ratings)
-            found.append(_outcome(testbed, scenario, after, utilities, added))
+            utilities = after.utilities(baseline.learner.ratings)
+            found.append(_outcome(baseline, scenario, after, utilities, added))
             total += utilities
-        outcomes[row], welfare[row] = found, testbed.by_group(total) * (len(draws) // len(own))
+        outcomes[row], welfare[row] = found, baseline.by_group(total) * (len(draws) // len(own))
     if control:
-        outcomes[..., -3:] = _controls(testbed, scenarios, draws)
+        outcomes[..., -3:] = _controls(baseline, scenarios, draws)
     return outcomes, welfare
 
 
-def learn(testbed: Testbed, trials: Iterable[Trial]) -> Iterator[tuple[Recommendation, float]]:
+def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[tuple[Recommendation, float]]:
     """The learner's answer to each trial, and the engagement that its members add."""
-    pool = testbed.pool
+    pool = baseline.pool
     for width, alike in itertools.groupby(trials, lambda trial: len(trial.items)):
         while batch := list(itertools.islice(alike, max(1, _BATCH // width))):
             floors = np.empty((len(batch), len(pool.users)))
             for row, (scenario, draw, _) in zip(floors, batch, strict=True):
-                tickets, in_order = _lottery(len(pool.users), testbed.seed, draw)
+                tickets, in_order = _lottery(len(pool.users), baseline.seed, draw)
                 joins = tickets < in_order[scenario.size(pool)]
                 np.multiply(joins, pool.own * scenario.strength if math.isnan(scenario.eta) else scenario.eta, out=row)
             items, alphas = np.array([trial.items for trial in batch]), [trial.scenario.alpha for trial in batch]
-            yield from testbed.learner.uprated(Upratings(items, floors, alphas))
+            yield from baseline.learner.uprated(Upratings(items, floors, alphas))
 
 
 @functools.lru_cache(maxsize=DRAWS_AT_ONCE)
@@ -96,18 +96,18 @@ def _lottery(size: int, seed: int, draw: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _outcome(
-    testbed: Testbed, scenario: Scenario, after: Recommendation, utilities: np.ndarray, added: float
-) -> Outcome:
-    rank, items = testbed.rank_before(scenario.alpha), scenario.target.items
-    before = testbed.truth(rank)
-    return Outcome(
-        scenario.size(testbed.pool),
+    baseline: Baseline, scenario: Scenario, after: Recommendation, utilities: np.ndarray, added: float
+) -> TrialResult:
+    rank, items = baseline.rank_before(scenario.alpha), scenario.target.items
+    before = baseline.truth(rank)
+    return TrialResult(
+        scenario.size(baseline.pool),
         rank,
         after.rank,
         before.welfare,
         utilities.sum(),
-        testbed.truth(after.rank).welfare,
-        *_window(testbed, rank, after.singular_values),
+        baseline.truth(after.rank).welfare,
+        *_window(baseline, rank, after.singular_values),
         winners=int(np.count_nonzero(utilities > before.most)),
         losers=int(np.count_nonzero(utilities < before.least)),
         shown_before=before.audiences[items].sum(),
@@ -116,22 +116,22 @@ def _outcome(
     )
 
 
-def _window(testbed: Testbed, rank: int, revealed: np.ndarray) -> tuple[float, float]:
+def _window(baseline: Baseline, rank: int, revealed: np.ndarray) -> tuple[float, float]:
     """The alphas at which the truthful learner keeps `rank` dimensions and the uprated one keeps more."""
-    low = testbed.alpha_for(rank)
+    low = baseline.alpha_for(rank)
     if chosen_rank(revealed, low) <= rank:
         return low, low
-    return low, min(revealed[rank], testbed.alpha_for(rank - 1) if rank > 1 else np.inf)
+    return low, min(revealed[rank], baseline.alpha_for(rank - 1) if rank > 1 else np.inf)
 
 
-def _controls(testbed: Testbed, scenarios: Sequence[Scenario], draws: range) -> np.ndarray:
+def _controls(baseline: Baseline, scenarios: Sequence[Scenario], draws: range) -> np.ndarray:
     """By scenario and draw, the same members' effort on random other items: the first item, rank and welfare."""
     trials = []
     for scenario, draw in itertools.product(scenarios, draws):
-        random, target = np.random.default_rng([testbed.seed, draw, 1]), scenario.target
+        random, target = np.random.default_rng([baseline.seed, draw, 1]), scenario.target
         trials.append(
-            Trial(scenario, draw, random.choice(testbed.other_items(target), len(target.items), replace=False))
+            Trial(scenario, draw, random.choice(baseline.other_items(target), len(target.items), replace=False))
         )
-    answers = zip(trials, learn(testbed, trials), strict=True)
-    found = [(trial.items[0], after.rank, after.welfare(testbed.learner.ratings)) for trial, (after, _) in answers]
+    answers = zip(trials, learn(baseline, trials), strict=True)
+    found = [(trial.items[0], after.rank, after.welfare(baseline.learner.ratings)) for trial, (after, _) in answers]
     return np.reshape(found, (len(scenarios), len(draws), 3))

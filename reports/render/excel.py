@@ -24,7 +24,7 @@ _DAY_SECONDS, _EXCEL_DAY_ZERO = 86_400, datetime.date(1899, 12, 30).toordinal()
 
 def render_excel(document: Document) -> bytes:
     with workbook_in(content := io.BytesIO()) as book:
-        _Writer(book, document).write()
+        _WorkbookWriter(book, document).write()
     return content.getvalue()
 
 
@@ -42,7 +42,7 @@ def _sheets(document: Document) -> Iterator[tuple[str, str, Sequence[Column], st
     yield "Values", "Every number in the text", columns, "Quote one in your own paragraphs as {name}."
 
 
-class _Writer:
+class _WorkbookWriter:
     def __init__(self, book: Workbook, document: Document) -> None:
         self.book, self.document = book, document
         self.style = functools.cache(lambda **properties: book.add_format({"valign": "top", **properties}))

@@ -35,7 +35,7 @@ def render_latex(document: Document) -> bytes:
     macros = macro_names(document.values)
     definitions = "\n".join(rf"\def\{macros[name]}{{{escaped(str(value))}}}" for name, value in document.values.items())
     notice = rf"\noindent\fbox{{\parbox{{0.97\linewidth}}{{\textbf{{{escaped(document.notice)}}}}}}}"
-    body = _Writer(macros).blocks(document.body, 1)
+    body = _LatexWriter(macros).blocks(document.body, 1)
     heading = [rf"\section{{{escaped(document.title)}}}", *([notice] if document.notice else [])]
     return ("\n\n".join([_OPENING + CHARACTER_MACRO, definitions, *heading, *body]) + "\n").encode()
 
@@ -46,7 +46,7 @@ def _label(key: str) -> str:
     return f"altruism:{key.replace('_', '-') if plain else hashlib.sha256(key.encode()).hexdigest()[:8]}"
 
 
-class _Writer:
+class _LatexWriter:
     def __init__(self, macros: dict[str, str]) -> None:
         self.macros = macros
 

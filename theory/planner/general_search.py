@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .campaign import Campaign
-from .greedy import pool_of
+from .greedy import candidates_of
 from .outcome import Outcome, confirm
 
 # How near to her own top rating a member goes, and how far past the rank test's threshold, in units of alpha^2.
@@ -32,11 +32,13 @@ def search_strategy(campaign: Campaign) -> Strategy | None:
     """
     if campaign.obstacle:
         return None
-    pool, tried = pool_of(campaign), []
+    candidates, tried = candidates_of(campaign), []
     for share, overshoot in itertools.product(_SHARES_OF_TOP, _OVERSHOOTS):
-        found = pool.collectives(share * pool.ceilings, np.ones(pool.users.size), goal=overshoot * campaign.alpha**2)
+        found = candidates.collectives(
+            share * candidates.ceilings, np.ones(candidates.users.size), goal=overshoot * campaign.alpha**2
+        )
         if (chosen := min(found, key=len, default=None)) is not None:
-            members = np.sort(pool.users[chosen])
+            members = np.sort(candidates.users[chosen])
             reports = share * campaign.tops[members]
             tried.append(Strategy(members, reports, confirm(campaign, members, reports)))
     if not (raising := [strategy for strategy in tried if strategy.outcome.rank > campaign.rank]):

@@ -15,7 +15,7 @@ _GROWTH = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class Candidates:
     """The `users` who could join, from the highest top rating down, and all that the test needs of them.
 
     `heights` and `ceilings` are their true ratings of the target and their top ratings, in the test's units.
@@ -30,9 +30,9 @@ class Pool:
     def collectives(
         self, reports: np.ndarray, costs: np.ndarray, budget: float = math.inf, goal: float = 0
     ) -> Iterator[np.ndarray]:
-        """Positions in the pool of users whose `reports` take the margin past `goal`, if that is within `budget`.
+        """Positions of the candidates whose `reports` take the margin past `goal`, if that is within `budget`.
 
-        `reports` and `costs` cover the first users of the pool. Users join by gain per cost: one at a time, and
+        `reports` and `costs` cover the first candidates. Users join by gain per cost: one at a time, and
         later in batches, which keeps the rounds few.
         """
         weights, column, heights = self.test.weights, self.test.truthful_column, self.heights[: reports.size]
@@ -67,7 +67,7 @@ class Pool:
         return [lean]
 
 
-def pool_of(campaign: Campaign) -> Pool:
+def candidates_of(campaign: Campaign) -> Candidates:
     test = campaign.rank_test
     if test.compressed:
         further = factorise(campaign.ratings, count=campaign.rank + _SPARE_DIRECTIONS).directions
@@ -75,7 +75,7 @@ def pool_of(campaign: Campaign) -> Pool:
     users = np.flatnonzero(_eligible(campaign))
     users = users[np.argsort(-campaign.tops[users], kind="stable")]
     coordinates = (campaign.ratings @ test.directions.T)[users]
-    return Pool(test, users, test.truthful_column[users], campaign.tops[users] * campaign.scale, coordinates)
+    return Candidates(test, users, test.truthful_column[users], campaign.tops[users] * campaign.scale, coordinates)
 
 
 def _eligible(campaign: Campaign) -> np.ndarray:

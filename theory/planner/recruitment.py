@@ -10,7 +10,7 @@ from scipy import sparse
 from ..algorithm_1 import algorithm_1
 from ..welfare import parameters
 from .campaign import Campaign
-from .greedy import Pool, pool_of
+from .greedy import Candidates, candidates_of
 from .threshold import passing_heights
 
 Objective = Literal["members", "uprating"]
@@ -29,39 +29,41 @@ def recruit(campaign: Campaign, minimise: Objective = "members") -> np.ndarray:
     """
     if minimise not in get_args(Objective):
         raise ValueError(f"minimise is 'members' or 'uprating', not {minimise!r}.")
-    if campaign.obstacle or not (pool := pool_of(campaign)).users.size:
+    if campaign.obstacle or not (candidates := candidates_of(campaign)).users.size:
         return np.empty(0, int)
-    # The more of the pool is let in, the wider the choice of members and the lower their shared ceiling.
-    search = _Search(pool, minimise)
-    search.admit(np.geomspace(1, pool.users.size, 2 + int(2 * math.log2(pool.users.size))))
+    # The more candidates are let in, the wider the choice of members and the lower their shared ceiling.
+    search = _Search(candidates, minimise)
+    search.admit(np.geomspace(1, candidates.users.size, 2 + int(2 * math.log2(candidates.users.size))))
     if search.best.size:
         search.admit(np.linspace(search.admitted / 1.5, search.admitted * 1.5, _FINE_STEPS))
-    return np.sort(pool.users[search.best])
+    return np.sort(candidates.users[search.best])
 
 
 class _Search:
     """The best collective so far, by the objective first and by the other measure among equals."""
 
-    def __init__(self, pool: Pool, minimise: Objective) -> None:
-        self.pool, self.by_size = pool, minimise == "members"
+    def __init__(self, candidates: Candidates, minimise: Objective) -> None:
+        self.candidates, self.by_size = candidates, minimise == "members"
         self.best, self.cost, self.admitted = np.empty(0, int), (math.inf, math.inf), 0
         self.tried: set[float] = set()
 
     def admit(self, counts: np.ndarray) -> None:
         """Try the ceiling that lets in each of these numbers of users."""
-        ceilings = set(self.pool.ceilings[np.clip(counts.round().astype(int), 1, self.pool.users.size) - 1].tolist())
+        ceilings = set(
+            self.candidates.ceilings[np.clip(counts.round().astype(int), 1, self.candidates.users.size) - 1].tolist()
+        )
         for ceiling in sorted(ceilings - self.tried, reverse=True):
             self._try(ceiling)
         self.tried |= ceilings
 
     def _try(self, ceiling: float) -> None:
-        pool, admitted = self.pool, int(np.count_nonzero(self.pool.ceilings >= ceiling))
+        candidates, admitted = self.candidates, int(np.count_nonzero(self.candidates.ceilings >= ceiling))
         reports = np.full(admitted, ceiling * _JUST_UNDER)
-        lifts = reports - pool.heights[:admitted]
+        lifts = reports - candidates.heights[:admitted]
         costs = np.ones(admitted) if self.by_size else np.where(lifts > 0, lifts, 1)
-        for chosen in pool.collectives(reports, costs, budget=self.cost[0]):
-            least, _ = passing_heights(pool.test, pool.users[chosen]) or (ceiling, ceiling)
-            lifts = least - pool.heights[chosen]
+        for chosen in candidates.collectives(reports, costs, budget=self.cost[0]):
+            least, _ = passing_heights(candidates.test, candidates.users[chosen]) or (ceiling, ceiling)
+            lifts = least - candidates.heights[chosen]
             size, uprating = int((lifts > 0).sum()), float(lifts[lifts > 0].sum())
             if (cost := (size, uprating) if self.by_size else (uprating, size)) < self.cost:
                 self.best, self.cost, self.admitted = chosen[lifts > 0], cost, admitted

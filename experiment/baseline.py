@@ -24,7 +24,7 @@ class Truth:
     most: np.ndarray
 
 
-class Testbed:
+class Baseline:
     """It travels whole to other processes and machines. The learner's first users are the pool."""
 
     def __init__(self, ratings: Ratings, pool: Pool, seed: int) -> None:

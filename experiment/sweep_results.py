@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..theory.precision import TOLERANCE
+from .baseline import Baseline
 from .scenarios import Scenario
-from .testbed import Testbed
 
 _BAND = (0.025, 0.975)
 """The quantiles of the draws between which `gain_low` and `gain_high` lie."""
@@ -18,19 +18,19 @@ _COUNTS = ["members", "rank_before", "rank_after", "winners", "losers"]
 
 
 @dataclass(frozen=True)
-class Frames:
+class SweepResults:
     """`outcomes` holds an array by scenario and draw for each field; `group_welfare` is by scenario and group."""
 
-    testbed: Testbed
+    baseline: Baseline
     scenarios: Sequence[Scenario]
     outcomes: dict[str, np.ndarray]
     group_welfare: np.ndarray
 
     @classmethod
-    def joined(cls, parts: Sequence["Frames"]) -> "Frames":
+    def joined(cls, parts: Sequence["SweepResults"]) -> "SweepResults":
         """The scenarios of several sweeps with equally many draws, as one."""
         return cls(
-            parts[0].testbed,
+            parts[0].baseline,
             [scenario for part in parts for scenario in part.scenarios],
             {name: np.vstack([part.outcomes[name] for part in parts]) for name in parts[0].outcomes},
             np.vstack([part.group_welfare for part in parts]),
@@ -58,7 +58,7 @@ class Frames:
         }
         if self._has_control:
             sizes = np.array([[len(scenario.target.items)] for scenario in self.scenarios])
-            names = self.testbed.items[found["control_item"].astype(int)]
+            names = self.baseline.items[found["control_item"].astype(int)]
             columns["control_to"] = np.where(sizes == 1, names, np.char.add(sizes.astype(str), " random items"))
             columns["control_rank"] = found["control_rank"].astype(int)
             columns["control_gain_percent"] = self._gain("control_welfare")
@@ -86,13 +86,13 @@ class Frames:
         return _frame(columns)
 
     def by_group(self) -> pd.DataFrame:
-        testbed, ranks = self.testbed, self.outcomes["rank_before"][:, 0].astype(int).tolist()
-        before = np.array([testbed.truth(rank).group_welfare for rank in ranks])
+        baseline, ranks = self.baseline, self.outcomes["rank_before"][:, 0].astype(int).tolist()
+        before = np.array([baseline.truth(rank).group_welfare for rank in ranks])
         return _frame(
             {
-                **self._keys(len(testbed.group_items)),
-                "group": np.tile(self.testbed.items[testbed.group_items], len(ranks)),
-                "users": np.tile(testbed.group_sizes, len(ranks)),
+                **self._keys(len(baseline.group_items)),
+                "group": np.tile(self.baseline.items[baseline.group_items], len(ranks)),
+                "users": np.tile(baseline.group_sizes, len(ranks)),
                 "welfare_before": before,
                 "welfare_after": self.group_welfare,
                 "gain_percent": gain_percent(before, self.group_welfare),
@@ -105,7 +105,7 @@ class Frames:
 
     @cached_property
     def _effects(self) -> dict[str, np.ndarray]:
-        found, engagement = self.outcomes, self.testbed.learner.engagement
+        found, engagement = self.outcomes, self.baseline.learner.engagement
         return {
             "winners": found["winners"],
             "losers": found["losers"],
@@ -120,7 +120,7 @@ class Frames:
     def _keys(self, repeats: int) -> dict[str, np.ndarray]:
         """What tells the scenarios apart, with each scenario's values repeated."""
         keys = {
-            "from": np.array([self.testbed.pool.name] * len(self.scenarios), object),
+            "from": np.array([self.baseline.pool.name] * len(self.scenarios), object),
             "to": np.array([scenario.target.name for scenario in self.scenarios], object),
         }
         for name in ("fraction", "strength", "eta", "alpha"):
