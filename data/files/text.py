@@ -9,15 +9,16 @@ from pathlib import Path
 
 from .. import limits
 from ..errors import InputError
-from ..results import Progress, no_progress
+from ..results import Progress
 from .encodings import codec_name, encoding_of, is_utf8, is_wide
 from .inputs import StrPath
-from .unpacking import unpacked_chunks
+from .unpacking import CHUNK_BYTES, unpacked_chunks
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
     """The text of a file, with composed accents and Unix line ends."""
-    return unicodedata.normalize("NFC", unix_lines(b"".join(TextFile(Path(path), encoding).blocks())).decode())
+    content = b"".join(TextFile(Path(path), encoding).blocks(whole=CHUNK_BYTES))
+    return unicodedata.normalize("NFC", unix_lines(content).decode())
 
 
 def unix_lines(block: bytes) -> bytes:
@@ -34,26 +35,26 @@ class TextFile:
     def __init__(self, path: Path, given: str | None) -> None:
         self.path, self._given, self._encoding = path, given and codec_name(given, path), ""
 
-    def blocks(self, size: int = 0, streamed: Progress | None = None) -> Iterator[bytes]:
+    def blocks(self, whole: int = 0, streamed: Progress | None = None) -> Iterator[bytes]:
         """Line ends stay as they are. The arguments are those of `unpacked_chunks`."""
         try:
-            yield from self._blocks(unpacked_chunks(self.path, size, streamed))
+            yield from self._blocks(unpacked_chunks(self.path, whole, streamed))
         except _EndlessLineError:
-            place = f"{self.path}, line {self._line_of_fault(size)}"
+            place = f"{self.path}, line {self._line_of_fault(whole)}"
             raise InputError(f"{place}: more than the limit of {limits.LINE_BYTES:,} bytes in a line.") from None
         except UnicodeError as error:
             before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-            line, encoding = self._line_of_fault(size) + before.count(b"\n"), self._given or self._encoding
+            line, encoding = self._line_of_fault(whole) + before.count(b"\n"), self._given or self._encoding
             raise InputError(
                 f"{self.path}, line {line}: is not text{f' in {encoding}' if encoding else ''}. Download it again, "
                 "save it as CSV UTF-8, or give its true encoding with --encoding, or `encoding` in study.toml."
             ) from None
 
-    def _line_of_fault(self, size: int) -> int:
+    def _line_of_fault(self, whole: int) -> int:
         """Counting lines takes time, so it is done only for a file that has failed, by reading it again."""
         line = 1
         with suppress(UnicodeError, _EndlessLineError):
-            for block in self._blocks(unpacked_chunks(self.path, size, no_progress)):
+            for block in self._blocks(unpacked_chunks(self.path, whole)):
                 line += block.count(b"\n")
         return line
 

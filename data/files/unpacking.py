@@ -50,23 +50,29 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
 }
 
 
-def unpacked_chunks(path: Path, size: int = 0, streamed: Progress | None = None) -> Generator[bytes]:
-    """A small first chunk, then chunks of `size`. A file that is `streamed` reports its progress, and has no limit."""
+def unpacked_bytes(path: Path) -> bytes:
+    return b"".join(unpacked_chunks(path, whole=CHUNK_BYTES))
+
+
+def unpacked_chunks(path: Path, whole: int = 0, streamed: Progress | None = None) -> Generator[bytes]:
+    """The content in small chunks.
+
+    A file that is read `whole` must keep to the limit, and after its first chunk comes in chunks of that many bytes.
+    One that is `streamed` reports its progress, and its gzip is unpacked on a second core.
+    """
     on_disk = file_on_disk(path)
-    total, unpacked = on_disk.stat().st_size, 0
-    # On a second core, while the caller parses.
+    size, unpacked = on_disk.stat().st_size, 0
+    limits.check_limit(size if whole else 0, limits.FILE_BYTES, "bytes", path)
     unpackers = _UNPACKERS | {_GZIP: igzip_threaded.open} if streamed else _UNPACKERS
     with on_disk.open("rb") as file:
         try:
             with _unpacked(file, path, unpackers) as stream:
-                while chunk := stream.read(size if size and unpacked else CHUNK_BYTES):
-                    yield chunk
+                while chunk := stream.read(whole if whole and unpacked else CHUNK_BYTES):
                     unpacked += len(chunk)
+                    limits.check_limit(unpacked if whole else 0, limits.FILE_BYTES, "bytes unpacked", path)
+                    yield chunk
                     if streamed:
-                        streamed(total if file.closed else file.tell(), total)
-                    else:
-                        limits.check_limit(total, limits.FILE_BYTES, "bytes", path)
-                        limits.check_limit(unpacked, limits.FILE_BYTES, "bytes unpacked", path)
+                        streamed(size if file.closed else file.tell(), size)
         except _DAMAGE as error:
             place = f"{path}, line {_readable_lines(path) + 1}"
             raise InputError(f"{place}: the file is cut off or damaged ({error}). Download it again.") from None

@@ -101,7 +101,8 @@ def _find_roles(table: TableFile, wanted: Wanted) -> tuple[int, dict[str, int]]:
     role = next((role for role in wanted if role not in nearest[0]), list(wanted)[-1])
     raise MissingColumnError(
         f"{table.source}: has no {role} column, such as {listing(wanted[role][:3])}. The header has "
-        f"{listing(filter(None, nearest[1]))}. Name the column with --{role}-column, or add a header row if there is none."
+        f"{listing(filter(None, nearest[1]))}. Name the column with --{role}-column, "
+        "or add a header row if there is none."
     )
 
 

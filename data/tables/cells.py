@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Columns of tidy text, and the number in the file of each of their `rows`. An empty cell is "", and "NA" is text."""
+    """Columns of tidy text, and the numbers of their `rows` in the file. An empty cell is "", and "NA" is text."""
 
     source: str
     rows: np.ndarray

@@ -8,8 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..files.encodings import codec_name
 from ..files.text import TextFile
-from ..files.unpacking import ZIP, unpacked_chunks
-from ..results import no_progress
+from ..files.unpacking import ZIP, unpacked_bytes, unpacked_chunks
 from .delimited import open_delimited
 from .table_file import TableFile
 
@@ -41,13 +40,11 @@ def tables_in(path: Path, sheet: str | None, encoding: str | None) -> Sequence[T
     if start.startswith((ZIP, _OLD_OFFICE)):
         from .sheets import open_sheets
 
-        return open_sheets(b"".join(unpacked_chunks(path)), source, sheet)
+        return open_sheets(unpacked_bytes(path), source, sheet)
     if program := _recognised(start, _LABELLED):
         from .labelled import open_labelled
 
-        return [
-            open_labelled(program, b"".join(unpacked_chunks(path)), source, encoding and codec_name(encoding, path))
-        ]
+        return [open_labelled(program, unpacked_bytes(path), source, encoding and codec_name(encoding, path))]
     if start.startswith(_PARQUET):
         from .parquet import open_parquet
 
@@ -71,5 +68,5 @@ def _seekable(path: Path) -> object:
             if file.read(len(_PARQUET)) == _PARQUET:
                 return path
     unpacked = tempfile.TemporaryFile()  # noqa: SIM115, as it lives as long as its table
-    unpacked.writelines(unpacked_chunks(path, streamed=no_progress))
+    unpacked.writelines(unpacked_chunks(path))
     return unpacked

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..files.text import TextFile, unix_lines
+from ..files.unpacking import CHUNK_BYTES
 from ..results import Progress
 from .header import TOP_ROWS, top_of
 from .table_file import Part, TableFile
@@ -38,7 +39,7 @@ class _JsonLines(TableFile):
         keys = {f"at_{j}": self.keys[j] for j in types}
         fields = list(zip(keys, types.values(), strict=True))
         decoder = msgspec.json.Decoder(msgspec.defstruct("Record", fields, rename=keys, gc=False))
-        for lines, block in _numbered_blocks(self.text.blocks(streamed=streamed)):
+        for lines, block in _numbered_blocks(self.text.blocks(0 if streamed else CHUNK_BYTES, streamed)):
             rows = np.arange(lines.start, lines.stop)
             try:
                 records = decoder.decode_lines(block)

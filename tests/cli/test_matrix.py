@@ -59,3 +59,11 @@ def test_a_matrix_of_items_gives_the_same_simulation_in_every_format(altruism, t
     runs = [altruism("simulate", out, "--from", "3", "--to", "7", "--draws", "2", "--csv") for out in outs]
     assert [run.status for run in runs] == [0] * len(outs)
     assert len({run.out for run in runs}) == 1
+
+
+def test_one_of_several_sheets_of_events_must_be_named(altruism, events, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "events.xlsx") as book:
+        for sheet, rows in (("All", 4), ("May", 3)):
+            pd.read_csv(events).head(rows).to_excel(book, sheet_name=sheet)
+    assert "--sheet" in altruism("matrix", path, "--out", tmp_path / "m.csv").err
+    assert "from 3 events" in altruism("matrix", path, "--sheet", "May", "--out", tmp_path / "m.csv").out

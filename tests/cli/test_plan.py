@@ -52,3 +52,8 @@ def test_bad_input_exits_with_status_2_and_prints_no_result(plan, options):
     run = plan(*options)
     assert (run.status, run.out) == (2, "")
     assert "Error" in run.err
+
+
+def test_the_reading_options_reach_the_reader(plan):
+    assert "unknown column 'who'" in plan("--item", "c", "--user-column", "who").err
+    assert "unknown encoding" in plan("--item", "c", "--encoding", "klingon").err

@@ -57,3 +57,9 @@ def test_sample_ratings_are_labelled_as_generated(altruism, sample_study):
 def test_bad_input_is_one_message_and_status_2(simulate, options):
     run = simulate(options)
     assert (run.status, run.out, len(run.err.splitlines())) == (2, "", 1)
+
+
+def test_a_list_of_ratings_is_read_by_the_named_columns(altruism, tmp_path):
+    (path := tmp_path / "m.csv").write_text("who,what,n\n1,pop,3\n2,pop,3\n3,jazz,2\n")
+    options = "--from pop --to jazz --csv --user-column who --item-column what --rating-column n"
+    assert altruism("simulate", path, *options.split()).out.startswith(COLUMNS)

@@ -29,7 +29,7 @@ def names_long_form(header: list[str]) -> bool:
 
 
 def read_long(table: TableFile, wanted: Wanted) -> Labelled:
-    """Streamed, as it may be far larger than a table that is read whole. Raises `MissingColumnError` for another form."""
+    """Streamed, as it may be too large to read whole. Raises `MissingColumnError` for another form."""
     names, batches = read_batches(table, wanted)
     users, items, spellings = Vocabulary(), Vocabulary(), Vocabulary()
     rows, columns, spelt, numbers = _positions(batches, users, items, spellings)

@@ -17,7 +17,7 @@ IF_LONG = (
 )
 _AS_IS = "give --as-is, or `as_is` in study.toml"
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|nr|key|code|sku)|^(asin|isbn\d*))$|[a-z]I[dD]$")
-_TIME_NAMES = {"timestamp", "time", "ts", "date", "datetime", "unixtime"}
+_TIME_NAMES = {"timestamp", "ts", "datetime", "unixtime"}
 _LONG_FORM_COLUMNS = 12
 """A list of ratings has few columns, so among more than these an odd name is only an item's."""
 _LEAST_ID, _LEAST_TIMESTAMP = 100, 1e8
@@ -50,13 +50,11 @@ def refuse_long_names(names: Sequence[str], source: str) -> None:
         name
         for name, key in keys.items()
         if _ID_NAME.search(without_type(name)) or key in {*_TIME_NAMES, "rating", "ratings", "stars"}
-        if key != "date"
     ]
     # `book` or `plays` can be a genre, so they tell only as one of a pair.
-    pair = [name for name, key in keys.items() if key not in _TIME_NAMES]
-    usual = [name for name in pair if keys[name] in items | ratings]
+    usual = [name for name, key in keys.items() if key in items | ratings]
     telling += [name for name in names if keys[name] in items and keys[name].endswith("id")]
-    if telling := telling or (usual if len(usual) == 1 and len(pair) <= 2 else []):
+    if telling := telling or (usual if len(names) <= 2 and len(usual) == 1 else []):
         raise _not_wide(source, telling[0], names, "is not named like a genre or an item")
 
 

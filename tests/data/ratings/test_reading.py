@@ -10,6 +10,7 @@ from scipy import sparse
 from altruism.data.errors import InputError
 from altruism.data.ratings import Ratings, read_ratings
 from altruism.data.ratings.forms.writing import write_ratings
+from altruism.data.ratings.source import study_ratings
 
 FRAME = pd.DataFrame({"romance": [5, 0.5, 3], "poetry": [0.0, 2, 1]}, pd.Index(["13", "30", "58"], name="user_id"))
 SUFFIXES = [".csv", ".tsv", ".txt", ".csv.gz", ".parquet", ".xlsx", ".NPZ"]
@@ -145,3 +146,57 @@ def test_genres_that_would_read_back_as_a_list_of_ratings_are_refused(tmp_path):
     ratings = Ratings(np.ones((1, 2)), pd.Index(["u"]), pd.Index(["item", "count"]))
     with pytest.raises(InputError, match="npz"):
         write_ratings(ratings, tmp_path / "m.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("u1,1,3\nu2,2,4\n", "row 1: holds data .* header"),
+        ("u1,1,1\nu2,2,4\n", "row 1: holds data .* header"),
+        ("7\t10\t4\t900000001\n7\t11\t3\t900000002\n", "row 1: holds data .* header"),
+        ("ann,Dune,5,2020\nbob,Emma,4,2021\n", "row 1: holds data .* header"),
+        ("1::10::4\n2::11::2\n", "'::'"),
+        ("user_id,book_id,n_reads\n1,3,1\n2,4,4\n", "'book_id' is not named like a genre.*--rating-column"),
+        ("who,filmId,n\n1,3,1\n2,4,4\n", "'filmId' is not named like a genre"),
+        ("user,film,rating\n1,3,1\n2,4,4\n", "'rating' is not named like a genre.*--item-column"),
+        ("who,what,n\n1,101,1\n2,102,4\n", "'what' seems to hold ids"),
+        ("who,what,n,at\n1,3,1,900000001\n2,4,4,900000002\n", "'at' seems to hold ids or times"),
+        ("who,what,n\n1,3,1\n1,4,4\n", "repeats row 2.*--item-column"),
+        ("who,what,n\n1,Dune,1\n2,Emma,4\n", "--item-column"),
+    ],
+)
+def test_a_table_that_is_no_wide_matrix_is_refused_with_the_true_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "header", ["user_id,10,11", ",10,11", "person,10,11", "user_id,books,films", "user,book,movie"]
+)
+def test_items_may_be_numbered_or_named_after_media(read, header):
+    assert read(f"{header}\n1,5,0\n2,1,3\n").values.tolist() == [[5, 0], [1, 3]]
+
+
+def test_headers_may_carry_types(read):
+    assert read("user_id:token\titem_id:token\trating:float\n1\t10\t4\n2\t11\t2\n").values.sum() == 6
+
+
+def test_columns_sheet_and_encoding_can_be_given(tmp_path):
+    long = pd.DataFrame({"n": [4, 2], "what": ["Łódź", "b"], "who": ["x", "x"]})
+    names = {"user_column": "Who", "item_column": "what", "rating_column": "n"}
+    long.to_csv(tmp_path / "m.csv", encoding="cp1250")
+    assert list(read_ratings(tmp_path / "m.csv", encoding="cp1250", **names).items) == ["Łódź", "b"]
+    with pd.ExcelWriter(path := tmp_path / "m.xlsx") as book:
+        FRAME.reset_index(names="who").iloc[:, ::-1].to_excel(book, sheet_name="Wide", index=False)
+        long.to_excel(book, sheet_name="Long")
+    assert read_ratings(path, **names).values.sum() == 6
+    assert list(read_ratings(path, sheet="Wide", user_column="who").users) == list(FRAME.index)
+    with pytest.raises(InputError, match="no rating column, such as 'm'"):
+        read_ratings(long, **names | {"rating_column": "m"})
+
+
+def test_a_study_takes_the_reading_options(tmp_path):
+    (tmp_path / "ratings.csv").write_text("who,what,n\nx,a,4\nx,b,2\n")
+    settings = 'format = 1\n[ratings]\nuser_column = "who"\nitem_column = "what"\nrating_column = "n"\n'
+    (tmp_path / "study.toml").write_text(settings)
+    assert study_ratings(tmp_path).values.sum() == 6

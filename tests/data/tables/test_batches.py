@@ -27,7 +27,7 @@ JSON = FRAME.to_json(orient="records", lines=True, force_ascii=False)
 
 
 def read(path):
-    batches = read_batches(open_table(path), WANTED)[1]
+    batches = read_batches(open_table(path, required=WANTED), WANTED)[1]
     return [pair for b in batches for pair in zip(*(ids_in(b, role).to_pylist() for role in WANTED), strict=True)]
 
 
@@ -187,3 +187,10 @@ def test_damage_gives_a_message_or_costs_at_most_the_record_that_it_hit(tmp_path
         assert len(read(path)) >= len(PAIRS) - 1
     except InputError as error:
         assert str(path) in str(error)
+
+
+@pytest.mark.parametrize("content", [CSV, JSON, gzip.compress(FRAME.to_parquet())], ids=["csv", "json", "parquet"])
+def test_a_streamed_file_may_be_past_the_limits_of_a_whole_one(pairs_in, block_size, monkeypatch, content):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    monkeypatch.setattr(limits, "CELLS", 10)
+    assert pairs_in(content) == PAIRS

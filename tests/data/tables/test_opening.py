@@ -116,13 +116,19 @@ def test_a_damaged_file_is_a_clear_error(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("limit", "unit"), [("FILE_BYTES", "bytes unpacked"), ("COLUMNS", "columns"), ("CELLS", "cells")]
+    ("limit", "most", "unit"),
+    [
+        ("FILE_BYTES", 1000, "bytes"),
+        ("FILE_BYTES", 20_000, "bytes unpacked"),
+        ("COLUMNS", 1000, "columns"),
+        ("CELLS", 1000, "cells"),
+    ],
 )
-def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, limit, unit):
+def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, limit, most, unit):
     with zipfile.ZipFile(tmp_path / "t.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("t.csv", ("0," * 2000 + "\n") * 3)
-    monkeypatch.setattr(limits, limit, 1000)
-    with pytest.raises(InputError, match=f"limit of 1,000 {unit}"):
+        archive.writestr("t.csv", (",".join(f"{n:b}" for n in range(2000)) + "\n") * 3)
+    monkeypatch.setattr(limits, limit, most)
+    with pytest.raises(InputError, match=f"limit of {most:,} {unit}\\."):
         read_table(tmp_path / "t.zip")
 
 
