@@ -13,7 +13,7 @@ from ..data.errors import InputError, listing, name_key, unknown
 from ..data.files import StrPath, read_text
 from ..data.ratings import Ratings
 from ..data.ratings.labels import clean_labels
-from ..data.tables import HEADER_WITHIN, cell_text, open_table
+from ..data.tables import HEADER_WITHIN, TableFile, cell_text, open_tables
 
 Selection = StrPath | Iterable[str | int]
 """A file with one name a line or in one column of a table, or the names themselves."""
@@ -96,6 +96,15 @@ def _cells(path: Path, known: pd.Index) -> pd.DataFrame:
         lines = {row: line.strip(' \t",;') for row, line in enumerate(read_text(path).split("\n"), 1)}
         if not with_commas.isdisjoint(map(name_key, lines.values())):
             return pd.Series({row: line for row, line in lines.items() if line}).to_frame()
-    table = open_table(path)
+    table = _sheet(path, known)
     cells = table.read({str(j): j for j in range(table.width)}, 0).frame()
     return cells.loc[:, (cells != "").any()]
+
+
+def _sheet(path: Path, known: pd.Index) -> TableFile:
+    """Of a workbook's sheets, the one that names anything in the ratings."""
+    sheets = open_tables(path)
+    lists = [sheet for sheet in sheets if any(cell in known for row in sheet.top.values() for cell in row)] or sheets
+    if len(lists) > 1:
+        raise InputError(f"{path}: the list could be in the sheets {listing(each.sheet for each in lists)}. Keep one.")
+    return lists[0]

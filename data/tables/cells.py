@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
-from .columns import encoded, joined, taken
+from .columns import as_numpy, encoded, joined, taken
 from .numbers import parse_numbers
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Cells:
 
     def distinct(self, name: str) -> tuple[list[str], np.ndarray]:
         """The values that occur in a column, and each row's position among them."""
-        return self.columns[name].dictionary.to_pylist(), np.from_dlpack(self.columns[name].indices)
+        return self.columns[name].dictionary.to_pylist(), as_numpy(self.columns[name].indices)
 
     def series(self, name: str) -> "pd.Series":
         import pandas as pd
@@ -67,7 +67,7 @@ class Cells:
         dictionaries = [self.columns[name].dictionary for name in columns]
         codes, start = np.empty((len(self.rows), len(columns)), np.int32), 0
         for j, name in enumerate(columns):
-            codes[:, j] = start + np.from_dlpack(self.columns[name].indices)
+            codes[:, j] = start + as_numpy(self.columns[name].indices)
             start += len(dictionaries[j])
 
         def place(code: int) -> str:

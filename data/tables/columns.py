@@ -50,7 +50,11 @@ def index_array(positions: np.ndarray) -> pa.Array:
 
 
 def matching(texts: pa.Array, pattern: str) -> np.ndarray:
-    return np.from_dlpack(pc.match_substring_regex(texts, pattern).cast(pa.uint8())).view(bool)
+    return as_numpy(pc.match_substring_regex(texts, pattern).cast(pa.uint8())).view(bool)
+
+
+def as_numpy(numbers: pa.Array) -> np.ndarray:
+    return np.from_dlpack(numbers)
 
 
 def taken(column: RawColumn, positions: np.ndarray) -> RawColumn:
@@ -68,15 +72,15 @@ def encoded(column: RawColumn) -> pa.DictionaryArray:
     if isinstance(column, list) or pa.types.is_nested(column.type) or column.null_count:
         column = text_array(map(cell_text, column if isinstance(column, list) else column.to_pylist()))
     column = column.dictionary_encode()
-    codes, values = np.from_dlpack(column.indices), column.dictionary
-    used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
-    if len(used) == len(values) and values.type == pa.string() and not matching(values, _MAYBE_UNTIDY).any():
-        return column
-    texts = map(tidy, values.take(index_array(used)).to_pylist())
-    distinct: dict[str, int] = {}
-    recoded = np.zeros(len(values), np.int32)
-    recoded[used] = [distinct.setdefault(text, len(distinct)) for text in texts]
-    return pa.DictionaryArray.from_arrays(index_array(recoded[codes]), text_array(distinct), safe=False)
+    codes = as_numpy(column.indices)
+    used = np.flatnonzero(np.bincount(codes, minlength=len(column.dictionary)))
+    values = column.dictionary.take(index_array(used))
+    recoded = np.zeros(len(column.dictionary), np.int32)
+    recoded[used] = np.arange(len(used))
+    if values.type != pa.string() or matching(values, _MAYBE_UNTIDY).any():
+        tidied = text_array(map(tidy, values.to_pylist())).dictionary_encode()
+        values, recoded[used] = tidied.dictionary, as_numpy(tidied.indices)
+    return pa.DictionaryArray.from_arrays(index_array(recoded[codes]), values, safe=False)
 
 
 def blank_rows(columns: Iterable[RawColumn], rows: int) -> np.ndarray:
@@ -86,7 +90,7 @@ def blank_rows(columns: Iterable[RawColumn], rows: int) -> np.ndarray:
         column = column if len(blank) == rows else taken(column, blank)
         if isinstance(column, list) or column.null_count or column.type not in (pa.string(), CODED_TEXT):
             column = encoded(column)
-        blank = blank[np.from_dlpack(pc.binary_length(pc.utf8_trim_whitespace(column.cast(pa.string())))) == 0]
+        blank = blank[as_numpy(pc.binary_length(pc.utf8_trim_whitespace(column.cast(pa.string())))) == 0]
         if not len(blank):
             break
     return blank

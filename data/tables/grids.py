@@ -45,7 +45,7 @@ def open_frame(frame: "pd.DataFrame", source: str) -> Grid:
     # A named index is data like any column.
     frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
     head = frame.head(TOP_ROWS).astype(object)
-    top = named_top(list(map(str, frame.columns)), np.where(head.isna(), None, head).tolist()) if frame.shape[1] else {}
+    top = named_top(list(map(str, frame.columns)), np.where(head.isna(), "", head).tolist()) if frame.shape[1] else {}
     return Grid(lambda j: _raw(frame.iloc[:, j]), len(frame), source=source, top=top)
 
 

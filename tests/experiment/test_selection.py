@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from altruism.data.errors import InputError
-from altruism.data.ratings import Ratings
+from altruism.data.ratings import Ratings, read_ratings
 from altruism.experiment.selection import item_positions, user_positions
 
 RATINGS = Ratings(
@@ -75,3 +75,14 @@ def test_any_text_gives_positions_or_a_message(tmp_path_factory, text):
     for positions in (user_positions, item_positions):
         with contextlib.suppress(InputError):
             assert set(positions(RATINGS, path)) <= {0, 1, 2, 3}
+
+
+def test_a_workbook_gives_the_one_sheet_that_names_users(tmp_path):
+    ratings = read_ratings(pd.DataFrame({"a": [1, 0], "b": [0, 1]}, ["ann", "bob"]))
+    for name, first in (("notes.xlsx", "Recruited in May"), ("two.xlsx", "ann")):
+        with pd.ExcelWriter(tmp_path / name) as book:
+            for sheet, cell in (("First", first), ("Second", "bob")):
+                pd.DataFrame({"id": [cell]}).to_excel(book, sheet_name=sheet, index=False)
+    assert user_positions(ratings, tmp_path / "notes.xlsx").tolist() == [1]
+    with pytest.raises(InputError, match="'First', 'Second'"):
+        user_positions(ratings, tmp_path / "two.xlsx")

@@ -63,7 +63,7 @@ def refuse_long_values(values: np.ndarray, names: Sequence[str], source: str) ->
     if not 1 < len(names) <= _LONG_FORM_COLUMNS:
         return
     lows, highs = values.min(axis=0), values.max(axis=0)
-    for j in np.flatnonzero((values == values.round()).all(axis=0)):
+    for j in np.flatnonzero((values == values.round()).all(axis=0)).tolist():
         ceiling = np.delete(highs, j).max()
         if lows[j] >= max(_LEAST_ID, 10 * ceiling) or lows[j] >= _LEAST_TIMESTAMP > 1e4 * highs.min():
             raise _not_wide(source, names[j], names, "seems to hold ids or times, not ratings")
