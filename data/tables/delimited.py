@@ -21,7 +21,7 @@ from .header import TOP_ROWS, top_of
 from .records import find_separator, records, whole_records
 from .table_file import Part, TableFile
 
-_BLOCK_BYTES, _LARGEST_BLOCK, _BYTES_PER_COLUMN = 1 << 21, 1 << 23, 1 << 14
+_BLOCK_BYTES, _LARGEST_BLOCK, _BYTES_PER_COLUMN = 1 << 20, 1 << 23, 1 << 14
 """Small blocks stay in the cache, but each column costs something in every block."""
 _SAMPLED_BLOCKS = 4
 

@@ -10,6 +10,7 @@ from ..files.encodings import codec_name
 from ..files.text import TextFile
 from ..files.unpacking import ZIP, unpacked_bytes, unpacked_chunks
 from .delimited import open_delimited
+from .parquet import open_parquet
 from .table_file import TableFile
 
 _PARQUET, _OLD_OFFICE = b"PAR1", b"\xd0\xcf\x11\xe0"
@@ -46,8 +47,6 @@ def tables_in(path: Path, sheet: str | None, encoding: str | None) -> Sequence[T
 
         return [open_labelled(program, unpacked_bytes(path), source, encoding and codec_name(encoding, path))]
     if start.startswith(_PARQUET):
-        from .parquet import open_parquet
-
         return [open_parquet(_seekable(path), source)]
     text = TextFile(path, encoding)
     if re.match(rb"\s*(\{|\[\s*(\{|$))", next((block for block in text.blocks() if block.strip()), b"")):

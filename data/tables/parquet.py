@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyarrow.parquet import ParquetFile
 
 from .. import limits
 from ..errors import InputError
@@ -56,6 +55,8 @@ class ParquetTable(Grid):
 
 @contextmanager
 def _opened(content: Any, source: str) -> Iterator[Any]:
+    from pyarrow.parquet import ParquetFile
+
     try:
         with ParquetFile(content, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True) as file:
             yield file

@@ -41,7 +41,7 @@ def without_totals(
             )
         notes += [f"{fact}, and was {'passed over' if sure else 'kept, as that looks like chance'}." for fact in facts]
         kept.append(np.delete(np.arange(len(lines)), list(found) if sure else []))
-        left = [names[i] for i in kept[-1].tolist()]
+        left = [name for i, name in enumerate(names) if not (sure and i in found)]
         _refuse_stale(left if len(left) <= _FEW_LINES else [left[0], *left[-2:]], source)
     return kept[0], kept[1], notes
 
