@@ -12,13 +12,13 @@ import pandas as pd
 from scipy.special import expit, logit
 from suggestions import marks_of, nhs_comments
 
-from altruism.survey.coding import read_codebook
+from altruism.survey import read_codebook
 from altruism.survey.coding.classifier import probabilities, thresholds
 from altruism.survey.coding.encoder import Encoder
 from altruism.survey.coding.features import features_of
 from altruism.survey.coding.prevalence import prevalence
 from altruism.survey.coding.reliability import reliability
-from altruism.survey.estimates.shares import wilson
+from altruism.survey.intervals import wilson
 from altruism.survey.settings.coding import DEFAULT_ENCODER
 
 ANSWERS = 3_000

@@ -24,7 +24,7 @@ from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
 from timing import best_seconds, print_ratio
 
-from altruism.survey.coding import read_codebook, suggest_codes
+from altruism.survey import read_codebook, suggest_codes
 from altruism.survey.settings.coding import DEFAULT_ENCODER
 
 FOLDER = Path(__file__).parents[2] / "shared" / "data" / "coding"

@@ -19,7 +19,8 @@ commands.add_typer(codes, name="code")
 
 Label = Annotated[str, typer.Option(metavar="TEXT", help="What the report calls the theme.")]
 Questions = Annotated[
-    list[str] | None, typer.Option("--question", metavar="NAME", help="Only this question; may be repeated.")
+    list[str] | None,
+    typer.Option("--question", metavar="NAME", help="Code this question, which lets its text out. Repeatable."),
 ]
 
 
@@ -40,7 +41,7 @@ def sheet(
     ] = None,
 ) -> None:
     """Write one coder's workbook, blind to other marks."""
-    from ..survey.coding import coding_sheet
+    from ..survey import coding_sheet
 
     written = coding_sheet(
         study,
@@ -67,7 +68,7 @@ def merge(
     wave: Annotated[str | None, typer.Option(metavar="NAME", help="The wave, if not the one it names.")] = None,
 ) -> None:
     """Read a coder's workbook back: all of it, or nothing."""
-    from ..survey.coding import merge_sheet
+    from ..survey import merge_sheet
 
     merged = merge_sheet(study, workbook, wave=wave, coder=coder, revise=revise)
     note_generated(merged.generated)
@@ -87,12 +88,12 @@ def agreement(
     csv: AsCsv = False,
 ) -> None:
     """Show how coders agree, and write out their disagreements."""
-    from ..survey import coding
+    from .. import survey
 
-    found = coding.agreement(study, wave)
+    found = survey.agreement(study, wave)
     table, unresolved = found.statistics, found.statistics["unresolved"].sum()
     if out and unresolved:
-        coding.adjudication_sheet(study, out, wave=wave)
+        survey.adjudication_sheet(study, out, wave=wave)
     note_generated(found.generated)
     if csv:
         print_csv(table)
@@ -130,8 +131,8 @@ def suggest(
 ) -> None:
     """Suggest codes for the answers not yet coded. No text leaves this machine."""
     from ..data.errors import InputError
-    from ..survey.coding import suggest_codes, suggest_wave
-    from ..survey.coding.codebook import names_study
+    from ..survey import suggest_codes, suggest_wave
+    from ..survey.codebook import names_study
 
     with progress_bar("Reading the answers") as progress:
         if names_study(source) and not (codebook or out):
@@ -153,9 +154,9 @@ def suggest(
 @commands.command()
 def themes(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = False) -> None:
     """Show each theme's share of the answers, with its interval."""
-    from ..survey import coding
+    from .. import survey
 
-    found = coding.themes(study, wave)
+    found = survey.themes(study, wave)
     table = found.prevalence.assign(coders=found.prevalence["coders"].map("|".join))
     note_generated(found.generated)
     if csv:
@@ -184,9 +185,9 @@ def add_code(
     questions: Questions = None,
 ) -> None:
     """Add a code. Answers coded so far are blank for it, not 0."""
-    from ..survey import coding
+    from .. import survey
 
-    change = coding.add_code(study, code, label=label, description=description, questions=questions or ())
+    change = survey.add_code(study, code, label=label, description=description, questions=questions or ())
     say(f"Added {code}. The codes are now: {', '.join(change.codebook.names)}.")
 
 
@@ -198,9 +199,9 @@ def rename_code(
     label: Label = "",
 ) -> None:
     """Rename a code in the codebook and in every wave. Workbooks that are still out can be merged as before."""
-    from ..survey import coding
+    from .. import survey
 
-    change = coding.rename_code(study, old, new, label=label)
+    change = survey.rename_code(study, old, new, label=label)
     say(f"Renamed {old}. The codes are now: {', '.join(change.codebook.names)}.")
 
 
@@ -212,9 +213,9 @@ def merge_codes(
     label: Label = "",
 ) -> None:
     """Make one code of several. It is 1 where a coder gave any of them 1, and 0 where she gave all of them 0."""
-    from ..survey import coding
+    from .. import survey
 
-    change = coding.merge_codes(study, parts, into, label=label)
+    change = survey.merge_codes(study, parts, into, label=label)
     say(f"Merged into {into}. The codes are now: {', '.join(change.codebook.names)}.")
     if change.reopened:
         note(f"Marks to make again, as one part was 0 and another blank: {change.reopened:,}. Use `sheet --uncoded`.")

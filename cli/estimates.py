@@ -1,5 +1,6 @@
 """`altruism survey count` and `tables`."""
 
+import math
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -7,14 +8,17 @@ from typing import Annotated
 import typer
 
 from .arguments import AsCsv, DefinitionFile, StudyOrSample, WaveName
-from .output import note_generated, print_csv, print_frame, say
+from .output import note, note_generated, print_csv, print_csv_rows, print_frame, print_rows, say
+from .reading import EncodingName, SheetName
 
 commands = typer.Typer()
 
 
 @commands.command()
 def count(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A survey export: CSV, TSV, xlsx, .sav or zip.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A survey export: CSV, TSV, a workbook, .sav, .dta or zip.")
+    ],
     question: Annotated[str, typer.Argument(metavar="QUESTION", help="The column's name, or the question's wording.")],
     all_rows: Annotated[
         bool, typer.Option("--all-rows", help="Count previews, tests and unfinished rows too.")
@@ -23,21 +27,30 @@ def count(
     multiple: Annotated[
         bool | None, typer.Option("--multiple/--single", help="Whether a cell joins several choices, if in doubt.")
     ] = None,
+    unanswered: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE", help="A value that means seen but not answered, or `none`. Repeatable."),
+    ] = None,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
     csv: AsCsv = False,
 ) -> None:
     """Count the answers to one question of any export."""
-    from ..survey.counting import count
+    from ..survey.study.counting import CountRow, count
 
-    counted = count(file, question, all_rows, definition, multiple)
+    codes = [] if unanswered == ["none"] else unanswered
+    counted = count(file, question, all_rows, definition, multiple, unanswered=codes, sheet=sheet, encoding=encoding)
     note_generated(counted.generated)
+    for message in counted.notes:
+        note(message)
     if csv:
-        return print_csv(counted.table)
+        return print_csv_rows(CountRow._fields, counted.rows)
     base = f"Base: {counted.base:,} who answered; {counted.unanswered:,} did not. Low and high: 95% Wilson interval."
-    left_out = f"\nLeft out as previews, tests, spam or unfinished: {counted.left_out:,} (--all-rows counts them)."
-    shown = counted.table.assign(
-        **{c: counted.table[c].map("{:.1f}".format, na_action="ignore") for c in ("percent", "low", "high")}
-    )
-    return print_frame(shown, counted.question, base + (left_out if counted.left_out else ""))
+    left_out = f"\nLeft out as tests, spam, unfinished or ended early: {counted.left_out:,} (--all-rows counts them)."
+    shown = [
+        (*row[:2], *("" if math.isnan(percent) else f"{percent:.1f}" for percent in row[2:])) for row in counted.rows
+    ]
+    return print_rows(CountRow._fields, shown, counted.question, base + (left_out if counted.left_out else ""))
 
 
 @commands.command()
@@ -56,7 +69,7 @@ def tables(
     note_generated(survey.generated)
     if csv:
         return print_csv(survey.crosstabs if by else survey.shares)
-    for text, table, footnote in plain_blocks(crosstab_blocks(survey) if by else survey_results(study, survey)):
+    for text, table, footnote in plain_blocks(crosstab_blocks(survey) if by else survey_results(survey)):
         say(f"{textwrap.fill(text, 100, replace_whitespace=False)}\n") if table is None else print_frame(
             table, text, footnote
         )

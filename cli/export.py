@@ -18,11 +18,11 @@ def export(
     wave: Annotated[str | None, typer.Option(metavar="NAME", help="One wave. By default, all.")] = None,
 ) -> None:
     """Export answers, codes and weights, without identifiers."""
-    from ..survey.exporting import respondent_data
+    from ..survey.export.respondents import respondent_data
 
     respondents = respondent_data(study, wave)
     files = respondents.write(out)
     note_generated(respondents.generated)
-    if respondents.withheld:
-        note(f"Withheld as identifying: {', '.join(respondents.withheld)}. Names inside free text are not detected.")
+    if respondents.held_back:
+        note(respondents.held_back)
     note(f"Wrote {' and '.join(map(str, files))}. Respondents: {len(respondents.data):,}.")

@@ -1,12 +1,13 @@
-"""`altruism survey add` and `payments`."""
+"""`altruism survey add`, `questions`, `forget` and `payments`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .arguments import DefinitionFile, ProlificFile, Study, WaveName
-from .output import note, note_generated, print_frame, say
+from .arguments import AsCsv, DefinitionFile, ProlificFile, Study, StudyOrSample, WaveName
+from .output import note, note_generated, print_csv, print_frame, say
+from .reading import EncodingName, SheetName
 
 commands = typer.Typer()
 _LISTED_ROWS = 30
@@ -19,11 +20,13 @@ def add(
     prolific: ProlificFile = None,
     wave: Annotated[str | None, typer.Option(metavar="NAME", help="The wave's name. By default, its month.")] = None,
     definition: DefinitionFile = None,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
 ) -> None:
     """Add or update a wave, and show who was excluded and why."""
-    from ..survey.intake.adding import add_wave
+    from ..survey.study.adding import add_wave
 
-    added = add_wave(study, export, prolific, wave, definition)
+    added = add_wave(study, export, prolific, wave, definition, sheet=sheet, encoding=encoding)
     note_generated(added.wave.generated)
     say(f"Wave {added.wave.name} {added.outcome}: {len(added.wave.answers):,} respondents.\n")
     print_frame(added.wave.flow)
@@ -33,6 +36,35 @@ def add(
             print_frame(rows.head(_LISTED_ROWS), title, more if len(rows) > _LISTED_ROWS else "")
     for message in added.notes:
         note(message)
+
+
+@commands.command()
+def questions(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = False) -> None:
+    """Show what each column was taken for, why, and whether it may leave the study."""
+    from ..survey.study.listing import questions
+
+    found = questions(study, wave)
+    note_generated(found.generated)
+    if csv:
+        print_csv(found.table)
+    else:
+        key = "Released: partly counts rare answers together, and summaries keeps the answers out of exports."
+        print_frame(found.table.drop(columns=["question", "wording"]), f"Columns of wave {found.wave}", key)
+    for message in found.notes:
+        note(message)
+
+
+@commands.command()
+def forget(
+    study: Study,
+    person: Annotated[str, typer.Argument(metavar="PERSON", help="Her participant id, response id or pseudonym.")],
+) -> None:
+    """Leave someone who has withdrawn out of every wave."""
+    from ..survey.study.forgetting import forget
+
+    for wave, rows in forget(study, person).rows.items():
+        say(f"Wave {wave}: row {', '.join(map(str, rows))} of its download is no longer analysed.")
+    note("The downloads still hold her answers. Write the report and any export again, and recall coders' workbooks.")
 
 
 @commands.command()
@@ -49,7 +81,8 @@ def payments(
     from ..survey.intake.payments import payments
 
     lists = payments(study, wave, bonus, bonus_column)
-    lists.write(out)
+    files = lists.write(out)
     note_generated(lists.generated)
-    say(f"{len(lists.approve):,} to approve, {len(lists.review):,} to review first, in {out}.")
+    say(f"{len(lists.approve):,} to approve, {len(lists.review):,} to review first.")
     say(f"{len(lists.bonus):,} bonuses, {lists.bonus['amount'].sum():,.2f} in all. Sending the list twice pays twice.")
+    note(f"Wrote to {out}: {', '.join(file.name for file in files)}")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import csv
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import typer
@@ -38,7 +40,23 @@ def note_generated(generated: bool) -> None:
 
 
 def print_csv(frame: pd.DataFrame) -> None:
-    frame.to_csv(sys.stdout, index=False, lineterminator="\n")
+    print_csv_rows(list(frame.columns), _rows(frame))
+
+
+def print_csv_rows(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    """CSV in which no text is a formula to a spreadsheet, or a command to the terminal."""
+    from ..data.files.formulas import FORMULA_START
+
+    def inert(cell: object) -> object:
+        if not isinstance(cell, str):
+            return "" if cell != cell else cell
+        return _printable(f"'{cell}" if re.match(FORMULA_START, cell) else cell)
+
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(inert, row) for row in chain([header], rows))
+
+
+def _rows(frame: pd.DataFrame) -> Iterable[Sequence[object]]:
+    return frame.astype(object).where(frame.notna(), "").itertuples(index=False)
 
 
 def print_json(value: object) -> None:
@@ -46,6 +64,10 @@ def print_json(value: object) -> None:
 
 
 def print_frame(frame: pd.DataFrame, title: str = "", footnote: str = "") -> None:
+    print_rows(list(frame.columns), _rows(frame), title, footnote)
+
+
+def print_rows(header: Sequence[object], rows: Iterable[Sequence[object]], title: str = "", footnote: str = "") -> None:
     """A table for people. Numbers, formatted or not, line up on the right."""
     from rich import box
     from rich.console import Console
@@ -53,11 +75,11 @@ def print_frame(frame: pd.DataFrame, title: str = "", footnote: str = "") -> Non
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    cells = frame.astype(object).where(frame.notna(), "").map(_cell)
-    for name, column in cells.items():
+    cells = [list(map(_cell, row)) for row in rows]
+    for name, *column in zip(header, *cells, strict=True):
         numeric = all(re.fullmatch(r"([-+−–<\d.,%:() ]|to)*", cell) for cell in column)
         table.add_column(Text(_printable(str(name))), justify="right" if numeric else "left", overflow="fold")
-    for row in cells.itertuples(index=False):
+    for row in cells:
         table.add_row(*map(Text, row))
     if title:
         say(title)

@@ -12,9 +12,9 @@ from typing import Any
 import typer
 
 from altruism.cli.app import app
-from altruism.data.study.settings import Settings
 from altruism.data.ratings.source import RatingsSettings
 from altruism.data.study import StudySettings
+from altruism.data.study.settings import Settings
 from altruism.experiment.settings import ExperimentSettings
 from altruism.reports.settings import ReportSettings
 from altruism.survey.settings import SurveySettings

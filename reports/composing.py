@@ -69,7 +69,7 @@ def _computed_parts(
     experiment = functools.cache(lambda: run_experiment(study, progress, workers=workers))
     survey = functools.cache(lambda: analyse(study))
     builders: dict[str, tuple[bool, Callable[[], Part | None]]] = {
-        "survey": (has_survey, lambda: survey_part(study, survey())),
+        "survey": (has_survey, lambda: survey_part(survey())),
         # The theory explains the experiment, so a study that is only a survey goes without it unless it asks.
         "theory": (has_ratings or by_name, theory_part),
         "experiment": (has_ratings, lambda: experiment_part(experiment())),

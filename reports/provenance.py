@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..data.files import sha256
 from ..data.study import Study
-from ..survey.intake.privacy import IDENTIFYING_VALUE, REMOVED
+from ..survey.intake.redaction import redacted
 from .document import Document, Figure, Table
 
 PROVENANCE_FILE = "provenance.json"
@@ -29,6 +29,10 @@ _PACKAGES = (
     "python-docx",
     "xlsxwriter",
 )
+
+
+_PRIVATE = ("key", "excerpt", "relabel")
+"""The secret behind pseudonyms, and the settings that repeat what people typed."""
 
 
 class Provenance(BaseModel):
@@ -110,15 +114,15 @@ def _name(study: Study, path: Path) -> str:
 
 
 def _public(setting: Any) -> Any:
-    """Settings without the keys behind pseudonyms, participant ids, or the folders of absolute paths."""
+    """Settings without the private ones, contact details, or the folders of absolute paths."""
     match setting:
         case dict():
-            return {name: _public(value) for name, value in setting.items() if name.casefold() != "key"}
+            return {name: _public(value) for name, value in setting.items() if name.casefold() not in _PRIVATE}
         case list():
             return [_public(value) for value in setting]
         case str() if PureWindowsPath(setting).root:
             return f".../{PureWindowsPath(setting).name}"
         case str():
-            return re.sub(IDENTIFYING_VALUE, REMOVED, setting)
+            return redacted([setting])[0]
         case _:
             return setting

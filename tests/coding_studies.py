@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from altruism.survey.coding import coding_sheet, merge_sheet
+from altruism.survey import coding_sheet, merge_sheet
 
 STUDY = """format = 1
 
@@ -21,7 +21,7 @@ why = { text = "Why do you shop here?", kind = "text" }
 wish = { text = "What would you change?", kind = "text" }
 """
 CODEBOOK = """code,label,description,questions
-price,Price,Says that it is cheap or expensive.,
+price,Price,Says that it is cheap or expensive.,why|wish
 staff,Staff,Says that staff are friendly or rude.,why
 parking,Parking,Is about the car park.,
 """

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from ...survey.coding import Themes
 from ...survey.coding.marks import ADJUDICATED
+from ...survey.coding.themes import Themes
 from ..document import (
     COUNT,
     PERCENT,

@@ -1,6 +1,6 @@
 """A wave's text answers, joined with the codebook and the marks made so far."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +9,12 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name, name_key
 from ...data.study import Study, StudySource, open_study
-from ..intake import load_wave, load_waves
+from ..codebook import CODES_FILE, Codebook, read_codebook
+from ..intake.wave import Wave
+from ..intake.waves import load_wave, load_waves
 from ..settings import SurveySettings
 from ..settings.coding import Coding
-from ..wave import Wave
-from .codebook import Codebook, read_codebook
-from .marks import ADJUDICATED, CODES_FILE, each_distinct, read_marks, settle
+from .marks import ADJUDICATED, each_distinct, read_marks, settle
 
 WaveSource = Wave | str | None
 
@@ -36,7 +36,7 @@ class CodedWave:
     @cached_property
     def answers(self) -> pd.DataFrame:
         """The `text` and `response` id of each answer, question by question."""
-        asked = self.wave.answers[list(self.scheme)]
+        asked = self.wave.texts[list(self.scheme)]
         columns, rows = np.nonzero(asked.notna().to_numpy().T)
         answers = pd.DataFrame(
             {
@@ -118,15 +118,15 @@ class CodedWave:
         """Stop before any coding starts from a codebook that is empty or misspells a question."""
         if not self.codebook.codes:
             raise InputError(f"{self.codebook.source}: has no codes yet. Add one with `altruism survey code add`.")
-        asked, present = self.wave.questions, self.wave.present_name
+        asked, present = self.wave.released, self.wave.present_name
         if elsewhere := [(code, q) for code in self.codebook for q in code.questions if present(q) not in asked]:
             known = all_questions(self.study)
             for code, question in elsewhere:
                 find_name("question", question, known, f"{self.codebook.source}, code {code.name!r}")
         if self.answers.empty:
             raise InputError(
-                f"Wave {self.wave.name!r} has no text answer to which a code applies. "
-                f"Name the questions in the column 'questions' of {self.codebook.source}."
+                f"Wave {self.wave.name!r} has no answer to a question that is being coded. Name one with --question, "
+                f"or in the column 'questions' of {self.codebook.source}."
             )
 
 
@@ -136,13 +136,20 @@ def cell_positions(cells: pd.Index) -> tuple[np.ndarray, np.ndarray]:
 
 
 def all_questions(study: Study) -> list[str]:
-    return list(dict.fromkeys(name for wave in load_waves(study) for name in wave.questions))
+    return list(dict.fromkeys(name for wave in load_waves(study) for name in wave.released))
 
 
-def open_coding(source: StudySource, wave: WaveSource = None) -> CodedWave:
+def open_coding(source: StudySource, wave: WaveSource = None, questions: Collection[str] = ()) -> CodedWave:
+    """A wave's coding. `questions` are being coded too, besides those that the codebook or any mark names."""
     study = open_study(source)
-    wave = wave if isinstance(wave, Wave) else load_wave(study, wave)
-    codebook = read_codebook(study)
+    if not isinstance(wave, Wave):
+        wave = load_wave(study, wave, release=questions)
+    elif not set(map(wave.present_name, questions)) <= set(wave.texts):
+        wave = load_wave(study, wave.name, release=questions)
+    return coding_of(study, wave, read_codebook(study))
+
+
+def coding_of(study: Study, wave: Wave, codebook: Codebook) -> CodedWave:
     settings = study.section("survey", SurveySettings).coding
     stored = read_marks(wave.folder, codebook, settings.rule)
     stored["question"] = each_distinct(stored["question"], wave.present_name)
@@ -152,7 +159,7 @@ def open_coding(source: StudySource, wave: WaveSource = None) -> CodedWave:
 
 def _refuse_stranded(marks: pd.DataFrame, wave: Wave) -> None:
     """Marks on this wave's responses, under a question that it does not have, would silently count for nothing."""
-    stranded = marks[~marks["question"].isin([*wave.questions, *wave.not_asked])]
+    stranded = marks[~marks["question"].isin([*wave.questions, *wave.unavailable])]
     if len(stranded := stranded[stranded["response"].isin(wave.response_ids)]):
         raise InputError(
             f"{wave.folder / CODES_FILE}: has marks for {stranded['question'].iloc[0]!r}, which is not a question of "
@@ -162,9 +169,8 @@ def _refuse_stranded(marks: pd.DataFrame, wave: Wave) -> None:
 
 
 def _scheme(wave: Wave, codebook: Codebook) -> dict[str, list[str]]:
-    text_questions = {name for name, question in wave.questions.items() if question.kind == "text"}
-    reach = {code.name: set(map(wave.present_name, code.questions)) or text_questions for code in codebook}
-    scheme = {question: [code for code in reach if question in reach[code]] for question in wave.questions}
+    reach = {code.name: set(map(wave.present_name, code.questions)) or set(wave.texts) for code in codebook}
+    scheme = {question: [code for code in reach if question in reach[code]] for question in map(str, wave.texts)}
     return {question: codes for question, codes in scheme.items() if codes}
 
 
@@ -174,7 +180,10 @@ def final_codes(study: StudySource = None, wave: WaveSource = None) -> pd.DataFr
     A cell is 1.0 or 0.0, or NaN where nobody coded it or its coders' disagreement is unresolved.
     It is never a suggestion.
     """
-    coded = open_coding(study, wave)
+    return codes_by_respondent(open_coding(study, wave))
+
+
+def codes_by_respondent(coded: CodedWave) -> pd.DataFrame:
     columns = {
         (question, code): coded.final[code][coded.asked(question)].droplevel("question")
         for question, codes in coded.scheme.items()

@@ -13,9 +13,9 @@ from ...data.errors import InputError, find_name
 from ...data.files import locked
 from ...data.results import Result
 from ...data.study import Study, StudySource, own_study
-from ..intake import load_waves
+from ..codebook import CODEBOOK_FILE, Code, Codebook, code_key, read_codebook
+from ..intake.waves import load_waves
 from ..settings import SurveySettings
-from .codebook import CODEBOOK_FILE, Code, Codebook, code_key, read_codebook
 from .coded import all_questions
 from .marks import read_marks, under_present_names, write_csv, write_marks
 
@@ -31,7 +31,7 @@ class CodebookChange(Result):
 def add_code(
     study: StudySource, code: str, *, label: str = "", description: str = "", questions: Sequence[str] = ()
 ) -> CodebookChange:
-    """Add a code for `questions`, or for every text question. Answers coded so far are blank for it, not 0."""
+    """Add a code for `questions`, or for every question that is coded. Answers coded so far are blank for it, not 0."""
     questions = [questions] if isinstance(questions, str) else questions
     study = own_study(study)
     with locked(study.folder):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from .codebook import Code
+from ..codebook import Code
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 

@@ -9,11 +9,10 @@ import pandas as pd
 from ...data import limits
 from ...data.errors import InputError, name_key
 from ...data.files import replacing
-from ...data.tables import Table, read_table
+from ...data.tables import Cells, read_table
+from ..codebook import CODES_FILE, Codebook, code_key
 from ..settings.coding import Rule
-from .codebook import Codebook, code_key
 
-CODES_FILE = "codes.csv"
 ADJUDICATED = "adjudicated"
 """The coder under whose name disagreements are settled."""
 MARK = ["response", "question", "coder", "code"]
@@ -53,7 +52,7 @@ def read_marks(folder: Path, codebook: Codebook, rule: Rule) -> pd.DataFrame:
     table = read_table(file, dict.fromkeys([*MARK, "value"], ()), {"picked": ()})
     for column in MARK:
         table.require_filled(column)
-    marks = table.cells[table.cells["value"] != ""]
+    marks = table.frame().loc[lambda rows: rows["value"] != ""]
     marks = marks.assign(
         question=_one_spelling(marks["question"], name_key),
         coder=_one_spelling(marks["coder"], name_key, ADJUDICATED),
@@ -70,9 +69,9 @@ def _one_spelling(names: pd.Series, key: Callable[[str], str], *fixed: str) -> p
     return each_distinct(names, lambda name: first[key(name)])
 
 
-def _check(marks: pd.DataFrame, table: Table, codebook: Codebook) -> None:
+def _check(marks: pd.DataFrame, table: Cells, codebook: Codebook) -> None:
     for row in marks.index[marks["value"].isna()][:1]:
-        raise InputError(f"{table.place(row, 'value')}: {table.cells.at[row, 'value']!r} is neither 0 nor 1.")
+        raise InputError(f"{table.place(row, 'value')}: {table.series('value')[row]!r} is neither 0 nor 1.")
     for row, name in marks["code"].drop_duplicates().items():
         if not codebook.get(name):
             raise InputError(

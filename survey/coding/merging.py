@@ -8,7 +8,7 @@ from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Result
 from ...data.study import StudySource, own_study
-from .codebook import Codebook, code_key
+from ..codebook import Codebook, code_key
 from .coded import WaveSource, open_coding
 from .marks import ADJUDICATED, MARK, under_present_names, write_marks
 
@@ -35,24 +35,24 @@ def merge_sheet(
     code, or a mark that contradicts the coder's earlier one raises an `InputError` that lists the cells.
     With `revise`, her new marks replace her earlier ones instead.
     """
-    from .returned import read_returned, returned_marks
+    from .workbook_reader import read_workbook, workbook_marks
 
-    study, returned = own_study(study), read_returned(workbook)
-    coder = (coder or returned.about.get("coder", "")).strip()
+    study, filled = own_study(study), read_workbook(workbook)
+    coder = (coder or filled.about.get("coder", "")).strip()
     if not coder:
         raise InputError(f"{workbook}: does not say who coded it, as it has no About sheet. Give --coder.")
     with locked(study.folder):
-        coded = open_coding(study, wave or returned.about.get("wave"))
+        coded = open_coding(study, wave or filled.about.get("wave"), filled.questions)
         coder = coded.known_coder(coder)
-        cells, notes, problems = returned_marks(returned, coded)
+        cells, notes, problems = workbook_marks(filled, coded)
         if coder == ADJUDICATED:
-            _refuse_rulings_on_parts(returned.source, cells["code"].unique().tolist(), coded.codebook)
-        cells = cells.assign(coder=coder, picked=returned.about.get("picked", "")).drop_duplicates([*MARK, "value"])
+            _refuse_rulings_on_parts(filled.source, cells["code"].unique().tolist(), coded.codebook)
+        cells = cells.assign(coder=coder, picked=filled.about.get("picked", "")).drop_duplicates([*MARK, "value"])
         problems += _at(cells[cells.duplicated(MARK)], "contradicts another row that holds the same answer.")
         marks = under_present_names(cells.drop_duplicates(MARK), coded.codebook, coded.settings.rule)
         new, changed = _compare(marks, coded.stored)
         conflict = f"contradicts the mark that {coder} gave before. If it is a correction, add --revise."
-        returned.refuse(problems + ([] if revise else _at(changed, conflict)))
+        filled.refuse(problems + ([] if revise else _at(changed, conflict)))
         if len(new) or len(changed):
             kept = coded.stored.copy()
             kept.loc[changed["line"].to_numpy(int), "value"] = changed["value"].to_numpy()

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..estimates.shares import wilson
+from ..intervals import wilson
 
 Method = Literal["all answers", "random sample", "sample and suggestions", "incomplete"]
 

@@ -1,19 +1,19 @@
 """The answers that the analyst picked for the report, in the respondents' own words."""
 
-import functools
 import re
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
 from ...data.errors import InputError
-from ..intake import load_waves
+from ..intake.wave import Wave
 from ..settings.coding import QuoteSettings
 from .coded import CodedWave
 
 
-def picked_quotes(coded: CodedWave) -> pd.DataFrame:
+def picked_quotes(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> pd.DataFrame:
     """The quotes from this wave. One from another wave, or from a respondent since excluded, is left out."""
-    rows, waves = [], functools.cache(lambda: load_waves(coded.study))
+    rows = []
     for number, quote in enumerate(coded.settings.quote, 1):
         place = f"{coded.study.file}, survey.coding.quote[{number}]"
         if quote.respondent in coded.wave.answers.index:
@@ -25,7 +25,7 @@ def picked_quotes(coded: CodedWave) -> pd.DataFrame:
 
 def _quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, str, str, str]:
     question = coded.wave.question(quote.question).name
-    answer = coded.wave.answers.at[quote.respondent, question]
+    answer = (coded.wave.texts if question in coded.wave.texts else coded.wave.answers).at[quote.respondent, question]
     if not isinstance(answer, str):
         raise InputError(f"{place}: {quote.respondent} wrote no answer to {question!r}.")
     rest = " ".join(answer.split())

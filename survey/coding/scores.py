@@ -3,10 +3,9 @@
 import pandas as pd
 
 from ...data.tables import read_table
+from ..codebook import SUGGESTIONS_FILE
 from .coded import CodedWave
 from .marks import write_csv
-
-SUGGESTIONS_FILE = "suggestions.csv"
 
 _KEY = ["response", "question"]
 _SCORE = "score of "
@@ -25,11 +24,9 @@ def read_scores(coded: CodedWave) -> pd.DataFrame | None:
     if not file.exists():
         return None
     table = read_table(file, dict.fromkeys(_KEY, ()))
-    codes = {
-        name: coded.codebook.get(name.removeprefix(_SCORE)) for name in table.cells.columns if name.startswith(_SCORE)
-    }
+    codes = {name: coded.codebook.get(name.removeprefix(_SCORE)) for name in table.columns if name.startswith(_SCORE)}
     names = {column: code.name for column, code in codes.items() if code}
-    rows = coded.rows_in(table.cells)
+    rows = coded.rows_in(table.frame())
     scores = pd.DataFrame(table.numbers(list(names)) if names else None, pd.Index(rows), list(names.values()))
     scores = scores[(rows >= 0) & ~scores.index.duplicated()].T.groupby(level=0).max().T
     return scores.set_axis(coded.answers.index[scores.index]).reindex(columns=coded.applies.columns).astype(float)

@@ -48,7 +48,10 @@ def coding_sheet(
     random `sample` of either, drawn with `seed` or the study's. Or it holds the `uncertain` uncoded answers
     that `suggest_wave` ranked as most worth reading.
     """
-    coded = open_coding(study, wave)
+    questions = [questions] if isinstance(questions, str) else questions
+    coded = open_coding(study, wave, questions)
+    for name in questions:
+        find_name("question", coded.wave.present_name(name), coded.wave.released, f"wave {coded.wave.name!r}")
     coded.require_answers()
     if not coder.strip() or name_key(coder) == ADJUDICATED:
         raise InputError(f"{coder!r} cannot name a coder. Give the name or initials of whoever codes.")
@@ -56,8 +59,9 @@ def coding_sheet(
         raise InputError("Ask for a random sample or for uncertain answers, not for both.")
     if min(1 if sample is None else sample, 1 if uncertain is None else uncertain) < 1 or (seed or 0) < 0:
         raise InputError("A workbook needs at least 1 answer, and a seed cannot be negative.")
-    questions = [questions] if isinstance(questions, str) else questions
-    names = [find_name("coded question", name, coded.scheme) for name in questions] or list(coded.scheme)
+    names = [find_name("coded question", coded.wave.present_name(q), coded.scheme) for q in questions] or list(
+        coded.scheme
+    )
     wanted = coded.answers.index.isin(names, "question")
     if uncoded or uncertain:
         wanted &= coded.uncoded.any(axis="columns").to_numpy()
@@ -96,7 +100,7 @@ def _most_uncertain(coded: CodedWave, among: pd.Index) -> pd.Index:
 def _written(
     coded: CodedWave, out: StrPath, coder: str, picked: str, asks: pd.DataFrame, disputes: pd.Series | None = None
 ) -> Sheet:
-    from .layout import write_workbook
+    from .workbook_writer import write_workbook
 
     path = Path(out)
     if path.suffix.lower() != ".xlsx":

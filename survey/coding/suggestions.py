@@ -14,9 +14,9 @@ from ...data.errors import InputError, name_key
 from ...data.files import StrPath, read_text
 from ...data.results import Progress, Result, no_progress
 from ...data.study import StudySource, own_study
-from ...data.tables import Table, TableSource, read_table
+from ...data.tables import Cells, TableSource, read_table
+from ..codebook import Code, Codebook, read_codebook, split_names
 from ..settings.coding import DEFAULT_ENCODER
-from .codebook import Code, Codebook, read_codebook, split_names
 from .coded import WaveSource, open_coding
 from .marks import write_csv
 from .scores import write_scores
@@ -64,8 +64,8 @@ def suggest_codes(
     table.require_unique("id")
     marks = _plain_marks(table, codebook)
     encode = _load(encoder or DEFAULT_ENCODER, progress)
-    _, suggested, quality = _suggest(table.cells["text"], marks, codebook.codes, encode, seed)
-    suggested = suggested.join(table.cells[["id", "text"]])[marks.isna().any(axis="columns")]
+    _, suggested, quality = _suggest(table.series("text"), marks, codebook.codes, encode, seed)
+    suggested = suggested.join(table.frame()[["id", "text"]])[marks.isna().any(axis="columns")]
     result = _most_worthwhile_first(suggested)[["id", "codes", "doubt"]].reset_index(drop=True)
     if out is not None:
         write_csv(Path(out), result[["id", "codes"]])
@@ -118,8 +118,8 @@ def _load(encoder: StrPath, progress: Progress) -> "Encode":
     return partial(Encoder(encoder).encode, progress=progress)
 
 
-def _plain_marks(table: Table, codebook: Codebook) -> pd.DataFrame:
-    cells = table.cells["codes"] if "codes" in table.cells else pd.Series("", table.cells.index)
+def _plain_marks(table: Cells, codebook: Codebook) -> pd.DataFrame:
+    cells = table.series("codes") if "codes" in table.columns else pd.Series("", table.rows)
     marks = {}
     for row, cell in cells.drop_duplicates().items():
         names, place = split_names(cell), table.place(row, "codes")

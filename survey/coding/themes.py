@@ -1,12 +1,15 @@
 """What a wave's text answers say: each theme's share, who coded it, and how well they agreed."""
 
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 
 import pandas as pd
 
 from ...data.results import Result
 from ...data.study import StudySource
+from ..intake.wave import Wave
+from ..intake.waves import load_waves
 from .agreement import agreement_statistics
 from .coded import CodedWave, WaveSource, open_coding
 from .prevalence import Prevalence, prevalence
@@ -41,9 +44,14 @@ class Themes(Result):
 def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
     """Each theme's share of the answers with its 95% interval, the coders' agreement and the picked quotes."""
     coded = open_coding(study, wave)
+    return themes_of(coded, functools.cache(lambda: load_waves(coded.study)))
+
+
+def themes_of(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> Themes:
+    """`waves` gives all of the study's, which are needed only to check a quote from another."""
     shares = pd.DataFrame(_shares(coded), columns=_COLUMNS)
     wording = {name: question.text or name for name, question in coded.wave.questions.items()}
-    agreement, quotes = agreement_statistics(coded), picked_quotes(coded)
+    agreement, quotes = agreement_statistics(coded), picked_quotes(coded, waves)
     uncounted = len(coded.stored) - len(coded.marks)
     return Themes(
         coded.wave.name, coded.settings.rule, shares, agreement, quotes, uncounted, wording, coded.wave.generated

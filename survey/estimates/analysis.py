@@ -1,6 +1,5 @@
 """Everything that a study declares about its survey, computed."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,17 +7,20 @@ import pandas as pd
 
 from ...data.errors import find_name
 from ...data.results import Result
-from ...data.study import Study, StudySource, open_study
-from ..coding import final_codes, read_codebook
+from ...data.study import StudySource, open_study
+from ..codebook import read_codebook
+from ..coding.coded import CodedWave, coding_of
+from ..coding.themes import Themes, themes_of
+from ..intake.wave import Wave
 from ..intake.waves import load_waves
 from ..settings import SurveySettings
 from ..settings.estimates import TableSettings
-from ..wave import Question, Wave
 from .associations import crosstabs, order_effects, paired, wave_changes
 from .raking import Raking, rake
 from .regression import Regression, regress
 from .sample_size import sample_sizes
 from .shares import gave, number_summary, question_shares
+from .tables import default_tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,7 @@ class Survey(Result):
     tables: tuple[TableSettings, ...] = field(repr=False)
     waves: tuple[Wave, ...] = field(repr=False)
     settings: SurveySettings = field(repr=False)
+    themes: Themes = field(repr=False)
 
     @property
     def wave(self) -> Wave:
@@ -61,11 +64,13 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
     """
     study = open_study(study)
     settings, waves = study.section("survey", SurveySettings), load_waves(study, through=wave)
-    now = waves[-1]
+    now, codebook = waves[-1], read_codebook(study)
+    coding = [coding_of(study, each, codebook) for each in waves]
+
+    known = {*now.not_asked, *(name for wave in waves for name in wave.released)}
 
     def asked(*names: str) -> list[str]:
         """Those of the names that this wave has. A name that no wave and no setting has is an error."""
-        known = {*now.not_asked, *(name for wave in waves for name in wave.questions)}
         found = (find_name("question", name, known, str(study.file)) for name in names)
         return [name for name in found if name in now.questions]
 
@@ -95,7 +100,7 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
         crosstab_tests=group_tests,
         paired=paired(now, [pair for pair in settings.paired if all_asked(pair.first, pair.second)]),
         order_effects=order_effects(now, order, asked(*order.questions)) if order else pd.DataFrame(),
-        changes=wave_changes(waves, closed, [_theme_marks(study, each) for each in waves] if len(waves) > 1 else []),
+        changes=wave_changes(waves, closed, list(map(_theme_marks, coding)) if len(waves) > 1 else []),
         sample_sizes=_sample_sizes(now, shares, top, settings, raking),
         raking=raking,
         unweighted_because=raked if isinstance(raked, str) else "",
@@ -103,33 +108,17 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
         tables=tuple(table for table in tables if table.questions),
         waves=tuple(waves),
         settings=settings,
+        themes=themes_of(coding[-1], lambda: load_waves(study) if wave else waves),
     )
 
 
-def default_tables(wave: Wave) -> list[TableSettings]:
-    """A table for each closed question that was answered, with the rows of a matrix together."""
-
-    def family(question: Question) -> tuple[str, ...]:
-        heading, dash, _ = question.text.rpartition(" - ")
-        return (heading, question.kind) if dash else (question.name,)
-
-    def says_something(question: Question) -> bool:
-        """Embedded data, which has no wording, says nothing if it is the same for all."""
-        least = 2 if question.text == question.name and len(wave.answers) > 5 else 1
-        return wave.answers[question.name].nunique() >= least and not question.asks_consent
-
-    closed = [
-        q for q in wave.questions.values() if q.kind != "text" and q.name != "prolific_status" and says_something(q)
-    ]
-    return [TableSettings(questions=[q.name for q in rows]) for _, rows in itertools.groupby(closed, family)]
-
-
-def _theme_marks(study: Study, wave: Wave) -> dict[tuple[str, str], pd.Series]:
+def _theme_marks(coded: CodedWave) -> dict[tuple[str, str], pd.Series]:
     """Whether each answer has each theme, by question and theme, where all of the question's answers are coded."""
-    codes, codebook = final_codes(study, wave), read_codebook(study)
-    marks = {key: codes[key][wave.answers[key[0]].notna()] for key in codes.columns.tolist()}
+    marks = {
+        (name, code): coded.final[code][coded.asked(name)] for name, codes in coded.scheme.items() for code in codes
+    }
     return {
-        (name, codebook.find(code).label): has == 1
+        (name, coded.codebook.find(code).label): has == 1
         for (name, code), has in marks.items()
         if has.notna().all() and len(has)
     }

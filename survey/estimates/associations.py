@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError
+from ..intake.wave import OTHER_ANSWERS, Wave
 from ..settings.estimates import OrderSettings, PairSettings
-from ..wave import Wave
 from .shares import gave, shares_of, wave_picks
 
 _RESAMPLES = 9_999
@@ -62,7 +62,7 @@ def difference(first: pd.Series, second: pd.Series) -> dict[str, float]:
 
 
 def _groups(wave: Wave, by: str) -> pd.DataFrame:
-    if (question := wave.question(by)).kind != "single":
+    if not (question := wave.question(by)).has_one_choice:
         raise InputError(f"{by!r} is a {question.kind} question. Groups need a single-choice question.")
     return wave_picks(wave, by)
 
@@ -140,13 +140,14 @@ def wave_changes(
 
 
 def _changes(waves: Sequence[Wave], name: str) -> Iterator[dict[str, str | float]]:
-    for before, after in pairwise(wave for wave in waves if name in wave.questions):
+    for before, after in pairwise(
+        wave for wave in waves if name in wave.questions and wave.questions[name].has_choices
+    ):
         first, second = wave_picks(before, name), wave_picks(after, name)
-        if len(first) and len(new := second.columns[second.any()].difference(first.columns)):
-            raise InputError(
-                f"Wave {after.name!r} has the answer {new[0]!r} to {name!r}, which wave {before.name!r} does not know. "
-                f"In study.toml, list the `choices` of [survey.question.{name}], and map new wordings in its `relabel`."
-            )
-        for answer in first.columns:
-            labels = {"question": name, "answer": answer, "first": before.name, "second": after.name}
-            yield labels | difference(first[answer], second.reindex(columns=first.columns, fill_value=False)[answer])
+        alike = set(first.columns) == set(second.columns)
+        for answer in dict.fromkeys([*first.columns, *second.columns]):
+            # An answer that one wave does not list may lie among its rare ones.
+            is_hidden = any(answer not in side and OTHER_ANSWERS in side for side in (first, second))
+            if not is_hidden and (alike or answer != OTHER_ANSWERS):
+                labels = {"question": name, "answer": answer, "first": before.name, "second": after.name}
+                yield labels | difference(*(side.get(answer, pd.Series(False, side.index)) for side in (first, second)))

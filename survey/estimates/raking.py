@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name
 from ...data.results import Result
+from ..intake.wave import OTHER_ANSWERS, Wave
 from ..settings.estimates import WeightSettings
-from ..wave import Wave
 from .shares import wave_picks
 
 _ROUNDS, _CLOSE_ENOUGH = 1000, 1e-10
@@ -28,7 +28,7 @@ def rake(wave: Wave, settings: WeightSettings) -> Raking | str:
 
     Where this wave cannot be brought to the margins, returns why.
     """
-    if lacking := [name for name in settings.margins if name in wave.not_asked]:
+    if lacking := [name for name in settings.margins if name in wave.unavailable]:
         return f"it lacks the question {lacking[0]}"
     margins = {name: _margin(wave, name, settings) for name in settings.margins}
     for name, (members, targets) in margins.items():
@@ -63,10 +63,10 @@ def rake(wave: Wave, settings: WeightSettings) -> Raking | str:
 def _margin(wave: Wave, name: str, settings: WeightSettings) -> tuple[np.ndarray, pd.Series]:
     """Who is in each of a margin's groups, and the groups' target shares."""
     place = f"wave {wave.name!r}, survey.weights.margins.{name}"
-    if wave.question(name).kind != "single":
+    if not wave.question(name).has_one_choice:
         raise InputError(f"{place}: a margin needs a single-choice question.")
     given = wave_picks(wave, name).reindex(wave.answers.index, fill_value=False)
     targets = pd.Series({find_name("answer", k, given.columns, place): v for k, v in settings.margins[name].items()})
-    if len(missing := given.columns[given.any()].difference([*targets.index, *settings.unweighted])):
+    if len(missing := given.columns[given.any()].difference([*targets.index, *settings.unweighted, OTHER_ANSWERS])):
         raise InputError(f"{place}: has no share for {missing[0]!r}. Give it one, or list it in `unweighted`.")
     return given[targets.index].to_numpy(float), targets / targets.sum()

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...data.errors import InputError
 from ...data.results import Result
+from ..intake.wave import Wave
 from ..settings.estimates import RegressionSettings
-from ..wave import Wave
 from .shares import gave
 
 
@@ -51,7 +51,7 @@ def _design(wave: Wave, people: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]
         if question.kind == "number":
             terms.append((name, "", ""))
             columns.append((values - values.mean()).to_numpy(float))
-        elif question.kind == "single":
+        elif question.has_one_choice:
             counts = values.value_counts().reindex(question.choices).dropna()
             for level in counts.index.drop([counts.idxmax()]):
                 terms.append((name, level, counts.idxmax()))
@@ -67,7 +67,7 @@ def _problem(wave: Wave, people: pd.DataFrame, design: np.ndarray, outcome: np.n
     for name, values in people.items():
         question = wave.questions[str(name)]
         rates = pd.Series(outcome, people.index).groupby(values).mean()
-        if question.kind == "single" and len(pure := rates[rates.isin([0, 1])]):
+        if question.has_one_choice and len(pure := rates[rates.isin([0, 1])]):
             who = "everyone" if pure.iloc[0] else "nobody"
             return (
                 f"{who} who answered “{pure.index[0]}” to “{question.text}” has the outcome, so the odds ratio has no "

@@ -2,24 +2,16 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from ...data.errors import InputError, find_name
-from ..wave import Question, Wave
-
-
-def wilson(count: ArrayLike, base: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The 95% Wilson interval of `count` out of `base`, and NaN where the base is zero."""
-    from statsmodels.stats.proportion import proportion_confint
-
-    count, base = np.asarray(count, float), np.asarray(base, float)
-    low, high = proportion_confint(count, np.where(base > 0, base, np.nan), method="wilson")
-    return np.where(count == 0, 0 * np.asarray(low), low), np.where(count == base, 1 + 0 * np.asarray(high), high)
+from ..intake.wave import Wave
+from ..intervals import wilson
+from ..question import Question
 
 
 def picks(question: Question, values: pd.Series) -> pd.DataFrame:
     """A row for each person who answered and a column for each choice, True where she gave it."""
-    if question.kind not in ("single", "multiple"):
+    if not question.has_choices:
         raise InputError(
             f"{question.name!r} is a {question.kind} question, so it has no choices to count. "
             'If it has, give it `kind = "single"` in study.toml.'

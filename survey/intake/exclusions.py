@@ -1,46 +1,59 @@
 """The exclusion rules: which rows each one flags, and the account of what they drop."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, unknown
-from ...data.grids import read_grids
-from ..exports.metadata import has_opaque_ids, is_finished, is_real, seconds_taken
-from .prolific import cleaned_ids
+from ...data.tables import open_tables
+from ..readers.prolific import cleaned_ids
+from ..readers.times import time_zone
+from ..settings.conditions import Conditions
+from .identities import recognise
 from .responses import Responses
+from .withdrawals import Withdrawal
 
-NOT_REAL, UNFINISHED, NO_CONSENT, REVOKED = "preview, test or spam", "unfinished", "no consent", "consent revoked"
+NOT_REAL, UNFINISHED, ENDED_EARLY = "preview, test or spam", "unfinished", "ended by a quota or screen-out"
+NO_CONSENT, REVOKED = "no consent", "consent revoked"
+BOT, REPEAT = "flagged as a bot", "flagged as a duplicate"
 INATTENTIVE, SPEEDER, STRAIGHT_LINER = "failed attention check", "speeder", "straight-lining"
 
 
-def flag_rows(responses: Responses, earlier: Sequence[Responses]) -> pd.DataFrame:
+def flag_rows(
+    responses: Responses, earlier: Sequence[Responses], consent: Conditions, withdrawn: Collection[Withdrawal]
+) -> pd.DataFrame:
     """A column for each rule in force, in the order that they apply, True where the rule drops the row."""
-    rules, export, submissions = responses.settings.exclude, responses.export, responses.submissions
-    flags = pd.DataFrame(index=export.cells.index)
+    rules, screening, submissions = responses.settings.exclude, responses.screening, responses.submissions
+    flags = pd.DataFrame(index=responses.ids.index)
     if rules.previews:
-        flags[NOT_REAL] = ~is_real(export)
+        flags[NOT_REAL] = ~responses.real
     if rules.unfinished:
-        flags[UNFINISHED] = ~is_finished(export)
-    if rules.consent:
-        flags[NO_CONSENT] = _misses(responses, responses.meeting(rules.consent, "consent"), unanswered=True) > 0
-    if submissions:
-        flags[REVOKED] = responses.participants.isin(submissions.revoked.index[submissions.revoked])
+        flags[UNFINISHED] = screening.unfinished()
+    if rules.ended_early and screening.columns("early end"):
+        flags[ENDED_EARLY] = screening.ended_early()
+    if consent:
+        flags[NO_CONSENT] = _misses(responses, consent, "consent", blank_fails=True) > 0
+    if submissions or withdrawn:
+        flags[REVOKED] = _withdrawn(responses, withdrawn)
     if rules.pilot_if or rules.pilot_files or responses.wave.opened:
         flags["pilot participant"] = _pilots(responses)
     if rules.earlier_waves and earlier:
         flags["took an earlier wave"] = _returning(responses, earlier)
     flags["duplicate"] = _duplicates(responses, ~flags.any(axis="columns"))
+    if rules.flagged_duplicates and screening.columns("duplicate flag", "duplicate score"):
+        # Where her id shows that she came back, the rule above has already picked the response that stands.
+        came_back = responses.participants.duplicated(keep=False) & responses.participants.notna()
+        flags[REPEAT] = screening.repeats() & ~came_back
+    if rules.bots and screening.columns("human score", "fraud score"):
+        flags[BOT] = screening.bots()
     if rules.not_on_prolific and submissions:
-        flags["not on Prolific"] = ~responses.participants.isin(submissions.status.index)
+        flags["not on Prolific"] = ~responses.participants.isin(submissions.standing.index)
     if rules.screeners:
-        flags["screened out"] = (
-            _misses(responses, responses.meeting(rules.screeners, "screeners"), unanswered=False) > 0
-        )
+        flags["screened out"] = _misses(responses, rules.screeners, "screeners", blank_fails=False) > 0
     if rules.attention:
-        missed = _misses(responses, responses.meeting(rules.attention, "attention"), unanswered=True)
-        flags[INATTENTIVE] = missed > rules.attention_misses
+        flags[INATTENTIVE] = _misses(responses, rules.attention, "attention", blank_fails=True) > rules.attention_misses
     if rules.min_seconds or rules.min_share_of_median:
         flags[SPEEDER] = _speeders(responses, ~flags.any(axis="columns"))
     if rules.straight_lining:
@@ -64,46 +77,71 @@ def flow(flags: pd.DataFrame) -> pd.DataFrame:
 
 def reasons(flags: pd.DataFrame) -> pd.Series:
     """Every reason of each dropped row."""
-    dropped = flags[flags.any(axis="columns")]
-    return pd.Series(["; ".join(flags.columns[row]) for row in dropped.to_numpy()], index=dropped.index, dtype="str")
+    dropped, rules = flags[flags.any(axis="columns")], flags.columns.to_numpy()
+    return pd.Series(["; ".join(rules[row]) for row in dropped.to_numpy()], index=dropped.index, dtype="str")
 
 
-def _misses(responses: Responses, results: list[pd.Series], unanswered: bool) -> pd.Series:
-    none = pd.Series(0, index=responses.ids.index)
-    return sum(((~met).fillna(unanswered).astype(int) for met in results), none)
+def _misses(responses: Responses, conditions: Conditions, setting: str, blank_fails: bool) -> np.ndarray:
+    misses = np.zeros(len(responses.ids), int)
+    for answers, met in responses.meeting(conditions, setting):
+        misses += ~met & (answers.answered | blank_fails)
+    return misses
+
+
+def _withdrawn(responses: Responses, withdrawn: Collection[Withdrawal]) -> pd.Series:
+    people = [who for who, wave in withdrawn if not wave]
+    own = [response for response, wave in withdrawn if wave.casefold() == responses.wave.name.casefold()]
+    return responses.participants.isin(people) | responses.ids.isin([*people, *own])
 
 
 def _pilots(responses: Responses) -> pd.Series:
     """Pilot responses, and every other response by someone who gave one."""
-    rules, opened = responses.settings.exclude, responses.wave.opened
-    met = responses.meeting(rules.pilot_if, "pilot_if", check_answers=False)
-    pilot = _misses(responses, [~result for result in met], unanswered=False) > 0
-    if opened:
-        if (starts := responses.starts) is None:
-            raise InputError(
-                f"{responses.export.source}: `opened` needs start dates that can be read beyond doubt, and here "
-                "they are missing, or day and month could be swapped. Use the file as it was downloaded."
-            )
-        pilot |= starts < pd.Timestamp(opened)
+    rules = responses.settings.exclude
+    pilot = pd.Series(False, responses.ids.index)
+    for _, met in responses.meeting(rules.pilot_if, "pilot_if", check_answers=False):
+        pilot |= met
+    if responses.wave.opened:
+        pilot |= _begun_before(responses, pd.Timestamp(responses.wave.opened))
     people = set(responses.participants[pilot].dropna())
-    for file in rules.pilot_files:
-        cells = pd.concat([grid.cells.stack() for grid in read_grids(responses.study.path(file))])
-        if (listed := cleaned_ids(pd.Series(cells.to_numpy(), dtype="str")).dropna()).empty:
-            raise InputError(f"{responses.study.path(file)}: holds no Prolific ids, so it cannot name pilots.")
+    for file in map(responses.study.path, rules.pilot_files):
+        tables = (table.read({str(j): j for j in range(table.width)}, below=-1) for table in open_tables(file))
+        cells = [cell for table in tables for column in table.columns for cell in table.distinct(column)[0]]
+        if (listed := cleaned_ids(pd.Series(cells, dtype="str")).dropna()).empty:
+            raise InputError(f"{file}: holds no Prolific ids, so it cannot name pilots.")
         people.update(listed)
     return pilot | responses.participants.isin(people)
 
 
+def _begun_before(responses: Responses, opened: pd.Timestamp) -> pd.Series:
+    """The same responses are pilots in whichever time zone they are downloaded."""
+    source, zone, first_zone = responses.export.source, time_zone(responses.time_zone), time_zone(responses.first_zone)
+    if (starts := responses.identities.starts) is None:
+        raise InputError(
+            f"{source}: `opened` needs start dates that can be read beyond doubt, and here they are missing, or day "
+            "and month could be swapped. Use the file as it was downloaded."
+        )
+    if opened.tz is None and zone and first_zone:
+        opened = opened.tz_localize(first_zone, ambiguous=True, nonexistent="shift_forward")
+    if opened.tz is not None and zone is None:
+        raise InputError(
+            f"{source}: names no known time zone, which `opened` needs as it has an offset. In study.toml, give the "
+            'wave a `time_zone` such as "Europe/London".'
+        )
+    return starts < (opened.tz_convert(zone).tz_localize(None) if opened.tz else opened)
+
+
 def _returning(responses: Responses, earlier: Sequence[Responses]) -> pd.Series:
     """People who began an earlier wave, and the earlier wave's own rows in a cumulative download."""
-    people = pd.concat([wave.participants[is_real(wave.export)] for wave in earlier]).dropna()
-    repeated = responses.ids.isin(pd.concat([wave.ids for wave in earlier])) & has_opaque_ids(responses.ids)
-    return responses.participants.isin(people) | repeated
+    returning = responses.participants.isin(pd.concat([wave.participants[wave.real] for wave in earlier]).dropna())
+    for wave in earlier:
+        if (found := recognise(wave.identities, responses.identities)).certain:
+            returning[found.ids.index] = True
+    return returning
 
 
 def _duplicates(responses: Responses, standing: pd.Series) -> pd.Series:
     """Of the rows that still stand, all but the first by each person."""
-    starts = responses.starts
+    starts = responses.identities.starts
     rows = standing.index[standing] if starts is None else starts[standing].sort_values(kind="stable").index
     again = responses.ids.loc[rows].duplicated()
     if responses.settings.exclude.duplicates:
@@ -113,37 +151,35 @@ def _duplicates(responses: Responses, standing: pd.Series) -> pd.Series:
 
 
 def _speeders(responses: Responses, standing: pd.Series) -> pd.Series:
-    rules, seconds = responses.settings.exclude, seconds_taken(responses.export)
+    rules, seconds = responses.settings.exclude, responses.seconds
     if len(seconds) and seconds.isna().all():
         raise InputError(f"{responses.export.source}: has no completion times, which the rule on speeders needs.")
     return (seconds < rules.min_seconds) | (seconds < rules.min_share_of_median * seconds[standing].median())
 
 
-def _straight_liners(responses: Responses) -> pd.Series:
+def _straight_liners(responses: Responses) -> np.ndarray:
     grids = responses.settings.exclude.straight_lining
     if all(len(grid) == 1 and grid[0] in responses.sources.columns for grid in grids):  # a flat list of questions
         grids = [[name for (name,) in grids]]
-    return pd.concat([_alike(responses, grid) for grid in grids], axis="columns").any(axis="columns")
+    return np.any([_alike(responses, grid) for grid in grids], axis=0)
 
 
-def _alike(responses: Responses, grid: list[str]) -> pd.Series:
+def _alike(responses: Responses, grid: list[str]) -> np.ndarray:
     """Who gave one and the same answer to every row of a matrix."""
+    columns, place = responses.sources.columns, f"{responses.study.file}, straight_lining"
     names = [
         name
         for wanted in grid
-        for name, source in responses.sources.columns.items()
-        if wanted in (name, source) or (len(grid) == 1 and re.fullmatch(rf"{re.escape(wanted)}(_\d+| - .+)", source))
+        for name, source in columns.items()
+        if wanted in (name, source)
+        or (len(grid) == 1 and re.fullmatch(rf"{re.escape(wanted)}(_\d+| - .+| ?\[.+\])", source))
     ]
     if len(names) < max(2, len(grid)):
         missing = next((name for name in grid if name not in names), grid[0] if grid else "")
         if missing in responses.sources.absent:
-            return pd.Series(False, index=responses.ids.index)
-        if missing in responses.sources.columns:
-            raise InputError(
-                f"{responses.study.file}, straight_lining: {missing!r} is one question. Name a matrix, or several."
-            )
-        raise unknown(
-            "matrix or question", missing, responses.sources.columns, f"{responses.study.file}, straight_lining"
-        )
-    answers = pd.DataFrame({name: responses.answers(name).values for name in names})
-    return answers.eq(answers[names[0]], axis="index").all(axis="columns")
+            return np.zeros(len(responses.ids), bool)
+        if missing in columns:
+            raise InputError(f"{place}: {missing!r} is one question. Name a matrix, or several.")
+        raise unknown("matrix or question", missing, columns, place)
+    first, *others = (pd.Series(a.values, dtype=object).to_numpy()[a.positions] for a in map(responses.answers, names))
+    return responses.answers(names[0]).answered & np.all([first == row for row in others], axis=0)

@@ -1,5 +1,7 @@
 """The lists that Prolific takes for approving submissions and paying bonuses."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +11,20 @@ from ...data.errors import InputError, find_name
 from ...data.files import StrPath, write_bytes
 from ...data.results import Result
 from ...data.study import StudySource, open_study
-from ..exports.metadata import is_generated
-from .exclusions import INATTENTIVE, NO_CONSENT, NOT_REAL, SPEEDER, STRAIGHT_LINER, UNFINISHED, flag_rows, reasons
+from ..questionnaire.platform import is_generated
+from . import exclusions
+from .consent import consent_of
+from .reading import read_downloads, require_waves
 from .responses import Responses
-from .waves import read_waves
 
+MOST_APPROVALS, MOST_BONUSES = 1_000, 200
+"""What Prolific advises for one request."""
 # Being a pilot, a repeat or outside the screeners is the study's affair, and no reason to withhold pay.
-_DOUBTS = [NOT_REAL, UNFINISHED, NO_CONSENT, INATTENTIVE, SPEEDER, STRAIGHT_LINER]
+_DOUBTS = [
+    *(exclusions.NOT_REAL, exclusions.UNFINISHED, exclusions.ENDED_EARLY, exclusions.NO_CONSENT, exclusions.BOT),
+    *(exclusions.REPEAT, exclusions.INATTENTIVE, exclusions.SPEEDER, exclusions.STRAIGHT_LINER),
+]
+_LATER_PART = re.compile(r"approve(-web)?-\d+\.txt|bonus-\d+\.csv")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +37,29 @@ class Payments(Result):
     generated: bool
 
     def write(self, folder: StrPath) -> list[Path]:
-        """Write `approve.txt` (one id a line), `approve-web.txt` (commas), `review.csv` and `bonus.csv`."""
-        ids = self.approve["submission"].tolist()
-        texts = {
-            "approve.txt": "".join(f"{submission}\n" for submission in ids),
-            "approve-web.txt": ",".join(ids),
-            "review.csv": self.review.to_csv(index=False, lineterminator="\n"),
-            "bonus.csv": self.bonus.to_csv(index=False, header=False, float_format="%.2f", lineterminator="\n"),
-        }
+        """Write `approve.txt` (one id a line), `approve-web.txt` (commas), `review.csv` and `bonus.csv`.
+
+        A list that is longer than Prolific advises goes on in `approve-2.txt`, `bonus-2.csv` and so on.
+        """
+        texts = {"review.csv": self.review.to_csv(index=False, lineterminator="\n")}
+        for suffix, part in _parts(self.approve, MOST_APPROVALS):
+            texts[f"approve{suffix}.txt"] = "".join(f"{submission}\n" for submission in part["submission"])
+            texts[f"approve-web{suffix}.txt"] = ",".join(part["submission"])
+        for suffix, part in _parts(self.bonus, MOST_BONUSES):
+            texts[f"bonus{suffix}.csv"] = part.to_csv(
+                index=False, header=False, float_format="%.2f", lineterminator="\n"
+            )
         for name, text in texts.items():
             write_bytes(Path(folder, name), text.encode())
+        for file in Path(folder).iterdir():
+            if _LATER_PART.fullmatch(file.name) and file.name not in texts:  # sent again, it would pay twice
+                file.unlink()
         return [Path(folder, name) for name in texts]
+
+
+def _parts(rows: pd.DataFrame, size: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    for number, start in enumerate(range(0, max(len(rows), 1), size), 1):
+        yield f"-{number}" if start else "", rows.iloc[start : start + size]
 
 
 def payments(
@@ -50,24 +71,24 @@ def payments(
     """
     if not 0 <= bonus < float("inf"):
         raise InputError(f"The bonus is {bonus}. Give an amount in pounds or dollars, such as 1.50.")
-    *earlier, responses = read_waves(open_study(study), through=wave)
+    require_waves(downloads := read_downloads(open_study(study), through=wave))
+    *earlier, responses = downloads.responses
     if (submissions := responses.submissions) is None:
         raise InputError(f"Wave {responses.wave.name!r} has no Prolific file. Add it with `survey add --prolific`.")
-    flags = flag_rows(responses, earlier)
-    doubts = reasons(flags[flags.columns.intersection(_DOUBTS)]).reindex(flags.index, fill_value="")
+    flags = exclusions.flag_rows(responses, earlier, consent_of(responses).rule, downloads.withdrawn)
+    doubts = exclusions.reasons(flags[flags.columns.intersection(_DOUBTS)]).reindex(flags.index, fill_value="")
     rows = pd.DataFrame({"reason": doubts, "amount": bonus + _amounts(responses, bonus_column)})
     best = rows.set_axis(responses.participants).sort_values("reason", key=lambda r: r != "", kind="stable")
-    people = best[best.index.notna() & ~best.index.duplicated()].reindex(submissions.status.index)
-    people = people.fillna({"reason": "no response"}).assign(
-        submission=submissions.submission, status=submissions.status
-    )
-    people = people.rename_axis("participant").reset_index()
-    sound, waiting = people["reason"] == "", people["status"] == "AWAITING REVIEW"
-    paid = sound & (waiting | (people["status"] == "APPROVED")) & (people["amount"] >= 0.005)
+    every = submissions.rows.join(best[best.index.notna() & ~best.index.duplicated()], on="participant")
+    every["reason"] = every["reason"].fillna("no response")
+    again = ~every.index.isin(submissions.standing["row"]) & (every["participant"] != "")
+    every.loc[again, "reason"] = "she has another submission"
+    sound, waiting = every["reason"] == "", every["status"] == "AWAITING REVIEW"
+    paid = sound & (waiting | (every["status"] == "APPROVED")) & (every["amount"] >= 0.005)
     return Payments(
-        people.loc[sound & waiting, ["submission", "participant"]],
-        people.loc[~sound & waiting, ["submission", "participant", "reason"]],
-        people.loc[paid, ["participant", "amount"]],
+        every.loc[sound & waiting, ["submission", "participant"]],
+        every.loc[~sound & waiting, ["submission", "participant", "reason"]],
+        every.loc[paid, ["participant", "amount"]],
         is_generated(responses.export),
     )
 
@@ -75,6 +96,6 @@ def payments(
 def _amounts(responses: Responses, column: str | None) -> pd.Series:
     export = responses.export
     if column is None:
-        return pd.Series(0.0, export.cells.index)
-    amounts = export.table.numbers([find_name("column", column, export.columns, export.source)])[:, 0]
-    return pd.Series(amounts, export.cells.index).fillna(0).clip(lower=0)
+        return pd.Series(0.0, export.cells.rows)
+    amounts = export.cells.numbers([find_name("column", column, export.columns, export.source)])[:, 0]
+    return pd.Series(amounts, export.cells.rows).fillna(0).clip(lower=0)

@@ -1,80 +1,240 @@
 """Every row of a wave's export under the study's names, before any is dropped."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
+import msgspec
+import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, find_name
+from ...data.errors import InputError, find_name, name_key
 from ...data.study import Study
-from ..conditions import meets, require_choices
-from ..exports import Export, read_export
-from ..exports.answers import Answers, read_answers
-from ..exports.definition import with_definition
-from ..exports.metadata import response_ids, start_times
+from ..questionnaire.answers import Answers, read_answers
+from ..questionnaire.decision import Decision, Declared
+from ..questionnaire.families import question_columns, with_families
+from ..questionnaire.identifiers import stated_identifier
+from ..questionnaire.platform import ID_NAMES, response_id_column
+from ..questionnaire.record import Record, read_record, record_file
+from ..questionnaire.screening import Screening
+from ..questionnaire.weighing import decide
+from ..readers.export import Export, open_export, with_definition
+from ..readers.prolific import Submissions, question_name, read_submissions
+from ..readers.times import parse_times, zone_in
 from ..settings import SurveySettings
 from ..settings.conditions import Conditions
 from ..settings.intake import QuestionSettings, WaveSettings
-from .prolific import Submissions, participant_ids, read_submissions, with_demographics
-from .sources import Sources, find_sources
+from .conditions import meets, require_choices
+from .identities import Identities
+from .participants import participant_ids, with_demographics
+from .sources import ColumnNames, Sources, declarations, find_sources, spellings
 
 
 @dataclass(frozen=True, eq=False)
 class Responses:
-    """An export with its response ids, its participants and their submissions on Prolific."""
+    """An export with the decision on each of its columns, its participants and their submissions on Prolific.
+
+    `download` is the file as it was read, before its definition, its families and Prolific's columns were added.
+    `first_zone` is the time zone of the wave's first download.
+    """
 
     study: Study
     settings: SurveySettings
     wave: WaveSettings
+    download: Export
     export: Export
-    ids: pd.Series
+    decisions: Mapping[str, Decision]
+    identities: Identities
     participants: pd.Series
     submissions: Submissions | None
     sources: Sources
+    first_zone: str = ""
     _read: dict[str, Answers] = field(default_factory=dict)
 
+    @property
+    def folder(self) -> Path:
+        return wave_folder(self.study, self.wave)
+
+    @property
+    def ids(self) -> pd.Series:
+        return self.identities.ids
+
     @cached_property
-    def starts(self) -> pd.Series | None:
-        return start_times(self.export)
+    def screening(self) -> Screening:
+        return Screening(self.export, self.decisions)
+
+    @cached_property
+    def real(self) -> np.ndarray:
+        return ~self.screening.not_real()
+
+    @property
+    def time_zone(self) -> str:
+        starts = self.export.top.get(self.identities.start_column or "", ())
+        return self.wave.time_zone or self.export.time_zone or zone_in(starts)
+
+    @cached_property
+    def seconds(self) -> pd.Series:
+        cells, starts = self.export.cells, self.identities.starts
+        if durations := self.screening.columns("duration"):
+            return pd.Series(cells.numbers(durations[:1])[:, 0], cells.rows)
+        column = next(iter(self.screening.columns("end time", "submission time")), None)
+        ends = parse_times(cells.series(column)) if column else None
+        if starts is None or ends is None or starts.equals(ends):
+            return pd.Series(np.nan, cells.rows)
+        return (ends - starts).dt.total_seconds()
+
+    def decision(self, name: str) -> Decision:
+        """How a question is read. A rule may also name one tick box, or a column that is no question."""
+        column = self.sources.columns.get(name, name)
+        if (decision := self.decisions.get(column)) and decision.kind:
+            return decision
+        declared = msgspec.structs.replace(decision.declared if decision else Declared(), role="question")
+        return decide(self.export, [column], {column: declared})[column]
 
     def answers(self, name: str) -> Answers:
         if name not in self._read:
-            declared = self.settings.question.get(name, QuestionSettings())
-            declared = declared.model_copy(update={"relabel": declared.relabel | self.wave.relabel.get(name, {})})
-            source = self.sources.columns.get(name, name)
-            self._read[name] = read_answers(self.export, source, name, declared, self.settings.unanswered)
+            declared, column = (
+                self.settings.question.get(name, QuestionSettings()),
+                self.sources.columns.get(name, name),
+            )
+            answers = read_answers(self.export.cells, column, self.decision(name), declared.apart)
+            aliases = tuple(dict.fromkeys([column, *declared.column]))
+            question = replace(
+                answers.question, name=name, text=declared.text or answers.question.text, aliases=aliases
+            )
+            self._read[name] = replace(answers, question=question)
         return self._read[name]
 
     def can_check(self, name: str) -> bool:
         """Whether a rule on this question can apply: the wave asked it, or has the Prolific file that holds it."""
         return name not in self.sources.absent and not (name.startswith("prolific_") and self.submissions is None)
 
-    def meeting(self, conditions: Conditions, setting: str, check_answers: bool = True) -> list[pd.Series]:
-        """Who meets each condition that can be checked."""
+    def meeting(
+        self, conditions: Conditions, setting: str, check_answers: bool = True
+    ) -> list[tuple[Answers, np.ndarray]]:
+        """For each condition that can be checked, the question's answers and who meets it."""
         place, results = f"{self.study.file}, {setting}", []
-        for name in filter(self.can_check, conditions):
-            answers = self.answers(find_name("question", name, {*self.sources.columns, *self.export.columns}, place))
-            if check_answers or answers.listed:
-                require_choices(answers.question, conditions[name].one_of, place)
-            results.append(meets(answers.question, answers.values, conditions[name]))
+        for spelt in filter(self.can_check, conditions):
+            name = find_name("question", spelt, {*self.sources.columns, *self.decisions, *self.export.columns}, place)
+            answers = self.answers(name)
+            if check_answers or self.decision(name).declared.choices:
+                require_choices(answers.question, conditions[spelt].one_of, place)
+            results.append((answers, meets(answers, conditions[spelt])))
         return results
+
+    def record(self) -> Record:
+        own = self.identities.decisions
+        return Record(
+            _read_with(self.wave), self.first_zone or self.time_zone, dict(self.identities.earlier_ids), dict(own)
+        )
+
+
+def wave_folder(study: Study, wave: WaveSettings) -> Path:
+    return study.folder / "waves" / wave.name
+
+
+def stored_responses(
+    study: Study, settings: SurveySettings, wave: WaveSettings, last: Responses | None, marked: Collection[str] = ()
+) -> Responses:
+    """The responses in the export that a wave names, read by its record if it has one."""
+    path = study.path(wave.export)
+    export = open_export(path, wave.sheet, wave.encoding).read()
+    record = read_record(record_file(wave_folder(study, wave), path))
+    return read_responses(study, settings, wave, export, last, record, marked)
 
 
 def read_responses(
-    study: Study, settings: SurveySettings, wave: WaveSettings, export: Export | None = None
+    study: Study,
+    settings: SurveySettings,
+    wave: WaveSettings,
+    download: Export,
+    last: Responses | None,
+    record: Record | None = None,
+    marked: Collection[str] = (),
 ) -> Responses:
-    """`export` is the wave's file, if it has been read already."""
-    export = export or read_export(study.path(wave.export))
-    if wave.definition:
-        export = with_definition(export, study.path(wave.definition))
-    ids, participants = response_ids(export), participant_ids(export, settings.participant)
+    """`last` is the wave before, and `marked` are the ids under which coders' marks name this wave's responses."""
+    spelt = [name for names in spellings(settings, wave).values() for name in names]
+    export = with_definition(download, wave.definition and study.path(wave.definition))
+    export = with_families(export, [*spelt, *settings.named])
     submissions = read_submissions(study.path(wave.prolific)) if wave.prolific else None
+    demographics = [question_name(heading) for heading in submissions.demographics.columns] if submissions else []
+    recorded = record.columns if record and record.read_with == _read_with(wave) else {}
+    families = question_columns(export)
+    names = ColumnNames([*recorded, *families, *export.columns, *demographics])
+    declared = declarations(names, settings, wave, f"{study.file}, wave {wave.name!r}")
+    if column := _column_of_marks(export, marked, recorded):
+        declared[column] = msgspec.structs.replace(declared[column], use="response id")
+    earlier = _earlier_decisions(last, names, settings, wave)
+    decisions = _decisions(export, families, declared, recorded, earlier, {names.find(name) for name in settings.named})
+    _refuse_asking_for_identifiers(export, decisions, settings)
+    identities = Identities(export, decisions, record.earlier_ids if record else {})
+    participants = participant_ids(export, decisions)
     if submissions:
-        if not participants.isin(submissions.status.index).any():
-            raise InputError(
-                f"{submissions.source}: shares no participant with {export.source}. Check that the files belong "
-                "together, or name the column of participant ids in study.toml: `participant` under [survey]."
-            )
         export = with_demographics(export, participants, submissions)
-    sources = find_sources(export, settings, wave, str(study.file))
-    return Responses(study, settings, wave, export, ids, participants, submissions, sources)
+        decisions = decisions | decide(export, demographics, declared)
+    sources = find_sources(names, decisions, settings, wave, export.source)
+    zone = record.time_zone if record else ""
+    return Responses(
+        study, settings, wave, download, export, decisions, identities, participants, submissions, sources, zone
+    )
+
+
+def _read_with(wave: WaveSettings) -> tuple[str, ...]:
+    return Path(wave.definition).name, wave.sheet, wave.encoding
+
+
+def _column_of_marks(export: Export, marked: Collection[str], recorded: Mapping[str, Decision]) -> str | None:
+    """The column by which stored marks name responses, which must stay the id whatever else it looks like."""
+    column = export.named(*ID_NAMES)
+    if column is None or column in recorded:
+        return column if column and recorded[column].declared.use == "response id" else None
+    is_used = marked and column not in response_id_column(export) and not export.tally(column).keys().isdisjoint(marked)
+    return column if is_used else None
+
+
+def _earlier_decisions(
+    last: Responses | None, names: ColumnNames, settings: SurveySettings, wave: WaveSettings
+) -> dict[str, Decision]:
+    """The last wave's decision on each question, under the name of its column here."""
+    if last is None:
+        return {}
+    spelt = spellings(settings, wave)
+    here = {name: names.find(*spelt.get(name, [name])) for name in last.sources.columns}
+    return {column: last.decisions[last.sources.columns[name]] for name, column in here.items() if column}
+
+
+def _decisions(
+    export: Export,
+    families: Collection[str],
+    declared: Mapping[str, Declared],
+    recorded: Mapping[str, Decision],
+    earlier: Mapping[str, Decision],
+    named: Collection[str | None],
+) -> dict[str, Decision]:
+    """The recorded decisions, and new ones where there is no record or the study's settings have changed."""
+    standing = {name: d for name, d in recorded.items() if export.columns.keys() >= set(d.parts or [name])}
+    covered = {column for name, decision in standing.items() for column in decision.parts or [name]}
+    new = [name for name in families if name in named or not covered.issuperset(_columns_of(export, name))]
+    boxes = [name for name in export.columns if declared[name].role == "question"]
+    names = list(dict.fromkeys([*standing, *new, *boxes]))
+    open_names = [name for name in names if name not in standing or standing[name].declared != declared[name]]
+    open_names = [name for name in open_names if name in families or name in export.columns]
+    weighed = decide(export, open_names, declared, earlier) if open_names else {}
+    return {name: weighed.get(name) or standing[name] for name in names}
+
+
+def _columns_of(export: Export, name: str) -> list[str]:
+    return [name] if name in export.columns else [c.name for c in export.columns.values() if c.part_of == name]
+
+
+def _refuse_asking_for_identifiers(export: Export, decisions: Mapping[str, Decision], settings: SurveySettings) -> None:
+    """Declaring a question is not enough to let out what the platform itself marks as an identifier."""
+    kept = set(map(name_key, settings.keep_identifiers))
+    for name, column in export.columns.items():
+        is_asked = name in decisions and decisions[name].declared.role == "question" and name_key(name) not in kept
+        if is_asked and (decisions[name].use.endswith(" id") or stated_identifier(column)):
+            raise InputError(
+                f"{export.source}: the column {name!r} identifies people, and the study makes it a question. Under "
+                "[survey], list it in `identifiers` to withhold it, or in `keep_identifiers` to let it through."
+            )

@@ -1,19 +1,30 @@
-"""Which of an export's columns is which of the study's questions, and which are withheld."""
+"""Which of an export's columns is which of the study's questions, and what the study says of each."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from ...data.errors import InputError, find_name, listing, unknown
+from ...data.errors import InputError, find_name, name_key, unknown
 from ...data.tables import distinct_names
-from ..exports import Export
-from ..exports.boxes import is_display_order
-from ..exports.metadata import platform_columns
-from ..settings.intake import IntakeSettings, QuestionSettings, WaveSettings
-from .privacy import identifying_columns
+from ..questionnaire.decision import Decision, Declared
+from ..settings import SurveySettings
+from ..settings.intake import QuestionSettings, WaveSettings
+
+
+class ColumnNames:
+    """An export's columns and families of columns, found in any case or spacing."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.all = dict.fromkeys(names)
+        self._by_key = {name_key(name): name for name in reversed(self.all)}
+
+    def find(self, *spellings: str) -> str | None:
+        found = (name if name in self.all else self._by_key.get(name_key(name)) for name in spellings if name)
+        return next(filter(None, found), None)
 
 
 @dataclass(frozen=True)
 class Sources:
-    """Each question's column, the declared questions that are `absent` here, and the identifying columns.
+    """Each question's column, and the declared questions that are `absent` here.
 
     `lost` are the absent ones for which the study file gives no reason.
     """
@@ -21,80 +32,75 @@ class Sources:
     columns: dict[str, str]
     absent: list[str]
     lost: list[str]
-    withheld: list[str]
 
 
-def find_sources(export: Export, settings: IntakeSettings, wave: WaveSettings, place: str) -> Sources:
-    _check_mapping(export, settings, wave, f"{place}, wave {wave.name!r}")
-    declared = _declared_columns(export, settings, wave)
-    lost = _lost(export, settings, wave, declared)
-    named = [declared.get(name) or name for name in (*settings.identifiers, *settings.participant)]
-    listed = {column for name in named for column in columns_of(export, name)}
-    private = listed | identifying_columns(export) - {
-        c for name in settings.keep_identifiers for c in columns_of(export, name)
+def spellings(settings: SurveySettings, wave: WaveSettings) -> dict[str, list[str]]:
+    """The names that the column of each declared question may have in this wave."""
+    own = {name: question.column or [name] for name, question in settings.question.items() if not question.any_of}
+    return own | {name: [column] for name, column in wave.columns.items()}
+
+
+def declarations(names: ColumnNames, settings: SurveySettings, wave: WaveSettings, place: str) -> dict[str, Declared]:
+    """What the study says of each column."""
+    for column in filter(None, wave.columns.values()):
+        find_name("column", column, names.all, place)
+    asked = {column: name for name, spelt in spellings(settings, wave).items() if (column := names.find(*spelt))}
+    known = {*settings.question, *wave.columns, *names.all}
+    if strangers := [name for name in wave.relabel if name not in known]:
+        raise unknown("question", strangers[0], known, place)
+    participants = [column for name in settings.participant if (column := names.find(name))]
+    if settings.participant and not participants:
+        raise unknown("participant column", settings.participant[0], names.all, place)
+    hidden = {names.find(name) for name in settings.identifiers} | {
+        c for c in asked if asked[c] in settings.identifiers
     }
-    for name, column in declared.items():
-        if column in private - listed:
-            raise InputError(
-                f"{export.source}: the column {column!r} of question {name!r} seems to identify people. Under "
-                "[survey], list it in `identifiers` to withhold it, or in `keep_identifiers` to let it through."
-            )
-    found = {name: column for name, column in declared.items() if column and column not in private}
-    platform = platform_columns(export)
-    in_order = list(dict.fromkeys(c.part_of or name for name, c in export.columns.items() if name not in platform))
-    others = [c for c in in_order if c not in {*private, *found.values()} and not is_display_order(c)]
+    kept = {names.find(name) for name in settings.keep_identifiers}
+    declared = {}
+    for column in names.all:
+        name = asked.get(column, column)
+        question = settings.question.get(name, QuestionSettings()) if column in asked else QuestionSettings()
+        unanswered = settings.unanswered if question.unanswered is None else question.unanswered
+        declared[column] = Declared(
+            role="identifier" if column in hidden else "question" if column in asked or column in kept else None,
+            use="participant id" if column in participants else "",
+            kind=question.kind,
+            choices=tuple(question.choices),
+            relabel=question.relabel | wave.relabel.get(name, {}),
+            unanswered=None if unanswered is None else tuple(unanswered),
+        )
+    return declared
+
+
+def find_sources(
+    names: ColumnNames, decisions: dict[str, Decision], settings: SurveySettings, wave: WaveSettings, export: str
+) -> Sources:
+    declared = {name: names.find(*spelt) for name, spelt in spellings(settings, wave).items()}
+    lost = [
+        name
+        for name, column in declared.items()
+        if not (column or name in wave.columns or _awaits_prolific(name, settings, wave))
+    ]
+    _refuse_lost_rules(lost, settings.exclude.deciding, export)
+    questions = [column for column, decision in decisions.items() if decision.role == "question"]
+    position = {column: number for number, column in enumerate(questions)}
+    found = {name: column for name, column in declared.items() if column in position}
+    taken = set(found.values())
+    others = [column for column in questions if column not in taken]
     # A column keeps its name, unless the study has given that name to another.
     found |= dict(zip(distinct_names([*declared, *others])[len(declared) :], others, strict=True))
-    position = {column: number for number, column in enumerate(in_order)}
-    return Sources(
-        dict(sorted(found.items(), key=lambda item: position.get(item[1], -1))),
-        [name for name in declared if name not in found],
-        lost,
-        [name for name in export.columns if name in private and (export.cells[name] != "").any()],
-    )
+    in_order = dict(sorted(found.items(), key=lambda item: position[item[1]]))
+    return Sources(in_order, [name for name in declared if name not in found], lost)
 
 
-def columns_of(export: Export, name: str) -> list[str]:
-    """The column or split question of this name, with the columns that it consists of."""
-    for question, parts in export.split_questions.items():
-        if question.casefold() == name.casefold():
-            return [question, *(part.name for part in parts)]
-    return [name] if name in export.columns else list(filter(None, [export.named(name)]))
+def _awaits_prolific(name: str, settings: SurveySettings, wave: WaveSettings) -> bool:
+    return not wave.prolific and (settings.question[name].column or [name])[0].startswith("prolific_")
 
 
-def _declared_columns(export: Export, settings: IntakeSettings, wave: WaveSettings) -> dict[str, str | None]:
-    columns = {}
-    for name in dict.fromkeys([*settings.question, *wave.columns]):
-        question = settings.question.get(name, QuestionSettings())
-        spellings = [wave.columns[name]] if name in wave.columns else question.column or [name]
-        if not question.any_of:
-            columns[name] = next((column for s in spellings if s for column in columns_of(export, s)), None)
-    return columns
-
-
-def _check_mapping(export: Export, settings: IntakeSettings, wave: WaveSettings, place: str) -> None:
-    present = [*export.columns, *export.split_questions]
-    for column in filter(None, wave.columns.values()):
-        find_name("column", column, present, place)
-    if strangers := [name for name in wave.relabel if name not in {*settings.question, *wave.columns, *present}]:
-        raise unknown("question", strangers[0], [*settings.question, *present], place)
-
-
-def _lost(export: Export, settings: IntakeSettings, wave: WaveSettings, declared: dict[str, str | None]) -> list[str]:
+def _refuse_lost_rules(lost: list[str], deciding: Collection[str], export: str) -> None:
     """A wave may leave out a question, but not unawares one that decides who is excluded."""
-
-    def awaits_prolific(name: str) -> bool:
-        return not wave.prolific and (settings.question[name].column or [name])[0].startswith("prolific_")
-
-    lost = [name for name, column in declared.items() if not (column or name in wave.columns or awaits_prolific(name))]
-    if 2 * len(lost) > len(declared):
+    if needed := [name for name in lost if name in deciding]:
         raise InputError(
-            f"{export.source}: has no column for {listing(lost, 5)}. If it is another survey, start a study for it "
-            "with `altruism init DIR --from EXPORT`; if its columns were renamed, add their names to each `column`."
+            f"{export}: has no column for {needed[0]!r}, which an exclusion rule needs. In study.toml, add the "
+            f"column's name to the question's `column`, or give this wave `columns = {{ {needed[0]} = \"\" }}`. "
+            "If it is another survey, start a study for it with `altruism init DIR --from EXPORT`."
         )
-    if needed := [name for name in lost if name in settings.exclude.deciding]:
-        raise InputError(
-            f"{export.source}: has no column for {needed[0]!r}, which an exclusion rule needs. In study.toml, add the "
-            f"column's name to the question's `column`, or give this wave `columns = {{ {needed[0]} = \"\" }}`."
-        )
-    return lost

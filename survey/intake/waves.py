@@ -1,119 +1,145 @@
 """A study's waves: responses that pass the rules, under pseudonyms."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, find_name, unknown
-from ...data.files import sha256
-from ...data.study import Study, StudySource, open_study
-from ..exports.answers import refuse_unlisted
-from ..exports.metadata import has_opaque_ids, is_generated, is_real, seconds_taken
-from ..settings import SurveySettings
-from ..wave import Wave
+from ...data.errors import InputError, listing
+from ...data.study import StudySource, open_study
+from ..questionnaire.answers import Answers
+from ..questionnaire.platform import is_generated
+from .consent import consent_of
+from .doubts import doubts
 from .exclusions import flag_rows, flow, reasons
-from .privacy import pseudonyms
-from .questions import analysed_answers
-from .responses import Responses, read_responses
-from .sources import columns_of
+from .logic import with_logic
+from .pseudonyms import pseudonyms
+from .reading import Downloads, read_downloads, require_waves
+from .release import Gate
+from .responses import Responses
+from .wave import Wave
 
 
-def load_waves(study: StudySource = None, through: str | None = None) -> list[Wave]:
-    """A study's waves, oldest first, cleaned by the study's rules: all of them, or up to the one named."""
-    read = read_waves(open_study(study), through)
-    return [build_wave(responses, read[:position]) for position, responses in enumerate(read)]
+def load_waves(study: StudySource = None, through: str | None = None, *, release: Collection[str] = ()) -> list[Wave]:
+    """A study's waves, oldest first, cleaned by the study's rules: all of them, or up to the one named.
+
+    Typed answers are held back, except to the questions that the study releases and those in `release`.
+    """
+    downloads = _checked(study, through, release)
+    return [settled_wave(downloads, position) for position in range(len(downloads.responses))]
 
 
-def load_wave(study: StudySource = None, name: str | None = None) -> Wave:
-    """One wave of a study, cleaned by the study's rules: the latest, unless it is named."""
-    *earlier, responses = read_waves(open_study(study), name)
-    return build_wave(responses, earlier)
+def load_wave(study: StudySource = None, name: str | None = None, *, release: Collection[str] = ()) -> Wave:
+    """One wave of a study, as `load_waves` gives it: the latest, unless it is named."""
+    downloads = _checked(study, name, release)
+    return settled_wave(downloads, len(downloads.responses) - 1)
 
 
-def read_waves(study: Study, through: str | None) -> list[Responses]:
-    settings = study.section("survey", SurveySettings)
-    if not (waves := [wave for wave in settings.wave if wave.export]):
-        raise InputError(f"{study.file}: has no survey wave yet. `altruism survey add` adds one.")
-    names = [wave.name for wave in waves]
-    last = names.index(find_name("wave", through, names, str(study.file))) if through else len(waves) - 1
-    read = [read_responses(study, settings, wave) for wave in waves[: last + 1]]
-    if len(read) == len(waves):
-        _refuse_names_of_nothing(study, settings, read)
-    return read
+def _checked(study: StudySource, through: str | None, release: Collection[str]) -> Downloads:
+    require_waves(downloads := read_downloads(open_study(study), through))
+    return replace(downloads, coded=downloads.coded.union([release] if isinstance(release, str) else release))
 
 
-def _refuse_names_of_nothing(study: Study, settings: SurveySettings, read: Sequence[Responses]) -> None:
-    """A misspelt identifier would withhold nothing, and a misspelt column would drop its question from the tables."""
-    columns = read[-1].export.columns
-    for name in settings.identifiers:
-        if name not in settings.question and not any(columns_of(responses.export, name) for responses in read):
-            raise unknown("column", name, columns, f"{study.file}, survey.identifiers")
-    for name, question in settings.question.items() if all(wave.export for wave in settings.wave) else ():
-        if all(name in responses.sources.lost for responses in read):
-            raise unknown("column", (question.column or [name])[0], columns, f"{study.file}, survey.question.{name}")
+def settled_wave(downloads: Downloads, position: int) -> Wave:
+    """The wave, unless it raises a question that only the analyst can answer."""
+    responses = downloads.responses[position]
+    if doubt := next(doubts(responses, downloads.responses[position - 1] if position else None), None):
+        raise InputError(f"{responses.export.source}: {doubt}")
+    return build_wave(downloads, position)
 
 
-def build_wave(responses: Responses, earlier: Sequence[Responses]) -> Wave:
-    export, rules = responses.export, responses.settings.exclude
-    flags = flag_rows(responses, earlier)
-    dropped = reasons(flags)
-    rows = export.cells.index.difference(dropped.index)
-    real_rows = flags.index[is_real(export)]
+def build_wave(downloads: Downloads, position: int) -> Wave:
+    responses, earlier = downloads.responses[position], downloads.responses[:position]
+    consent, settings = consent_of(responses), downloads.settings
+    flags = flag_rows(responses, earlier, consent.rule, downloads.withdrawn)
+    dropped, rows = reasons(flags), np.flatnonzero(~flags.any(axis="columns"))
     for name in responses.sources.columns:
         # An unknown answer to a rule's question may be the very reason that its row was dropped.
-        decides = name in rules.deciding
-        refuse_unlisted(responses.answers(name), real_rows if decides else rows, export.table)
-    names = pseudonyms(responses.ids, pseudonym_key(responses))
-    index = pd.Index(names.loc[rows])
-    questions, answers, shown = analysed_answers(responses, rows)
+        _refuse_unlisted(responses, name, np.flatnonzero(responses.real) if name in settings.exclude.deciding else rows)
+    names = pseudonyms(responses)
+    index = pd.Index(names.iloc[rows])
+    answers, shown = with_logic(responses)
+    gate = Gate(responses, answers, rows, downloads.coded)
+    released = {name: gate.release(name) for name in answers}
+    safe = {name: kept for name, (_, kept) in released.items() if kept}
+    texts = {name: gate.text(name, shown[name]) for name in safe if gate.is_coded(name)}
     return Wave(
         name=responses.wave.name,
-        folder=responses.study.folder / "waves" / responses.wave.name,
-        answers=answers.set_axis(index),
+        folder=responses.folder,
+        answers=_frame(safe, rows, index),
         flow=flow(flags),
         excluded=pd.DataFrame({"row": dropped.index, "reasons": dropped.array}, pd.Index(names.loc[dropped.index])),
-        questions=questions,
-        shown=shown.set_axis(index),
-        seconds=seconds_taken(export).loc[rows].set_axis(index),
+        questions={name: kept.question for name, kept in safe.items()},
+        shown=pd.DataFrame({name: shown[name][rows] for name in safe}, index, copy=False),
+        seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
-        generated=is_generated(export),
-        not_asked=tuple(name for name in responses.settings.question if name not in questions),
-        unchecked=tuple(name for name in rules.deciding if not responses.can_check(name)),
-        withheld=tuple(responses.sources.withheld),
+        generated=is_generated(responses.export),
+        not_asked=tuple(name for name in settings.question if name not in answers),
+        unchecked=tuple(name for name in settings.exclude.deciding if not responses.can_check(name)),
+        withheld=tuple(_withheld(responses)),
         fieldwork=_fieldwork(responses, rows),
         unmatched=_unmatched(responses),
+        consent=str(consent),
+        consent_questions=(*consent.rule, *([consent.unclear.name] if consent.unclear else [])),
+        released={name: state for name, (state, _) in released.items()},
+        texts=_frame(texts, rows, index, "str"),
     )
 
 
-def _fieldwork(responses: Responses, rows: pd.Index) -> tuple[datetime.date, datetime.date] | None:
-    starts = responses.starts
-    if starts is None or (starts := starts.loc[rows].dropna()).empty:
+def _frame(answers: Mapping[str, Answers], rows: np.ndarray, index: pd.Index, dtype: str = "") -> pd.DataFrame:
+    def column(given: Answers) -> Sequence[object]:
+        kind = {"multiple": "object", "number": "float64"}.get(given.question.kind, "str")
+        return pd.Series(given.values, dtype=dtype or kind).array.take(given.positions[rows])  # pyright: ignore[reportReturnType]
+
+    return pd.DataFrame({name: column(given) for name, given in answers.items()}, index, copy=False)
+
+
+def _refuse_unlisted(responses: Responses, name: str, rows: np.ndarray) -> None:
+    """An answer that the study does not know would drop out of every table unseen."""
+    if not responses.decision(name).declared.choices or not (answers := responses.answers(name)).question.has_choices:
+        return
+    if strange := [answer for answer in answers.counts(rows) if answer not in answers.question.choices]:
+        first, *others = strange
+        holds = np.array([first in (value if isinstance(value, tuple) else [value]) for value in answers.values])
+        row = responses.export.cells.rows[rows[holds[answers.positions[rows]].argmax()]]
+        raise InputError(
+            f"{responses.export.cells.place(row)}: {first!r} is not a choice of {name!r} "
+            f"({listing(answers.question.choices)}){f', and neither is {listing(others)}' if others else ''}. "
+            "In study.toml, add it to the question's `choices`, or map it to one of them in its `relabel`."
+        )
+
+
+def _withheld(responses: Responses) -> Iterator[str]:
+    for name, decision in responses.decisions.items():
+        if decision.role == "identifier" and decision.use != "response id":
+            columns = map(responses.export.cells.columns.__getitem__, decision.parts or [name])
+            if any(column.dictionary[:2].to_pylist() not in ([], [""]) for column in columns):
+                yield name
+
+
+def _fieldwork(responses: Responses, rows: np.ndarray) -> tuple[datetime.date, datetime.date] | None:
+    starts = responses.identities.starts
+    if starts is None or (starts := starts.iloc[rows].dropna()).empty:
         return None
     return starts.min().date(), starts.max().date()
 
 
-def pseudonym_key(responses: Responses) -> str:
-    """Qualtrics' random ids are secret enough. Other ids could be guessed, so they get a secret of their own."""
-    if responses.wave.key or has_opaque_ids(responses.ids):
-        return responses.wave.key
-    return sha256(responses.study.path(responses.wave.export))
-
-
 def _unmatched(responses: Responses) -> pd.DataFrame:
     """Who is in only one of the survey export and the Prolific file, by row and never by id."""
-    if (submissions := responses.submissions) is None:
+    if responses.submissions is None:
         return pd.DataFrame(columns=["only_in", "row", "detail"])
-    strangers = responses.participants[
-        ~responses.participants.isin(submissions.status.index) & is_real(responses.export)
-    ]
-    silent = ~submissions.status.index.isin(responses.participants)
+    standing, participants = responses.submissions.standing, responses.participants
+    strangers, silent = (
+        participants[~participants.isin(standing.index) & responses.real],
+        standing[~standing.index.isin(participants)],
+    )
     rows = [
         ("survey export", row, "not on Prolific" if known else "no participant id")
         for row, known in strangers.notna().items()
     ]
     rows += [
-        ("Prolific file", row, status.lower())
-        for row, status in zip(submissions.row[silent], submissions.status[silent], strict=True)
+        ("Prolific file", row, status.lower()) for row, status in zip(silent["row"], silent["status"], strict=True)
     ]
     return pd.DataFrame(rows, columns=["only_in", "row", "detail"])

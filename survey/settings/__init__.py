@@ -1,5 +1,7 @@
 """The `[survey]` section of the study file."""
 
+from functools import cached_property
+
 from .coding import CodingSettings
 from .estimates import EstimateSettings
 from .intake import IntakeSettings
@@ -11,3 +13,11 @@ class SurveySettings(CodingSettings, EstimateSettings, IntakeSettings):
     def compares(self, question: str) -> bool:
         """Whether a question's answers are set beside those of other waves, or decide anything."""
         return question in self.question or not self.table or any(question in table.questions for table in self.table)
+
+    @cached_property
+    def named(self) -> dict[str, list[str]]:
+        """Each question that an estimate or a rule names, with the answers to it that are named too."""
+        named: dict[str, list[str]] = {}
+        for question, *answers in (*self.named_in_estimates(), *self.named_in_rules()):
+            named.setdefault(question, []).extend(answers)
+        return named

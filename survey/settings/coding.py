@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...data.settings import Settings
+from ...data.study.settings import Settings
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 

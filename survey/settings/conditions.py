@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ...data.settings import Names, Settings
+from ...data.study.settings import Names, Settings
 
 
 class Wanted(Settings):
@@ -14,6 +14,7 @@ class Wanted(Settings):
     one_of: Names = Field(default=[], description="The answer is one of these.")
     at_least: float | datetime.date | None = Field(default=None, description="The number or date is at least this.")
     at_most: float | datetime.date | None = Field(default=None, description="The number or date is at most this.")
+    or_blank: bool = Field(default=False, description="No answer meets the condition too.")
 
 
 def _wanted(given: Any) -> Any:

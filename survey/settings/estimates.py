@@ -1,8 +1,10 @@
 """What is tabulated and tested."""
 
+from collections.abc import Iterator
+
 from pydantic import Field, PositiveFloat
 
-from ...data.settings import Names, Settings
+from ...data.study.settings import Names, Settings
 
 
 class TableSettings(Settings):
@@ -83,3 +85,18 @@ class EstimateSettings(Settings):
     regression: list[RegressionSettings] = Field(default=[], description="Logistic regressions.")
     weights: WeightSettings | None = Field(default=None, description="Raking.")
     next_wave: NextWaveSettings = Field(default_factory=NextWaveSettings, description="Planning the next wave.")
+
+    def named_in_estimates(self) -> Iterator[tuple[str, ...]]:
+        """Each question that is named, followed by any of its answers that are."""
+        for table in (*self.table, *self.crosstab):
+            yield from zip([*table.questions, *getattr(table, "by", ())], strict=True)
+        for pair in self.paired:
+            yield from ((pair.first, pair.answer), (pair.second, pair.answer))
+        for model in self.regression:
+            yield from ((model.outcome, model.answer), *zip(model.predictors, strict=True))
+        if self.headline:
+            yield self.headline.question, self.headline.answer
+        if self.order:
+            yield from ((self.order.by,), *((question, self.order.answer) for question in self.order.questions))
+        if self.weights:
+            yield from ((name, *shares, *self.weights.unweighted) for name, shares in self.weights.margins.items())

@@ -2,12 +2,13 @@
 
 import datetime
 import re
+from collections.abc import Iterator
 from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ...data.settings import Names, Settings
-from ..wave import Kind
+from ...data.study.settings import Names, Settings
+from ..question import Kind
 from .conditions import Conditions
 
 
@@ -22,6 +23,10 @@ class QuestionSettings(Settings):
     choices: Names = Field(default=[], description="Its choices in display order. Any other answer is an error.")
     relabel: dict[str, str] = Field(default={}, description="Numeric values or other wordings, each with its choice.")
     apart: Names = Field(default=[], description='Choices to count apart from the base, such as "No opinion".')
+    unanswered: Names | None = Field(
+        default=None, description="Its own `unanswered`; `[]` if every value is an answer."
+    )
+    release: bool = Field(default=False, description="Let its typed answers into exports and tables.")
     shown_if: Conditions = Field(default={}, description="Skip logic: it is shown to those who meet all of these.")
     any_of: Conditions = Field(default={}, description="Derives it: Yes for those who meet any of these, else No.")
 
@@ -33,7 +38,14 @@ class WaveSettings(Settings):
     export: str = Field(default="", description="The survey export. Without one, the wave waits for `survey add`.")
     prolific: str = Field(default="", description="Prolific's demographic export.")
     definition: str = Field(default="", description="The Qualtrics .qsf, which labels numeric values.")
-    opened: datetime.date | None = Field(default=None, description="Responses begun before this day are pilots.")
+    sheet: str = Field(default="", description="The export's sheet, in a workbook of several tables.")
+    encoding: str = Field(default="", description="The export's encoding, such as `cp1252`, if it is misread.")
+    opened: datetime.datetime | None = Field(
+        default=None,
+        description="Responses begun before this day or time are pilots. Without an offset such as `+01:00`, it is in "
+        "the time zone of the wave's first download.",
+    )
+    time_zone: str = Field(default="", description="The zone of the export's times, if the export does not name it.")
     columns: dict[str, str] = Field(default={}, description='Questions with another column here; "" if not asked.')
     relabel: dict[str, dict[str, str]] = Field(default={}, description="Each question's `relabel` for this wave.")
     key: str = Field(default="", description="The secret behind pseudonyms, where the export's ids could be guessed.")
@@ -51,13 +63,25 @@ class ExclusionSettings(Settings):
 
     previews: bool = Field(default=True, description="Drop previews, test responses and spam.")
     unfinished: bool = Field(default=True, description="Drop unfinished responses.")
-    consent: Conditions = Field(default={}, description="Drop those who do not meet all of these.")
+    ended_early: bool = Field(default=True, description="Drop responses that a quota or a screen-out ended.")
+    consent: Conditions | None = Field(
+        default=None,
+        description="Drop those who do not meet all of these; `{}` if no question asks consent. By default, those "
+        "who did not plainly agree to a consent question.",
+    )
     pilot_if: Conditions = Field(
         default={}, description="Drop pilot responses, which meet any of these, and their authors."
     )
     pilot_files: Names = Field(default=[], description="Drop participants whose Prolific ids are in these files.")
     earlier_waves: bool = Field(default=True, description="Drop participants who took an earlier wave.")
     duplicates: bool = Field(default=True, description="Keep only a participant's first finished response.")
+    bots: bool = Field(
+        default=True,
+        description="Drop what Qualtrics scores as a bot: reCAPTCHA below 0.5, or a fraud score of 30 or more.",
+    )
+    flagged_duplicates: bool = Field(
+        default=True, description="Drop what Qualtrics flags as someone's second response."
+    )
     not_on_prolific: bool = Field(default=False, description="Drop those who are not in the wave's Prolific file.")
     screeners: Conditions = Field(default={}, description="Drop those who are known to fail one of these.")
     attention: Conditions = Field(default={}, description="Attention checks, each with its right answer.")
@@ -71,7 +95,7 @@ class ExclusionSettings(Settings):
     @property
     def deciding(self) -> list[str]:
         """The questions whose answers can drop a row."""
-        return [*self.consent, *self.screeners, *self.attention]
+        return [*(self.consent or ()), *self.screeners, *self.attention]
 
 
 class IntakeSettings(Settings):
@@ -79,7 +103,11 @@ class IntakeSettings(Settings):
     question: dict[str, QuestionSettings] = Field(default={}, description="The questions, by name.")
     exclude: ExclusionSettings = Field(default_factory=ExclusionSettings, description="The exclusion rules.")
     participant: Names = Field(default=[], description="The column of participant ids, if it is not found unaided.")
-    unanswered: Names = Field(default=["-99"], description="Values that mean seen but not answered.")
+    unanswered: Names | None = Field(
+        default=None,
+        description="Values that mean seen but not answered. By default, negative numbers that stand apart from a "
+        "question's answers.",
+    )
     identifiers: Names = Field(default=[], description="More columns that identify people and must not get out.")
     keep_identifiers: Names = Field(default=[], description="Identifying columns to let into reports and exports.")
 
@@ -89,3 +117,12 @@ class IntakeSettings(Settings):
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two waves are named {repeated[0]!r}. Rename one.")
         return self
+
+    def named_in_rules(self) -> Iterator[tuple[str, ...]]:
+        """Each question that a condition names, followed by the answers that meet it."""
+        rules = self.exclude
+        logic = (
+            conditions for question in self.question.values() for conditions in (question.shown_if, question.any_of)
+        )
+        for conditions in (rules.consent or {}, rules.screeners, rules.attention, rules.pilot_if, *logic):
+            yield from ((name, *wanted.one_of) for name, wanted in conditions.items())

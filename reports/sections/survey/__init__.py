@@ -1,7 +1,5 @@
 """The survey part: who was asked, what they said, and what may be concluded."""
 
-from ....data.study import StudySource
-from ....survey.coding import themes
 from ....survey.estimates.analysis import Survey
 from ...document import Block, Part, Section
 from ..themes import themes_blocks
@@ -13,17 +11,17 @@ from .sample import limits, sample_blocks
 from .sentences import findings
 
 
-def survey_part(study: StudySource, survey: Survey) -> Part:
-    blocks = [*survey_results(study, survey), Section("Limits", [limits(survey)])]
+def survey_part(survey: Survey) -> Part:
+    blocks = [*survey_results(survey), Section("Limits", [limits(survey)])]
     return Part("survey", "Survey", blocks, findings(survey), survey.wave.generated, str(generated_waves(survey)))
 
 
-def survey_results(study: StudySource, survey: Survey) -> list[Block]:
+def survey_results(survey: Survey) -> list[Block]:
     sections = {"Sample and method": sample_blocks(survey)}
     if len(survey.wave.answers):
         sections |= {
             "Answers": answer_blocks(survey),
-            "Reasons given": themes_blocks(themes(study, survey.wave)),
+            "Reasons given": themes_blocks(survey.themes),
             "Comparisons": [
                 *paired_blocks(survey),
                 *order_blocks(survey),

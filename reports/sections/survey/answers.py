@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ....survey.estimates.analysis import Survey
-from ....survey.exports.boxes import shared_heading
+from ....survey.readers.columns import shared_heading
 from ....survey.settings.estimates import TableSettings
 from ...document import (
     COUNT,
@@ -108,7 +108,7 @@ def _base_note(survey: Survey, questions: pd.DataFrame) -> Paragraph:
         conditions = [
             f"said {' or '.join(f'“{answer}”' for answer in wanted.one_of)} to “{survey.wave.question(gate).text}”"
             for gate, wanted in (declared.shown_if if declared else {}).items()
-            if wanted.one_of and gate not in survey.wave.not_asked
+            if wanted.one_of and gate not in survey.wave.unavailable
         ]
         if conditions:
             note += prose(

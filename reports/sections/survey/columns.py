@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ....survey.estimates.analysis import Survey
-from ....survey.wave import Question
+from ....survey.question import Question
 from ...document import PERCENT, Column, Paragraph, numbers, prose, ranges, series
 
 

@@ -5,7 +5,7 @@ from itertools import compress
 import pandas as pd
 
 from ....survey.estimates.analysis import Survey
-from ....survey.wave import Wave
+from ....survey.intake.wave import Wave, held_back
 from ...document import (
     COUNT,
     DATE,
@@ -30,7 +30,14 @@ def sample_blocks(survey: Survey) -> list[Block]:
         "Every share is of the people who answered the question, and comes with its 95% Wilson interval. "
         "Those who skipped a question or were not shown it are counted apart."
     )
-    return [_who(wave) + _time(wave) + _matching(wave) + _gaps(wave), _flow_table(survey), *_logs(survey), method]
+    safeguards = prose("{consent} {held_back}", consent=wave.consent, held_back=held_back(wave.released, wave.withheld))
+    return [
+        _who(wave) + _time(wave) + _matching(wave) + _gaps(wave),
+        safeguards,
+        _flow_table(survey),
+        *_logs(survey),
+        method,
+    ]
 
 
 def _who(wave: Wave) -> Paragraph:

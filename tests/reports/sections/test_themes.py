@@ -3,8 +3,7 @@ from coding_studies import code, make_study, truth
 
 from altruism.reports.document import Paragraph, Quote, Table
 from altruism.reports.sections.themes import themes_blocks
-from altruism.survey.coding import themes
-from altruism.survey.intake import load_wave
+from altruism.survey import load_wave, themes
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from coding_studies import code, edit, truth
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import adjudication_sheet, agreement, final_codes, merge_sheet, themes
+from altruism.survey import adjudication_sheet, agreement, final_codes, merge_sheet, themes
 
 
 def contrary(text, name):

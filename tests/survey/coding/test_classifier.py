@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from coding_studies import PHRASES, generated_answers, truth
 
-from altruism.survey.coding import read_codebook
+from altruism.survey import read_codebook
 from altruism.survey.coding.classifier import probabilities
 from altruism.survey.coding.encoder import Encoder
 from altruism.survey.coding.features import features_of

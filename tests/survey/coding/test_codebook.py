@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import Code, read_codebook
+from altruism.survey import Code, read_codebook
 
 
 def test_a_study_without_a_codebook_has_no_codes(study):

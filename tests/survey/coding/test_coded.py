@@ -3,7 +3,7 @@ import pytest
 from coding_studies import codes_file, make_study, response, write_codes
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import final_codes, themes
+from altruism.survey import final_codes, themes
 
 SPLIT = [(0, "a", 1), (0, "b", 1), (1, "a", 1), (1, "b", 0), (2, "a", 0), (2, "b", 1), (2, "c", 1), (3, "a", 0)]
 SPLIT += [(4, "a", 1), (4, "b", 0), (4, "adjudicated", 0), (5, "a", "")]

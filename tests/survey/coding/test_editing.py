@@ -4,7 +4,7 @@ import pytest
 from coding_studies import code, edit, fill, stored, write_codes
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import (
+from altruism.survey import (
     add_code,
     adjudication_sheet,
     coding_sheet,

@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import coding_sheet, final_codes, merge_sheet
-from altruism.survey.intake import load_wave
+from altruism.survey import coding_sheet, final_codes, load_wave, merge_sheet
 
 AWKWARD = [
     "=1+1",

@@ -12,13 +12,13 @@ import pytest
 from coding_studies import code, codes_file, fill, stored
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import coding_sheet, final_codes, merge_codes, merge_sheet, themes
+from altruism.survey import coding_sheet, final_codes, merge_codes, merge_sheet, themes
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "coding-format-1"
 
 DIE_AT_SECOND_WRITE = """
 import itertools, os, sys
-from altruism.survey.coding import merge_codes
+from altruism.survey import merge_codes
 writes = itertools.count(1)
 os.fsync = lambda descriptor: next(writes) == 2 and os._exit(9)
 merge_codes(sys.argv[1], ["price", "parking"], "practical")

@@ -5,7 +5,7 @@ import pytest
 from coding_studies import CODEBOOK, code, make_study
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import coding_sheet
+from altruism.survey import coding_sheet
 
 
 def marks_in(path):
@@ -82,5 +82,5 @@ def test_a_request_that_cannot_be_met_says_why(study, tmp_path, given, message):
 
 def test_a_misspelt_question_in_the_codebook_stops_coding_before_it_starts(study, tmp_path):
     (study / "codebook.csv").write_text(CODEBOOK.replace(",why", ",whyy"))
-    with pytest.raises(InputError, match="code 'staff': unknown question 'whyy'"):
+    with pytest.raises(InputError, match="code 'price': unknown question 'whyy'"):
         coding_sheet(study, tmp_path / "a.xlsx", "first")

@@ -8,7 +8,7 @@ from coding_studies import CODEBOOK, PHRASES, code, generated_answers, truth
 from sklearn.metrics import f1_score
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import coding_sheet, suggest_codes, suggest_wave
+from altruism.survey import coding_sheet, suggest_codes, suggest_wave
 from altruism.survey.coding.encoder import Encoder
 from altruism.survey.settings.coding import DEFAULT_ENCODER
 

@@ -2,8 +2,7 @@ import pytest
 from coding_studies import code, codes_file, make_study, stored, truth
 
 from altruism.data.errors import InputError
-from altruism.survey.coding import final_codes, rename_code, suggest_wave, themes
-from altruism.survey.intake import load_wave
+from altruism.survey import final_codes, load_wave, rename_code, suggest_wave, themes
 
 
 @pytest.fixture

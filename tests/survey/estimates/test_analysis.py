@@ -66,7 +66,7 @@ def test_a_renamed_and_recoded_question_gives_newcombes_published_interval(tmp_p
 
 
 def test_an_answer_that_the_earlier_wave_does_not_know_is_an_error(tmp_path):
-    with pytest.raises(InputError, match="answer '1' to 'Q1'"):
+    with pytest.raises(InputError, match="has the answers '1', '2' where wave 'one' had 'Yes', 'No'"):
         analyse(two_waves(tmp_path, ""))
 
 

@@ -16,7 +16,7 @@ from altruism.data.errors import InputError
 from altruism.survey import analyse
 from altruism.survey.estimates.associations import independence_test
 from altruism.survey.estimates.sample_size import sample_sizes
-from altruism.survey.estimates.shares import wilson
+from altruism.survey.intervals import wilson
 from altruism.survey.settings.estimates import NextWaveSettings
 
 

@@ -46,9 +46,9 @@ def test_each_dropped_row_has_its_reasons_and_the_flow_adds_up(tmp_path):
 
 
 def test_the_earlier_response_stands_however_the_file_is_sorted(tmp_path):
-    later = {"PROLIFIC_PID": pid(1), "StartDate": "2025-06-03 09:00:00", "Q1": "second"}
-    wave = load_wave(write_study(tmp_path, [later, {"PROLIFIC_PID": pid(1), "Q1": "first"}]))
-    assert wave.answers["Q1"].tolist() == ["first"]
+    later = {"PROLIFIC_PID": pid(1), "StartDate": "2025-06-03 09:00:00", "Q1": "No"}
+    wave = load_wave(write_study(tmp_path, [later, {"PROLIFIC_PID": pid(1), "Q1": "Yes"}]))
+    assert wave.answers["Q1"].tolist() == ["Yes"]
 
 
 def test_a_typed_id_stands_in_where_the_link_failed(tmp_path):

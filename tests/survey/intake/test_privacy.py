@@ -1,13 +1,12 @@
 import zipfile
 
-import pandas as pd
 import pytest
 from surveys import pid, write_rows, write_study
 
 from altruism.data.errors import InputError
 from altruism.reports import write_report
 from altruism.survey import add_wave, analyse, init_study, load_wave, respondent_data
-from altruism.survey.intake.privacy import redacted
+from altruism.survey.intake.redaction import redacted
 
 TEXTS = {"Q2": "What is your full name?", "Q3": "Anything else?", "Q5": "Would you give an app your phone number?"}
 RESPONSES = [
@@ -39,9 +38,12 @@ def test_no_identifier_reaches_a_report_an_export_or_a_coding_workbook(tmp_path,
     write_report(study, out, "html,xlsx,docx")
     for suffix in ("csv", "xlsx", "sav"):
         respondent_data(study).write(out / f"data.{suffix}")
-    assert altruism("survey", "sheet", study, "--coder", "a", "--out", out / "sheet.xlsx").status == 0
+    assert (
+        altruism("survey", "sheet", study, "--coder", "a", "--question", "Q4_TEXT", "--out", out / "sheet.xlsx").status
+        == 0
+    )
     assert [(f.name, s) for f in out.iterdir() for s in SECRETS if s.encode() in contents(f)] == []
-    assert list(load_wave(study).questions) == ["Q1", "Q4_TEXT", "Q5", "prolific_status", "prolific_sex"]
+    assert list(load_wave(study).questions) == ["Q1", "Q5"]
 
 
 def test_a_study_can_ask_for_an_identifier_or_hide_more(tmp_path):
@@ -73,36 +75,36 @@ def test_pseudonyms_are_stable_and_do_not_follow_from_a_participant_id(tmp_path)
 
 
 def test_a_drafted_study_holds_no_identifier_that_was_typed_as_a_choice(tmp_path):
-    rows = [["id", "Q1"], [1, "a"], [2, "a"], [3, "me@example.org"]]
+    rows = [["id", "Q1"], *enumerate(["a"] * 4 + ["me@example.org"] * 3)]
     study = init_study(tmp_path / "study", write_rows(tmp_path / "e.csv", rows))
-    assert load_wave(study).questions["Q1"].choices == ("a", "[removed]")
+    assert load_wave(study).questions["Q1"].choices == ("[removed]", "a")
     assert "@" not in study.file.read_text()
 
 
 @pytest.mark.parametrize(
-    ("column", "text", "cell", "withheld"),
+    ("column", "text", "cell", "identifies"),
     [
-        ("Q1", "Name (optional)", "Surname{}", True),
-        ("Q1", "What should we call you?", "Someone {}", True),
+        ("Q1_TEXT", "Name (optional)", "Surname{}", True),
+        ("Q1_TEXT", "What should we call you?", "Someone {}", True),
         ("Q1_1", "Contact details - First", "Given {}", True),
-        ("Q1", "Address - City/Town", "Place {}", True),
-        ("Q1", "Your Instagram handle", "the {}", True),
-        ("GeoCity", "GeoCity", "Place", True),
+        ("Q1_2", "Address - City/Town", "Place {}", True),
+        ("Q1_TEXT", "Your Instagram handle", "the {}", True),
         ("psid", "psid", "a1B2c3d{}", True),
-        ("Q1", "Name a film that you like", "Film {}", False),
+        ("Q1_TEXT", "Name a film that you like", "Film {}", False),
         ("Q1", "Do you live in a city?", "Yes", False),
-        ("Q1", "How old are you?", "2{}", False),
+        ("Phone", "Phone", "Android", False),
+        ("Q1_TEXT", "How old are you?", "2{}", False),
     ],
 )
-def test_what_counts_as_identifying(tmp_path, column, text, cell, withheld):
+def test_what_counts_as_identifying(tmp_path, column, text, cell, identifies):
     wave = load_wave(write_study(tmp_path, [{column: cell.format(n)} for n in range(5)], texts={column: text}))
-    assert (column in wave.withheld, column in wave.answers) == (withheld, not withheld)
+    assert (column in wave.withheld, column in wave.released) == (identifies, not identifies)
 
 
 def test_identifiers_inside_text_are_removed_and_numbers_are_not():
     typed = ["07700 900123", "2125550188", "(212) 555-0188", "+44 20 7946 0000", "2001:db8::1", "192.0.2.1"]
     harmless = ["1.000.000.000 hours", "at 10:30:15", "from 2019 to 2024", "$1,000,000"]
-    assert redacted(pd.Series([*typed, *harmless])).tolist() == ["[removed]"] * len(typed) + harmless
+    assert redacted([*typed, *harmless]) == ["[removed]"] * len(typed) + harmless
 
 
 def test_a_declared_question_can_be_withheld_and_a_misspelt_one_is_an_error(tmp_path):

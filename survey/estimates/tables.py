@@ -1,0 +1,24 @@
+"""The tables that a wave gets where the study asks for none."""
+
+import itertools
+
+from ..intake.wave import Wave
+from ..question import Question
+from ..settings.estimates import TableSettings
+
+
+def default_tables(wave: Wave) -> list[TableSettings]:
+    """A table for each closed question that was answered, with the rows of a matrix together."""
+
+    def family(question: Question) -> tuple[str, ...]:
+        heading, dash, _ = question.text.rpartition(" - ")
+        return (question.matrix or heading, question.kind) if question.matrix or dash else (question.name,)
+
+    def says_something(question: Question) -> bool:
+        """Embedded data, which has no wording, says nothing if it is the same for all."""
+        least = 2 if question.text == question.name and len(wave.answers) > 5 else 1
+        return wave.answers[question.name].nunique() >= least
+
+    unasked = {"prolific_status", *wave.consent_questions}
+    closed = [q for q in wave.questions.values() if q.kind != "text" and q.name not in unasked and says_something(q)]
+    return [TableSettings(questions=[q.name for q in rows]) for _, rows in itertools.groupby(closed, family)]

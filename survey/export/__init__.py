@@ -1,0 +1,1 @@
+"""Respondent-level data for other tools."""

@@ -1,0 +1,27 @@
+"""What a study's coding says of its exports: which questions are being coded, and which responses have marks."""
+
+from dataclasses import dataclass
+
+from ...data.study import Study
+from ...data.tables import read_table
+from ..codebook import CODES_FILE, read_codebook
+from ..settings import SurveySettings
+
+
+@dataclass(frozen=True)
+class CodingSoFar:
+    """The `questions` that the codebook or any mark names, and the `responses` that have marks in each wave."""
+
+    questions: frozenset[str]
+    responses: dict[str, frozenset[str]]
+
+
+def coding_so_far(study: Study, settings: SurveySettings) -> CodingSoFar:
+    questions = {question for code in read_codebook(study) for question in code.questions}
+    responses = {}
+    for wave in settings.wave:
+        if (file := study.folder / "waves" / wave.name / CODES_FILE).exists():
+            marks = read_table(file, {"response": (), "question": ()})
+            questions.update(marks.distinct("question")[0])
+            responses[wave.name] = frozenset(marks.distinct("response")[0])
+    return CodingSoFar(frozenset(questions), responses)

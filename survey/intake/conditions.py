@@ -1,0 +1,61 @@
+"""Who meets a condition of the study file."""
+
+import datetime
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from ...data.errors import InputError, unknown
+from ..question import Question
+from ..questionnaire.answers import Answers
+from ..questionnaire.spelling import fold
+from ..readers.times import parse_times
+from ..settings.conditions import Wanted
+
+
+def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
+    """Whether each row's answer meets the condition."""
+    question, values = answers.question, pd.Series(answers.values, dtype=object)
+    met = values.notna()
+    if wanted.one_of:
+        met &= _is_one_of(question, values, wanted.one_of)
+    if wanted.at_least is not None:
+        met &= _comparable(question, values, wanted.at_least) >= _bound(wanted.at_least)
+    if wanted.at_most is not None:
+        met &= _comparable(question, values, wanted.at_most) <= _bound(wanted.at_most)
+    return (met | (values.isna() & wanted.or_blank)).to_numpy(bool)[answers.positions]
+
+
+def require_choices(question: Question, answers: Iterable[str], place: str) -> None:
+    """A misspelt answer would match nobody, and so silently drop or keep everyone."""
+    known, answers = set(map(fold, question.choices)), list(answers)
+    if known and answers and known.isdisjoint(map(fold, answers)):
+        error = unknown(f"answer to {question.name}", answers[0], question.choices, place)
+        raise InputError(f"{error} If it is right and nobody gave it, list it in the question's `choices`.")
+
+
+def _is_one_of(question: Question, values: pd.Series, answers: list[str]) -> pd.Series:
+    if question.kind == "number":
+        return values.astype(float).isin(pd.to_numeric(answers, errors="coerce"))
+    wanted = set(map(fold, answers))
+    given = (value if isinstance(value, tuple) else (value or "",) for value in values)
+    return pd.Series([not wanted.isdisjoint(map(fold, ticks)) for ticks in given], dtype=bool)
+
+
+def _bound(bound: float | datetime.date) -> float | pd.Timestamp:
+    return pd.Timestamp(bound) if isinstance(bound, datetime.date) else bound
+
+
+def _comparable(question: Question, values: pd.Series, bound: float | datetime.date) -> pd.Series:
+    if isinstance(bound, datetime.date):
+        if (times := parse_times(values.fillna("").astype("str"))) is None:
+            raise InputError(f"The dates in {question.name!r} cannot be read beyond doubt. Write them as 2024-09-01.")
+        return times.dt.normalize()
+    numbers = pd.to_numeric(values, errors="coerce")
+    if len(words := values[values.notna() & numbers.isna()]):
+        raise InputError(
+            f"{question.name!r} has the answer {words.iloc[0]!r}, which is no number. In study.toml, give the question "
+            '`kind = "number"` and map that answer in its `relabel`.'
+        )
+    return numbers

@@ -1,0 +1,185 @@
+"""Telling a download's responses apart, and knowing them again in a later one."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...data.errors import InputError, name_key
+from ...data.tables import distinct_names
+from ..questionnaire.decision import Decision
+from ..questionnaire.platform import ID_NAMES, STATES, TIMES_AND_SETTINGS
+from ..questionnaire.screening import Screening
+from ..questionnaire.spelling import fold
+from ..readers.export import Export
+from ..readers.times import time_readings
+
+_QUALTRICS_KIN = ("ResponseId", "StartDate", "RecordedDate", "Duration (in seconds)", "DistributionChannel")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d\d?:\d\d")
+_LEAST_AGREEMENT, _NEARLY_ALL = 0.8, 0.9
+_WIDEST_ZONE_GAP, _ZONE_STEP = pd.Timedelta(hours=14), pd.Timedelta(minutes=15)
+
+
+@dataclass(frozen=True, eq=False)
+class Identities:
+    """The responses of one download. `earlier_ids` maps the id that it gives a response to the one that stands."""
+
+    export: Export
+    decisions: Mapping[str, Decision]
+    earlier_ids: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def id_column(self) -> str | None:
+        return next(iter(Screening(self.export, self.decisions).columns("response id")), None)
+
+    @cached_property
+    def own_ids(self) -> pd.Series:
+        """The export's ids. Where it has none, a response's id is made from its answers."""
+        cells, column = self.export.cells, self.id_column
+        ids = cells.series(column) if column else pd.Series("", cells.rows, "str")
+        if ids.str.fullmatch(r"\d[.,]\d+E\+\d+").any():
+            raise InputError(f"{cells.source}: Excel has rounded the ids in {column!r}. Use the file as downloaded.")
+        if not (unnamed := ids == "").any():
+            return ids
+        missing = {
+            name: dict.fromkeys(column.missing, "") for name, column in self.export.columns.items() if column.missing
+        }
+        answers = cells.take(unnamed.to_numpy()).frame().replace(missing)[self._answer_columns].to_numpy()
+        digests = [hashlib.sha256("\0".join(filter(None, row)).encode()).hexdigest()[:16] for row in answers]
+        return ids.mask(unnamed, pd.Series(distinct_names(digests), index=ids.index[unnamed]))
+
+    @cached_property
+    def ids(self) -> pd.Series:
+        return (
+            self.own_ids.map(self.earlier_ids).fillna(self.own_ids).astype("str") if self.earlier_ids else self.own_ids
+        )
+
+    @cached_property
+    def are_opaque(self) -> bool:
+        """Whether the ids are Qualtrics' own: random, so neither guessable nor reused by another survey."""
+        return bool(self.ids.str.fullmatch(r"R_\w{12,}").all())
+
+    @cached_property
+    def start_column(self) -> str | None:
+        starts = Screening(self.export, self.decisions).columns("start time")
+        return next(iter(starts), None) or self.export.named("RecordedDate", "Date submitted")
+
+    @cached_property
+    def start_readings(self) -> list[pd.Series]:
+        return time_readings(self.export.cells.series(self.start_column)) if self.start_column else []
+
+    @property
+    def starts(self) -> pd.Series | None:
+        """When each response began, if that can be read beyond doubt."""
+        return self.start_readings[0] if len(self.start_readings) == 1 else None
+
+    @cached_property
+    def _answer_columns(self) -> list[str]:
+        """Stored marks name responses by ids that are made from these columns, so the rule must never change."""
+        in_qualtrics = self.export.named(*_QUALTRICS_KIN)
+        return [
+            name
+            for name in self.export.columns
+            if name != (self.id_column or self.export.named(*ID_NAMES[:3]))
+            and name_key(name) not in TIMES_AND_SETTINGS
+            and not (name_key(name) in STATES and (in_qualtrics or self.decisions[name].use))
+        ]
+
+    @cached_property
+    def comparable(self) -> dict[str, str]:
+        """The columns of answers that no spreadsheet respells as dates, by their names in any case or spacing."""
+        undated = (name for name in self._answer_columns if not _DATE.match(next(iter(self.export.tally(name)), "")))
+        return {name_key(name): name for name in undated}
+
+    def hashes(self, column: str) -> np.ndarray:
+        """A number for each row that is the same for the same answer, however it is spelt or joined, and 0 for none."""
+        values, positions = self.export.cells.distinct(self.comparable[column])
+        return np.array([hash(re.sub(r"[\W_]+", "", fold(value))) for value in values], np.int64)[positions]
+
+
+@dataclass(frozen=True, eq=False)
+class Recognition:
+    """`ids` has the earlier id of each row that may be an earlier response. Chance can explain it unless `certain`."""
+
+    ids: pd.Series
+    certain: bool
+
+
+def recognise(before: Identities, now: Identities) -> Recognition:
+    """The responses of an earlier download among those of another."""
+    if before.are_opaque:
+        return Recognition(now.own_ids[now.own_ids.isin(before.ids)], certain=True)
+    shared = [column for column in before.comparable if column in now.comparable]
+    by_id = bool(before.id_column and now.id_column)
+    old, new = (side.own_ids.to_numpy() if by_id else _digests(side, shared) for side in (before, now))
+    if pairs := list(_clock_pairs(before, now)):
+        matches = max((_matches([old, first], [new, second]) for first, second in pairs), key=lambda m: (m >= 0).sum())
+        certain = True
+    else:
+        matches = _matches([old], [new])
+        if by_id:
+            matches[_agreement(before, now, matches, shared) < _LEAST_AGREEMENT] = -1
+        found = matches >= 0
+        # A new wave can hold the same few answers as the last, but not in the same order.
+        unmistakable = by_id or len(set(old)) > _NEARLY_ALL * len(old) > 10 or _starts_or_ends_with(new, old)
+        certain = bool(unmistakable and found.sum() >= _NEARLY_ALL * len(old))
+    found = matches >= 0
+    return Recognition(pd.Series(before.ids.to_numpy()[matches[found]], now.ids.index[found], "str"), certain)
+
+
+def ids_to_keep(before: Identities, now: Identities, recognised: pd.Series) -> dict[str, str]:
+    """The `earlier_ids` under which a later download keeps the ids of the one before, and gives none to another."""
+    kept = dict(zip(now.own_ids[recognised.index], recognised, strict=True))
+    newcomers = now.own_ids.drop(recognised.index)
+    taken = {*before.ids, *now.own_ids}
+    for own in [] if before.are_opaque else newcomers[newcomers.isin(before.ids) & ~newcomers.isin(kept)]:
+        kept[own] = own
+        while kept[own] in taken:
+            kept[own] += "+"
+        taken.add(kept[own])
+    return {own: earlier for own, earlier in kept.items() if own != earlier}
+
+
+def _digests(identities: Identities, columns: list[str]) -> np.ndarray:
+    digests = np.zeros(len(identities.ids), np.int64)
+    for column in columns:
+        digests = digests * 1_000_003 + identities.hashes(column)
+    return digests
+
+
+def _clock_pairs(before: Identities, now: Identities) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each way to set the two downloads' start times side by side, to the minute, as Excel drops the seconds."""
+    for first in before.start_readings:
+        for second in now.start_readings:
+            if first.notna().any() and second.notna().any():
+                old, new = first.dt.floor("min"), second.dt.floor("min")
+                gap = new.min() - old.min()
+                in_other_zone = gap and abs(gap) <= _WIDEST_ZONE_GAP and not gap % _ZONE_STEP
+                for shifted in [new, new - gap] if in_other_zone else [new]:
+                    yield old.to_numpy("datetime64[s]").view(np.int64), shifted.to_numpy("datetime64[s]").view(np.int64)
+
+
+def _matches(old: list[np.ndarray], new: list[np.ndarray]) -> np.ndarray:
+    """For each new row, the position of the old row with the same keys, or -1. Equal rows pair off in order."""
+
+    def numbered(keys: list[np.ndarray]) -> pd.MultiIndex:
+        return pd.MultiIndex.from_arrays([*keys, pd.Series(keys[0]).groupby(keys).cumcount()])
+
+    return numbered(old).get_indexer(numbered(new))
+
+
+def _agreement(before: Identities, now: Identities, matches: np.ndarray, columns: list[str]) -> np.ndarray:
+    """For each new row, the share of its match's answers that it has too. Ids like 1, 2, 3 alone prove nothing."""
+    agreeing = np.ones(len(matches))  # the id
+    for column in columns if len(before.ids) else ():
+        old = before.hashes(column)[matches]
+        agreeing += (old == now.hashes(column)) | (old == 0)
+    return agreeing / (1 + len(columns))
+
+
+def _starts_or_ends_with(new: np.ndarray, old: np.ndarray) -> bool:
+    return np.array_equal(new[: len(old)], old) or np.array_equal(new[-len(old) :], old)

@@ -1,0 +1,47 @@
+"""Who gave each response, and what Prolific knows of her."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+import pyarrow as pa
+
+from ...data.errors import InputError
+from ..questionnaire.decision import Decision
+from ..questionnaire.numbers import is_number
+from ..questionnaire.platform import is_placeholder
+from ..readers.columns import ExportColumn
+from ..readers.export import Export
+from ..readers.prolific import Submissions, cleaned_ids, question_name
+
+
+def participant_ids(export: Export, decisions: Mapping[str, Decision]) -> pd.Series:
+    """Each row's participant, if known. Where the link's parameter failed, the id that she typed stands in."""
+    stated = [name for name, decision in decisions.items() if decision.declared.use == "participant id"]
+    found = stated or [name for name, decision in decisions.items() if decision.use == "participant id"]
+    columns = sorted(found, key=lambda name: export.columns[name].address is not None)
+    ids = pd.Series(None, export.cells.rows, "str")
+    for name in columns:
+        ids = ids.fillna(cleaned_ids(export.cells.series(name)))
+    if columns and ids.isna().all():  # another panel's ids, which have no form to check
+        typed = export.cells.series(columns[0]).str.casefold()
+        return typed.mask(typed.map(is_placeholder).astype(bool))
+    return ids
+
+
+def with_demographics(export: Export, participants: pd.Series, submissions: Submissions) -> Export:
+    """The export with Prolific's columns added as `prolific_age`, `prolific_sex` and so on."""
+    if not participants.isin(submissions.standing.index).any():
+        raise InputError(
+            f"{submissions.source}: shares no participant with {export.source}. Check that the files belong "
+            "together, or name the column of participant ids in study.toml: `participant` under [survey]."
+        )
+    rows = submissions.standing["row"].reindex(participants)
+    cells, columns = dict(export.cells.columns), dict(export.columns)
+    for heading, values in submissions.demographics.items():
+        name, given = question_name(str(heading)), set(values) - {""}
+        cells[name] = pa.array(values.reindex(rows).fillna("").tolist(), pa.string()).dictionary_encode()
+        kind = "number" if given and all(map(is_number, given)) else "single"
+        text = f"{str(heading).capitalize()} (Prolific)"
+        columns[name] = ExportColumn(name, len(columns), text, kind=kind, stated_by="Prolific's file")
+    return replace(export, columns=columns, cells=replace(export.cells, columns=cells), _tallies={})

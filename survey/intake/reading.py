@@ -1,0 +1,60 @@
+"""All of a study's exports, each read once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...data.errors import InputError, find_name, unknown
+from ...data.study import Study
+from ..readers.prolific import read_submissions
+from ..settings import SurveySettings
+from .coded_questions import coding_so_far
+from .responses import Responses, stored_responses
+from .sources import ColumnNames
+from .withdrawals import Withdrawal, read_withdrawals
+
+
+@dataclass(frozen=True, eq=False)
+class Downloads:
+    """The `responses` of a study's waves, oldest first, who has `withdrawn`, and the questions being `coded`."""
+
+    study: Study
+    settings: SurveySettings
+    responses: Sequence[Responses]
+    withdrawn: frozenset[Withdrawal]
+    coded: frozenset[str]
+
+
+def read_downloads(study: Study, through: str | None = None) -> Downloads:
+    """Read every wave that has an export, or those up to the one named."""
+    settings = study.section("survey", SurveySettings)
+    waves = [wave for wave in settings.wave if wave.export]
+    names = [wave.name for wave in waves]
+    count = names.index(find_name("wave", through, names, str(study.file))) + 1 if through else len(waves)
+    coding, read = coding_so_far(study, settings), []
+    for wave in waves[:count]:
+        read.append(
+            stored_responses(study, settings, wave, read[-1] if read else None, coding.responses.get(wave.name, ()))
+        )
+    # Someone who revokes consent in a later wave leaves the earlier ones too.
+    later = [read_submissions(study.path(wave.prolific)) for wave in waves[count:] if wave.prolific]
+    files = [*filter(None, (responses.submissions for responses in read)), *later]
+    withdrawn = read_withdrawals(study) | {(person, "") for file in files for person in file.revoked}
+    return Downloads(study, settings, read, frozenset(withdrawn), coding.questions)
+
+
+def require_waves(downloads: Downloads) -> None:
+    """A misspelt identifier would withhold nothing, and a misspelt column would drop its question from the tables."""
+    study, settings, read = downloads.study, downloads.settings, downloads.responses
+    if not read:
+        raise InputError(f"{study.file}: has no survey wave yet. `altruism survey add` adds one.")
+    if len(read) < len(settings.wave):
+        return
+    columns = ColumnNames(name for responses in read for name in (*responses.export.columns, *responses.decisions))
+    for name in settings.identifiers:
+        if name not in settings.question and not columns.find(name):
+            raise unknown("column", name, columns.all, f"{study.file}, survey.identifiers")
+    for name, question in settings.question.items():
+        if all(name in responses.sources.lost for responses in read):
+            raise unknown(
+                "column", (question.column or [name])[0], columns.all, f"{study.file}, survey.question.{name}"
+            )

@@ -1,0 +1,191 @@
+"""What may leave a study. Every output is made from waves, and every answer in a wave has passed through here.
+
+An answer is picked, and may be shown, if the platform or the analyst lists it, if it lies on a known scale, or if at
+least three people gave it. Anything else is typed, and stays in the downloads until the analyst names its question.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from ...data.errors import name_key
+from ..questionnaire.answers import Answers, read_answers
+from ..questionnaire.evidence import COMMON
+from ..questionnaire.identifiers import SHARED_BY
+from ..questionnaire.scales import in_order
+from ..questionnaire.spelling import fold
+from ..settings.intake import QuestionSettings
+from .logic import only_where
+from .redaction import redacted
+from .responses import Responses
+from .wave import OTHER_ANSWERS, Release
+
+_NEARLY_EVERYONE = 0.8
+_LONG_NUMBER = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Gate:
+    """The way out for the answers in the analysed `rows`. `coded` are the questions that are being coded."""
+
+    responses: Responses
+    answers: Mapping[str, Answers]
+    rows: np.ndarray
+    coded: Collection[str]
+
+    def release(self, name: str) -> tuple[Release, Answers | None]:
+        """What may leave of a question, and its answers as far as they may."""
+        answers = self.answers[name]
+        if name not in self.responses.sources.columns or self._is_among(name, self._kept):  # derived, or asked for
+            return "yes", self._with_choices(answers, {choice: choice for choice in answers.question.choices})
+        if answers.question.has_choices:
+            return self._picked(name, answers)
+        is_released = self._is_released(name) or self.is_coded(name)
+        counts = answers.counts(self.rows)
+        if answers.question.kind == "number":
+            if is_released or not self._tells_apart(name, counts):
+                return "yes", answers
+            return ("summaries", answers) if self._is_among(name, self._named) else ("no", None)
+        if is_released or not counts:
+            return "yes", _redacted(answers)
+        return ("summaries", _redacted(answers)) if self._is_among(name, self._quoted) else ("no", None)
+
+    def is_coded(self, name: str) -> bool:
+        return name in self.responses.sources.columns and self._is_among(name, self._coded)
+
+    def text(self, name: str, shown: np.ndarray) -> Answers:
+        """The answers to a question that is being coded, as people wrote them."""
+        answers = self.answers[name]
+        if (
+            answers.question.kind != "text"
+            and not (decision := self.responses.decision(name)).parts
+            and not decision.by_code
+        ):
+            as_text = msgspec.structs.replace(decision, kind="text")
+            written = read_answers(self.responses.export.cells, self.responses.sources.columns[name], as_text)
+            answers = only_where(written, shown)
+        values = [", ".join(value) if isinstance(value, tuple) else value for value in answers.values]
+        return (
+            replace(answers, values=values)
+            if self._is_among(name, self._kept)
+            else _redacted(replace(answers, values=values))
+        )
+
+    def _picked(self, name: str, answers: Answers) -> tuple[Release, Answers | None]:
+        counts = answers.counts(self.rows)
+        given = [choice for choice in answers.question.choices if choice in counts and choice not in answers.offered]
+        named = self._named_answers(name)
+        if self._is_released(name):
+            safe = given
+        else:
+            common = self._common_in_matrix[answers.question.matrix] | self._common(name)
+            safe = [choice for choice in given if choice in common or fold(choice) in named]
+        if counts and counts.keys().isdisjoint([*safe, *answers.offered]) and not self.is_coded(name):
+            return "no", None
+        labels = dict(zip(answers.offered, answers.offered, strict=True))
+        labels |= dict(zip(safe, redacted(safe), strict=True))
+        shown = self._with_choices(answers, labels, self._unchosen(answers))
+        return "yes" if len(safe) == len(given) or self.is_coded(name) else "partly", shown
+
+    def _with_choices(self, answers: Answers, labels: Mapping[str, str], unchosen: Collection[str] = ()) -> Answers:
+        """The answers under these labels, with all the rest as one, and without choices that only dropped rows gave."""
+        if not answers.question.has_choices:
+            return answers
+
+        def shown(value: str | tuple[str, ...] | None) -> object:
+            if isinstance(value, tuple):
+                return tuple(dict.fromkeys(labels.get(tick, OTHER_ANSWERS) for tick in value))
+            return value and labels.get(value, OTHER_ANSWERS)
+
+        answers = replace(answers, values=list(map(shown, answers.values)))
+        given = answers.counts(self.rows).keys() - {OTHER_ANSWERS}
+        found = in_order((given | set(unchosen)) - set(answers.offered))
+        rest = [OTHER_ANSWERS] if OTHER_ANSWERS in answers.counts(self.rows) else []
+        choices = tuple(dict.fromkeys([*answers.offered, *found, *rest]))
+        codes = {choice: code for choice, code in answers.question.codes.items() if choice in choices}
+        return replace(answers, question=replace(answers.question, choices=choices, codes=codes))
+
+    def _least_people(self, name: str) -> int:
+        return SHARED_BY if self.responses.decision(name).sensitive else COMMON
+
+    def _common(self, name: str) -> set[str]:
+        return {
+            answer
+            for answer, count in self.answers[name].counts(self.rows).items()
+            if count >= self._least_people(name)
+        }
+
+    @cached_property
+    def _common_in_matrix(self) -> Mapping[str, set[str]]:
+        """The answers that are common in a row of each matrix, where its rows have answers in common."""
+        rows = defaultdict(list)
+        for name, answers in self.answers.items():
+            if (
+                answers.question.matrix
+                and answers.question.kind == "single"
+                and not self.responses.decision(name).sensitive
+            ):
+                rows[answers.question.matrix].append(self._common(name))
+        shared = {matrix: set().union(*common) for matrix, common in rows.items() if _overlap(common)}
+        return defaultdict(set, shared)
+
+    def _unchosen(self, answers: Answers) -> list[str]:
+        """The choices of its matrix, where no scale lists them."""
+        is_open = answers.question.kind == "single" and not answers.offered
+        return redacted(list(self._common_in_matrix[answers.question.matrix])) if is_open else []
+
+    def _tells_apart(self, name: str, counts: Mapping[float, int]) -> bool:
+        """Whether typed numbers could single people out. A slider's were not typed."""
+        decision, people = self.responses.decision(name), sum(counts.values())
+        column = self.responses.export.columns[self.responses.sources.columns[name]]
+        if column.kind == "number" and column.address:
+            return False
+        rare = {number: count for number, count in counts.items() if count < self._least_people(name)}
+        if decision.sensitive or any(abs(number) >= _LONG_NUMBER and number % 100 for number in rare):
+            return bool(rare)
+        return sum(count == 1 for count in rare.values()) > _NEARLY_EVERYONE * people
+
+    def _is_released(self, name: str) -> bool:
+        return self.responses.settings.question.get(name, QuestionSettings()).release
+
+    def _named_answers(self, name: str) -> set[str]:
+        """Those that the study file spells out."""
+        decision, question = self.responses.decision(name), self.answers[name].question
+        named = (answer for key in self._keys(name) for answer in self._named.get(key, ()))
+        return set(map(fold, [*named, *decision.declared.relabel.values(), *question.apart]))
+
+    def _keys(self, name: str) -> Iterable[str]:
+        return map(name_key, (name, *self.answers[name].question.aliases))
+
+    def _is_among(self, name: str, keys: Collection[str]) -> bool:
+        return any(key in keys for key in self._keys(name))
+
+    @cached_property
+    def _named(self) -> dict[str, list[str]]:
+        return {name_key(name): answers for name, answers in self.responses.settings.named.items()}
+
+    @cached_property
+    def _coded(self) -> set[str]:
+        return set(map(name_key, self.coded))
+
+    @cached_property
+    def _kept(self) -> set[str]:
+        return set(map(name_key, self.responses.settings.keep_identifiers))
+
+    @cached_property
+    def _quoted(self) -> set[str]:
+        return {name_key(quote.question) for quote in self.responses.settings.coding.quote}
+
+
+def _overlap(rows: list[set[str]]) -> bool:
+    """The fields of a form look like a matrix too, but have no answers in common."""
+    return len(rows) > 1 and sum(map(len, rows)) > 1.5 * len(set().union(*rows))
+
+
+def _redacted(answers: Answers) -> Answers:
+    cleaned = redacted([value or "" for value in answers.values])
+    return replace(answers, values=[text or None for text in cleaned])

@@ -1,0 +1,90 @@
+"""A wave: the responses that are analysed, with only what may leave the study, and an account of the rest."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from ...data.errors import InputError, find_name, listing, name_key
+from ...data.results import Result
+from ..question import Question
+
+Release = Literal["yes", "partly", "summaries", "no"]
+"""What may leave the study: all of a question's answers, the picked ones, figures made from them, or nothing."""
+OTHER_ANSWERS = "Other answers"
+HOW_TO_RELEASE = "To release a question, give it `release = true` in study.toml, or code it with --question."
+
+
+@dataclass(frozen=True, eq=False)
+class Wave(Result):
+    """One wave of a study after its exclusions.
+
+    `answers` has a row for each respondent, indexed by pseudonym, and a column for each question that is not held
+    back. A cell holds a choice's label, a tuple of labels, a float or a text, by the question's kind, and is missing
+    where there is no answer; `shown` tells a skipped question (True) from one that was never shown. `released` says
+    of every question what may leave the study, and `texts` has the answers to those that are being coded.
+
+    `flow` counts the rows at each step from download to analysis, `excluded` gives each dropped row's reasons, and
+    `unmatched` lists the rows that are in only one of the export and the Prolific file. `consent` states the rule
+    on consent. `not_asked` are the study's questions that this wave lacks, `unchecked` those that an exclusion rule
+    needs, and `withheld` the identifying columns. `response_ids` maps every pseudonym to the export's own id, which
+    never leaves the study folder.
+    """
+
+    name: str
+    folder: Path
+    answers: pd.DataFrame
+    flow: pd.DataFrame
+    excluded: pd.DataFrame
+    questions: Mapping[str, Question] = field(repr=False)
+    shown: pd.DataFrame = field(repr=False)
+    seconds: pd.Series = field(repr=False)
+    response_ids: pd.Series = field(repr=False)
+    generated: bool = False
+    not_asked: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    withheld: tuple[str, ...] = ()
+    fieldwork: tuple[datetime.date, datetime.date] | None = None
+    unmatched: pd.DataFrame = field(default_factory=pd.DataFrame)
+    consent: str = ""
+    consent_questions: tuple[str, ...] = field(default=(), repr=False)
+    released: Mapping[str, Release] = field(default_factory=dict, repr=False)
+    texts: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+
+    @property
+    def unavailable(self) -> tuple[str, ...]:
+        """The study's questions that have no answers here: they were not asked, or are held back."""
+        return *self.not_asked, *(name for name in self.released if name not in self.questions)
+
+    def present_name(self, name: str) -> str:
+        """What the wave now calls a question that was named so when it was coded. Any other name stays as it is."""
+        key, questions = name_key(name), self.questions.values()
+        named = [q.name for q in questions if name_key(q.name) == key]
+        formerly = [q.name for q in questions if key in map(name_key, q.aliases)]
+        return name if name in self.questions else next(iter(named + formerly), name)
+
+    def question(self, name: str) -> Question:
+        if name not in self.questions:
+            name = find_name("question", name, {*self.questions, *self.released}, f"wave {self.name!r}")
+        if name not in self.questions:
+            raise InputError(f"Wave {self.name!r} holds back the typed answers to {name!r}. {HOW_TO_RELEASE}")
+        return self.questions[name]
+
+
+def held_back(released: Mapping[str, Release], withheld: tuple[str, ...] = ()) -> str:
+    """The line with which an output says what it lacks, or "" if it lacks nothing."""
+
+    def those(*states: Release) -> list[str]:
+        return [name for name, state in released.items() if state in states]
+
+    parts = {
+        "identifying columns ({})": list(withheld),
+        "typed answers to {}": those("no", "summaries"),
+        f"answers to {{}} that few people gave, which count as “{OTHER_ANSWERS}”": those("partly"),
+    }
+    said = [part.format(listing(names, 6)) for part, names in parts.items() if names]
+    advice = f" {HOW_TO_RELEASE}" if those("no", "summaries", "partly") else ""
+    return f"Held back: {'; '.join(said)}.{advice}" if said else ""

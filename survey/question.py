@@ -1,0 +1,35 @@
+"""A question, and the words for what a column can be."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Role = Literal["question", "identifier", "platform"]
+Kind = Literal["single", "multiple", "ordinal", "number", "rank", "text"]
+ONE_CHOICE = ("single", "ordinal", "rank")
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question under the study's name for it. `choices` are in display order, and `codes` has each one's number.
+
+    Those who gave a choice in `apart` are left out of its base. `aliases` are the names that it has had, and
+    `matrix` names the matrix that it is a row of.
+    """
+
+    name: str
+    text: str
+    kind: Kind
+    choices: tuple[str, ...] = ()
+    apart: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    codes: Mapping[str, float] = field(default_factory=dict, hash=False)
+    matrix: str = ""
+
+    @property
+    def has_one_choice(self) -> bool:
+        return self.kind in ONE_CHOICE
+
+    @property
+    def has_choices(self) -> bool:
+        return self.has_one_choice or self.kind == "multiple"

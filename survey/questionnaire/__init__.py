@@ -1,0 +1,1 @@
+"""What each column of an export is: decided once from ranked evidence, recorded, and then read strictly."""

@@ -1,0 +1,1 @@
+"""What survey platforms and Prolific write: header rows, definitions and times. Nothing here looks at answers."""

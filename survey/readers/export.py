@@ -1,0 +1,115 @@
+"""An export: what its header says of each column, and the cells of the columns that have been read."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ...data.errors import name_key
+from ...data.files import StrPath
+from ...data.tables import Cells, TableFile, TableSource, open_table
+from .columns import ExportColumn
+from .definition import read_definition
+from .headers import ExportHeader, read_header
+from .summary_rows import confirmed_summaries, possible_summaries
+
+Tally = Counter[str]
+"""How often each filled cell occurs, the commonest first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Export:
+    """`top` has the first cells of every column, read or not. `summaries` are the rows of totals that were left out.
+
+    `unlabelled` are the questions that a .qsf was given for and does not describe.
+    """
+
+    columns: Mapping[str, ExportColumn]
+    cells: Cells
+    top: Mapping[str, list[str]]
+    time_zone: str = ""
+    summaries: tuple[int, ...] = ()
+    unlabelled: tuple[str, ...] = ()
+    _tallies: dict[str, Tally] = field(default_factory=dict)
+
+    @property
+    def source(self) -> str:
+        return self.cells.source
+
+    def tally(self, name: str) -> Tally:
+        if name not in self._tallies:
+            values, positions = self.cells.distinct(name)
+            counts = np.bincount(positions, minlength=len(values))
+            order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+            self._tallies[name] = Counter(
+                dict(zip(map(values.__getitem__, order), counts[order].tolist(), strict=True))
+            )
+            del self._tallies[name][""]
+        return self._tallies[name]
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {name_key(name): name for name in reversed(list(self.columns))}
+
+    def named(self, *spellings: str) -> str | None:
+        """The column that goes by the first of these names, in any case or spacing."""
+        return next((self._by_key[key] for key in map(name_key, spellings) if key in self._by_key), None)
+
+
+@dataclass(frozen=True, eq=False)
+class ExportFile:
+    """An export of which only the top has been read."""
+
+    file: TableFile
+    header: ExportHeader
+    columns: Mapping[str, ExportColumn]
+    unlabelled: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> str:
+        return self.file.source
+
+    @cached_property
+    def top(self) -> dict[str, list[str]]:
+        rows = [row for number, row in self.file.top.items() if number > self.header.last_row]
+        return {name: [row[column.position] for row in rows] for name, column in self.columns.items()}
+
+    def read(self, names: Iterable[str] | None = None) -> Export:
+        """The export with these columns, or with all."""
+        first = next((name for name, cells in self.top.items() if any(cells)), next(iter(self.columns)))
+        wanted = set(self.columns if names is None else [first, *names])
+        columns = {name: column for name, column in self.columns.items() if name in wanted}
+        cells = self.file.read({name: column.position for name, column in columns.items()}, self.header.last_row)
+        summaries = []
+        if candidates := possible_summaries(cells, first):
+            if len(columns) < len(self.columns):  # any column may hold the sums that give such a row away
+                return self.read()
+            summaries = confirmed_summaries(cells, first, candidates)
+        left_out = tuple(cells.rows[summaries].tolist())
+        cells = cells.take(np.delete(np.arange(len(cells.rows)), summaries)) if summaries else cells
+        export = Export(columns, cells, self.top, self.header.time_zone, left_out, self.unlabelled)
+        spacers = {
+            name for name in columns if name == f"column {columns[name].position + 1}" and not export.tally(name)
+        }
+        return replace(export, columns={name: column for name, column in columns.items() if name not in spacers})
+
+
+def open_export(source: TableSource, sheet: str | None = None, encoding: str | None = None) -> ExportFile:
+    """Open a Qualtrics, SurveyMonkey, Google Forms or plain export."""
+    file = open_table(source, sheet=sheet or None, encoding=encoding or None)
+    header = read_header(file)
+    return ExportFile(file, header, {column.name: column for column in header.columns})
+
+
+_AnyExport = TypeVar("_AnyExport", Export, ExportFile)
+
+
+def with_definition(export: _AnyExport, definition: StrPath | None) -> _AnyExport:
+    """The export with what a .qsf says of its columns."""
+    if not definition:
+        return export
+    columns, unlabelled = read_definition(definition).describe(list(export.columns.values()), export.source)
+    return replace(export, columns={column.name: column for column in columns}, unlabelled=unlabelled)

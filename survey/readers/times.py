@@ -1,0 +1,60 @@
+"""Times as platforms write them and spreadsheets respell them."""
+
+import datetime
+import re
+import warnings
+import zoneinfo
+from collections.abc import Iterable
+
+import pandas as pd
+
+_ZONE = r"(Z|[+-]\d\d:\d\d| (?:[A-Z]{3,5}|[B-OQ-Z][A-Z])(?:[+-][\d:]+)?)$"
+"""What may follow a time, other than AM and PM."""
+_ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d"
+_YEARS = 1900, 2200
+
+
+def time_readings(cells: pd.Series) -> list[pd.Series]:
+    """Each way to read these as clock times: none, one, or two where day and month could be swapped."""
+    text = cells.mask(cells == "")
+    if text.dropna().str.fullmatch(_ISO).all():
+        return _complete(text, [pd.to_datetime(text, format="ISO8601", errors="coerce")])
+    text = text.str.replace(rf"(\d|[AP]M){_ZONE}", r"\1", regex=True)
+    if text.dropna().str.fullmatch(r"\d{5}([.,]\d+)?").all():  # Excel's count of days
+        days = text.str.replace(",", ".").astype(float)
+        return [pd.to_datetime(days, unit="D", origin=pd.Timestamp("1899-12-30")).dt.round("s")]
+    with warnings.catch_warnings(action="ignore"):  # pandas warns when only the other order fits
+        if text.dropna().str.contains(r"^\d{4}|[A-Za-z]{3}").all():
+            return _complete(text, [pd.to_datetime(text, errors="coerce", format="mixed")])
+        orders = [True] if text.str.match(r"\d+\.").any() else [False, True]
+        readings = _complete(text, [pd.to_datetime(text, dayfirst=first, errors="coerce") for first in orders])
+    return readings[:1] if readings and readings[0].equals(readings[-1]) else readings
+
+
+def _complete(text: pd.Series, readings: list[pd.Series]) -> list[pd.Series]:
+    naive = [times for times in readings if pd.api.types.is_datetime64_dtype(times)]
+    return [times for times in naive if times.dt.year.between(*_YEARS).sum() == text.count()]
+
+
+def parse_times(cells: pd.Series) -> pd.Series | None:
+    """Clock times as the export gives them, or None where they cannot be read beyond doubt."""
+    readings = time_readings(cells)
+    return readings[0] if len(readings) == 1 else None
+
+
+def zone_in(cells: Iterable[str]) -> str:
+    """The zone that all of these times end in, if they do."""
+    zones = {found[1].strip() if (found := re.search(_ZONE, cell)) else "" for cell in cells if cell}
+    return zones.pop() if len(zones) == 1 else ""
+
+
+def time_zone(name: str) -> datetime.tzinfo | None:
+    """The zone of a name such as `America/Denver`, `Z` or `GMT+1`, and None for any other text."""
+    if offset := re.fullmatch(r"Z|(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?", name):
+        sign, hours, minutes = offset.groups("0")
+        span = datetime.timedelta(hours=int(hours), minutes=int(minutes))
+        return datetime.timezone(-span if sign == "-" else span) if span.days < 1 else None
+    try:
+        return zoneinfo.ZoneInfo(name)
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        return None

@@ -1,0 +1,77 @@
+"""Adding a download to a study: planned and checked first, and only then applied."""
+
+import os
+from dataclasses import dataclass
+
+from ...data.errors import InputError, listing
+from ...data.files import StrPath, locked
+from ...data.results import Result
+from ...data.study import Study, open_study, own_study
+from ..intake.wave import Wave, held_back
+from ..intake.waves import settled_wave
+from ..questionnaire.platform import is_generated
+from .addition import Addition, plan_addition
+from .continuity import refuse_other_survey, reworded_questions
+from .listing import column_notes
+from .storing import store
+
+
+@dataclass(frozen=True, eq=False)
+class AddedWave(Result):
+    """`outcome` is "added", "updated" or "unchanged". `notes` are things that the analyst should check."""
+
+    outcome: str
+    wave: Wave
+    notes: tuple[str, ...]
+
+
+def add_wave(
+    study: Study | StrPath,
+    export: StrPath,
+    prolific: StrPath | None = None,
+    wave: str | None = None,
+    definition: StrPath | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> AddedWave:
+    """Add an export, with its Prolific file and Qualtrics definition, as a wave of the study.
+
+    A download that holds a wave's responses updates that wave and keeps its coding. Any other becomes a new
+    wave, named for the month in which it began unless `wave` names it. On any error, nothing is changed.
+    """
+    folder = own_study(study).folder
+    if not isinstance(export, str | os.PathLike):
+        raise InputError("A study keeps each export as a file. Save this one first, and give its path.")
+    with locked(folder):
+        addition = plan_addition(open_study(folder), export, prolific, definition, wave, sheet, encoding)
+        reworded = []
+        if addition.last and not addition.before:
+            refuse_other_survey(addition.last, addition.responses)
+            reworded = reworded_questions(addition.last, addition.responses)
+        added = settled_wave(addition.downloads, addition.position)
+        store(addition)
+    outcome = "unchanged" if not addition.files else "updated" if addition.before else "added"
+    return AddedWave(outcome, added, (*wave_notes(addition, added), *reworded))
+
+
+def wave_notes(addition: Addition, wave: Wave) -> list[str]:
+    """What the analyst should know of how a download was read."""
+    notes = [*column_notes(addition.responses), held_back(wave.released, wave.withheld)]
+    if addition.last and (gone := addition.last.sources.columns.keys() - addition.responses.sources.columns.keys()):
+        named = sorted(gone & addition.responses.settings.named.keys())
+    else:
+        named = []
+    if lacking := list(dict.fromkeys([*wave.not_asked, *named])):
+        notes.append(
+            f"This wave lacks {listing(lacking)}, so the tables and rules that need them leave it out. "
+            "If one was renamed, list its names as the question's `column` in study.toml."
+        )
+    if wave.unchecked:
+        notes.append(f"Nobody could be checked against the exclusion rules on {listing(wave.unchecked)}.")
+    samples = [
+        each.wave.name for each in addition.downloads.responses[: addition.position] if is_generated(each.export)
+    ]
+    if samples and not wave.generated:
+        notes.append(f"Wave {samples[0]} is generated. Delete its [[survey.wave]], or the report will compare with it.")
+    return list(filter(None, notes))

@@ -1,0 +1,185 @@
+"""The plan for adding a download: which wave it belongs to, and how that wave would then be read."""
+
+import filecmp
+import itertools
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+from ...data.errors import InputError, name_key
+from ...data.files import StrPath, existing_file
+from ...data.study import Study
+from ...data.study.settings import validated
+from ..intake.identities import Identities, Recognition, ids_to_keep, recognise
+from ..intake.pseudonyms import pseudonym_key
+from ..intake.reading import Downloads, read_downloads
+from ..intake.responses import Responses, read_responses
+from ..questionnaire.families import with_families
+from ..questionnaire.weighing import decide
+from ..readers.export import Export, open_export
+from ..settings import SurveySettings
+from ..settings.intake import WaveSettings
+from .continuity import refuse_forgotten_revocations
+
+
+@dataclass(frozen=True, eq=False)
+class Addition:
+    """`downloads` are the study's as they would be, with the wave at `position`. `before` is that wave as it is.
+
+    `files` are the ones to copy in, by the setting that will name each.
+    """
+
+    downloads: Downloads
+    position: int
+    before: Responses | None
+    files: Mapping[str, Path]
+
+    @property
+    def responses(self) -> Responses:
+        return self.downloads.responses[self.position]
+
+    @property
+    def last(self) -> Responses | None:
+        return self.downloads.responses[self.position - 1] if self.position else None
+
+
+def plan_addition(
+    study: Study,
+    export: StrPath,
+    prolific: StrPath | None,
+    definition: StrPath | None,
+    name: str | None,
+    sheet: str | None,
+    encoding: str | None,
+) -> Addition:
+    """Work out what adding these files would do. Nothing is written."""
+    given = {"export": export, "prolific": prolific, "definition": definition}
+    files = {role: existing_file(path).resolve() for role, path in given.items() if path}
+    downloads = read_downloads(study)
+    settings, held = downloads.settings, downloads.responses
+    before = _holder_of(files["export"], sheet, held, name)
+    if before and (not encoding or encoding == before.wave.encoding):
+        wave, download, earlier_ids = before.wave, before.download, before.identities.earlier_ids
+        del files["export"]
+    else:
+        download = open_export(files["export"], sheet, encoding).read()
+        grouped = with_families(download)
+        identities = Identities(grouped, decide(grouped))
+        before = before or _wave_of(identities, held, name)
+        wave = before.wave if before else _new_wave(settings, identities, name)
+        earlier_ids = _continued_ids(before, identities, files["export"], named=name is not None) if before else {}
+        if before and earlier_ids is None:  # an older download, which may still bring a new Prolific file
+            download, earlier_ids = before.download, before.identities.earlier_ids
+            del files["export"]
+        else:
+            wave = wave.model_copy(update={"sheet": sheet or "", "encoding": encoding or ""})
+    files = {
+        role: path
+        for role, path in files.items()
+        if role == "export" or not is_same(path, study.path(getattr(wave, role)))
+    }
+    wave = wave.model_copy(update={role: str(path) for role, path in files.items()})
+    position = _position(settings, held, wave)
+    responses = _reread(downloads, wave, download, position, before, earlier_ids or {}, is_new="export" in files)
+    if before:
+        refuse_forgotten_revocations(before, responses)
+    revoked = {(person, "") for person in responses.submissions.revoked} if responses.submissions else set()
+    after = replace(downloads, responses=[*held[:position], responses], withdrawn=downloads.withdrawn | revoked)
+    return Addition(after, position, before, files)
+
+
+def is_same(path: Path, other: Path) -> bool:
+    filecmp.clear_cache()
+    return other.is_file() and filecmp.cmp(path, other, shallow=False)
+
+
+def _holder_of(path: Path, sheet: str | None, held: Sequence[Responses], name: str | None) -> Responses | None:
+    """The wave that has this very file already."""
+    for responses in held:
+        wave = responses.wave
+        if is_same(path, responses.study.path(wave.export)) and name_key(sheet or wave.sheet) == name_key(wave.sheet):
+            if name and name.casefold() != wave.name.casefold():
+                raise InputError(f"{path}: is already in the study, as wave {wave.name!r}.")
+            return responses
+    return None
+
+
+def _wave_of(download: Identities, held: Sequence[Responses], name: str | None) -> Responses | None:
+    """The wave that is named, or else the latest whose responses the download may hold."""
+    if name is not None:
+        return next((responses for responses in held if responses.wave.name.casefold() == name.casefold()), None)
+    return next((responses for responses in reversed(held) if _may_continue(responses.identities, download)), None)
+
+
+def _may_continue(before: Identities, download: Identities) -> bool:
+    untimed = not (before.start_readings and download.start_readings)
+    return len(recognise(before, download).ids) > 0 or (untimed and bool(download.own_ids.isin(before.own_ids).any()))
+
+
+def _new_wave(settings: SurveySettings, download: Identities, name: str | None) -> WaveSettings:
+    """The wave that the study file declares for it, or else one that is named for its month."""
+    if name is None:
+        if download.starts is None or download.starts.isna().all():
+            names = map(str, itertools.count(len(settings.wave) + 1))
+        else:
+            month = f"{download.starts.min():%Y-%m}"
+            names = itertools.chain([month], (f"{month}-{number}" for number in itertools.count(2)))
+        unused = (name for name in names if name not in {wave.name.casefold() for wave in settings.wave})
+        name = next((wave.name for wave in settings.wave if not wave.export), None) or next(unused)
+    declared = (wave for wave in settings.wave if wave.name.casefold() == name.casefold())
+    return next(declared, None) or validated(WaveSettings, {"name": name}, "the wave")
+
+
+def _continued_ids(before: Responses, download: Identities, path: Path, named: bool) -> dict[str, str] | None:
+    """The ids that a later download must keep, and None for an older one that the wave's folder already has."""
+    found, wave = recognise(before.identities, download), before.wave.name
+    if lost := _lost(before, found):
+        if any(is_same(path, file) for file in before.folder.glob("*")):
+            return None
+        raise InputError(
+            f"{path}: lacks {lost:,} of the {len(before.ids):,} responses of wave {wave!r}, or their answers differ, "
+            "so it is no later download of it. To add it as a new wave, give a new name with --wave; to replace the "
+            "wave's file all the same, change its `export` in study.toml."
+        )
+    if not (found.certain or named):
+        raise InputError(
+            f"{path}: has no ids or times that tell whether it is a later download of wave {wave!r} or a new wave. "
+            "Give that name or a new one with --wave."
+        )
+    return ids_to_keep(before.identities, download, found.ids)
+
+
+def _lost(before: Responses, found: Recognition) -> int:
+    return int((~before.ids.isin(found.ids)).sum())
+
+
+def _position(settings: SurveySettings, held: Sequence[Responses], wave: WaveSettings) -> int:
+    """How many of the waves that have an export come before this one."""
+    earlier = {other.name for other in itertools.takewhile(lambda other: other.name != wave.name, settings.wave)}
+    return sum(responses.wave.name in earlier for responses in held)
+
+
+def _reread(
+    downloads: Downloads,
+    wave: WaveSettings,
+    download: Export,
+    position: int,
+    before: Responses | None,
+    earlier_ids: Mapping[str, str],
+    is_new: bool,
+) -> Responses:
+    """The wave from its new files. A new download is weighed afresh, but keeps the ids and pseudonyms."""
+    last = downloads.responses[position - 1] if position else None
+    record, marked = None, ()
+    if before:
+        record = msgspec.structs.replace(before.record(), earlier_ids=dict(earlier_ids))
+        record = msgspec.structs.replace(record, columns={}) if is_new else record
+        marked = set(before.identities.own_ids)
+    responses = read_responses(downloads.study, downloads.settings, wave, download, last, record, marked)
+    if wave.key or responses.identities.are_opaque:
+        return responses
+    key = pseudonym_key(before) if before else secrets.token_hex(16)
+    return replace(responses, wave=wave.model_copy(update={"key": key}))

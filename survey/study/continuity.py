@@ -1,0 +1,54 @@
+"""Whether a download carries on from what the study holds: the same survey, revocations and questions."""
+
+import difflib
+
+from ...data.errors import InputError, listing
+from ..intake.responses import Responses
+
+_LEAST_LIKENESS = 0.6
+
+
+def refuse_other_survey(last: Responses, now: Responses) -> None:
+    spoken_of = {*now.settings.question, *now.settings.named} - now.wave.columns.keys()
+    asked = [
+        name
+        for name, column in last.sources.columns.items()
+        if name in spoken_of and not column.startswith("prolific_")
+    ]
+    if 2 * len(lost := [name for name in asked if name not in now.sources.columns]) > len(asked):
+        raise InputError(
+            f"{now.export.source}: has no column for {listing(lost, 5)}. If it is another survey, start a study for it "
+            "with `altruism init DIR --from EXPORT`; if its columns were renamed, list their names as each `column`."
+        )
+
+
+def refuse_forgotten_revocations(before: Responses, now: Responses) -> None:
+    if not (before.submissions and now.submissions):
+        return
+    rows = now.submissions.rows
+    if forgotten := before.submissions.revoked.difference(rows["participant"][rows["revoked"]]):
+        raise InputError(
+            f"{now.submissions.source}: does not show {len(forgotten):,} of the revocations of consent that wave "
+            f"{now.wave.name!r} already has, so it is older or partial. Download it again from Prolific."
+        )
+
+
+def reworded_questions(last: Responses, now: Responses) -> list[str]:
+    """A note on each question whose wording changed. One that changed past recognition is another question."""
+    notes = []
+    for name in (name for name in now.sources.columns if name in last.sources.columns):
+        old, new = last.decision(name).text, now.decision(name).text
+        if not (old and new) or old.casefold() == new.casefold():
+            continue
+        change = f"{name} now reads {new!r}; in wave {last.wave.name!r} it read {old!r}."
+        # Older exports cut long wordings short.
+        shortest = min(len(old), len(new)) if "..." in old + new else None
+        likeness = difflib.SequenceMatcher(None, old[:shortest].casefold(), new[:shortest].casefold()).ratio()
+        if likeness < _LEAST_LIKENESS and name not in now.wave.columns and now.settings.compares(name):
+            raise InputError(
+                f"{now.export.source}: {change} First declare the wave in study.toml, as [[survey.wave]] with "
+                f'name = "{now.wave.name}" and columns = {{ "{name}" = "COLUMN" }}, where COLUMN is the one that '
+                'holds the question now, or "" if none does.'
+            )
+        notes.append(change)
+    return notes

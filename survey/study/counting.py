@@ -1,0 +1,159 @@
+"""One question of any export, with no study needed. Only its own columns are read, and pandas only on demand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+import numpy as np
+
+from ...data.errors import InputError, find_name, name_key
+from ...data.files import StrPath
+from ...data.results import Result
+from ...data.tables import TableSource, cell_text
+from ..intervals import wilson
+from ..questionnaire.answers import Answers, read_answers
+from ..questionnaire.decision import Decision, Declared
+from ..questionnaire.families import question_columns, relatives, ticks_in, with_families
+from ..questionnaire.numbers import UNANSWERED_DOUBT
+from ..questionnaire.platform import is_generated, may_drop_rows, platform_decision
+from ..questionnaire.screening import Screening
+from ..questionnaire.weighing import decide
+from ..readers.export import Export, ExportFile, open_export, with_definition
+from .notes import reading_notes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class CountRow(NamedTuple):
+    answer: str
+    count: int  # pyright: ignore[reportIncompatibleMethodOverride]
+    percent: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Count(Result):
+    """`table` and `rows` have `answer, count, percent, low, high`: percents of `base`, with 95% Wilson intervals.
+
+    `base` is those who answered; `unanswered` did not, and `left_out` were previews, tests, spam, unfinished or
+    ended early. A labelled missing value, or a "No opinion" with a negative code, is counted but is not in the base.
+    `notes` are things that the analyst should check.
+    """
+
+    question: str
+    rows: tuple[CountRow, ...] = field(repr=False)
+    base: int
+    unanswered: int
+    left_out: int
+    generated: bool
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows, columns=CountRow._fields)
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + self.table.to_html(max_rows=60, border=0)
+
+
+def count(
+    export: TableSource,
+    question: str,
+    all_rows: bool = False,
+    definition: StrPath | None = None,
+    multiple: bool | None = None,
+    *,
+    unanswered: Sequence[str] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Count:
+    """Count the answers to a question, named by its column or its wording.
+
+    Only finished, real responses count, unless `all_rows` is set. A Qualtrics `definition` (.qsf) labels numeric
+    values. `multiple` says whether a cell joins several choices, and `unanswered` which values mean seen but not
+    answered; by default the export decides.
+    """
+    file = with_definition(open_export(export, sheet, encoding), definition)
+    name = _find(file, question)
+    screens = [] if all_rows else [column.name for column in file.columns.values() if may_drop_rows(column)]
+    read = with_families(file.read([*relatives(file.columns, name), *screens]), [name])
+    name = find_name("question", name, {**question_columns(read), **read.columns}, read.source)
+    counted = ~_left_out(read, screens)
+    decision = _decision(read, name, multiple, [unanswered] if isinstance(unanswered, str) else unanswered)
+    answers = _as_choices(read, name, decision)
+    counts, answered = answers.counts(counted), answers.answered & counted
+    apart = set(answers.question.apart)
+    in_base = np.array([not apart.issuperset(v if isinstance(v, tuple) else [v]) for v in answers.values], bool)
+    base = int((answered & in_base[answers.positions]).sum())
+    if (box := read.columns.get(name)) and box.part_of and box.kind != "text":  # one box, among all who answered
+        family = decide(read, [box.part_of], {box.part_of: Declared(role="question")})[box.part_of]
+        whole = read_answers(read.cells, box.part_of, family)
+        answered, ticked = whole.answered & counted, ticks_in(counts, box.choice)
+        base, counts = int(answered.sum()), {answer: n for answer, n in counts.items() if answer in ticked}
+    return Count(
+        question=name if answers.question.text == name else f"{name}: {answers.question.text}",
+        rows=_rows({choice: counts[choice] for choice in answers.question.choices if choice in counts}, base, apart),
+        base=base,
+        unanswered=int(counted.sum() - answered.sum()),
+        left_out=int((~counted).sum()),
+        generated=is_generated(read),
+        notes=tuple(reading_notes(read, {name: decision})),
+    )
+
+
+def _find(file: ExportFile, question: str) -> str:
+    columns = file.columns.values()
+    families = filter(None, (column.part_of or column.stem for column in columns))
+    names, key = dict.fromkeys([*file.columns, *families]), name_key(question)
+    if question in names:
+        return question
+    worded = [
+        c.name for c in columns if c.text and key in map(name_key, (c.text, c.text.removesuffix(" - Selected Choice")))
+    ]
+    if len(worded) == 1 and key not in map(name_key, names):
+        return worded[0]
+    return find_name("question", question, names, file.source)
+
+
+def _left_out(export: Export, screens: list[str]) -> np.ndarray:
+    decisions = {name: decision for name in screens if (decision := platform_decision(export, export.columns[name]))}
+    screening = Screening(export, decisions)
+    return screening.not_real() | screening.unfinished() | screening.ended_early()
+
+
+def _decision(export: Export, name: str, multiple: bool | None, unanswered: Sequence[str] | None) -> Decision:
+    kind = None if multiple is None else "multiple" if multiple else "single"
+    declared = Declared("question", kind=kind, unanswered=None if unanswered is None else tuple(unanswered))
+    decision = decide(export, [name], {name: declared})[name]
+    if doubt := decision.doubt:
+        options = (
+            f"--unanswered={doubt.split()[0]} or --unanswered none"
+            if UNANSWERED_DOUBT in doubt
+            else "--single or --multiple"
+        )
+        raise InputError(f"{export.source}, column {name!r}: {doubt}. Say which with {options}.")
+    return decision
+
+
+def _as_choices(export: Export, name: str, decision: Decision) -> Answers:
+    """Numbers and free text are counted too, each distinct answer as a choice."""
+    if decision.kind == "number":
+        numbers = read_answers(export.cells, name, decision).values
+        cells = export.cells.distinct(name)[0]
+        relabel = {cell: cell_text(number) for cell, number in zip(cells, numbers, strict=True) if number is not None}
+        decision = msgspec.structs.replace(decision, by_code=True, declared=Declared(relabel=relabel))
+    if decision.kind in ("number", "text"):
+        decision = msgspec.structs.replace(decision, kind="single")
+    return read_answers(export.cells, name, decision)
+
+
+def _rows(counts: dict[str, int], base: int, apart: set[str]) -> tuple[CountRow, ...]:
+    in_base = np.array([np.nan if answer in apart else count for answer, count in counts.items()])
+    percents = (100 * shares for shares in (in_base / (base or np.nan), *wilson(in_base, base)))
+    return tuple(map(CountRow, counts, counts.values(), *(column.tolist() for column in percents)))

@@ -1,0 +1,61 @@
+"""A first study file, drafted from a wave. Like any output, it holds only what may leave the study."""
+
+import textwrap
+
+import tomlkit
+
+from ...data.study import FORMAT
+from ..estimates.tables import default_tables
+from ..intake.wave import Wave, held_back
+from ..readers.columns import shared_heading
+from ..settings.conditions import Conditions
+
+_OPENING = """\
+format = {format}
+seed = 0
+
+# To add the experiment, put a ratings matrix in this folder and name it here.
+# [ratings]
+# file = "ratings.csv"
+
+# Previews, tests, unfinished responses, bots and repeats by one participant are dropped by default.
+[survey.exclude]
+{consent}
+# attention = {{ Q9 = "Blue" }}
+# min_seconds = 60
+"""
+_QUESTIONS = """
+# `altruism survey questions` shows what each column was taken for. To change that, describe the question:
+# [survey.question.Q3]
+# text = "Shorter wording for tables"
+# choices = ["Never", "Sometimes", "Often"]
+# shown_if = { Q2 = "Yes" }
+"""
+_WIDTH = 110
+
+
+def opening(consent: Conditions | None) -> str:
+    """The start of the study file, with its rule on consent if it has one."""
+    rule = tomlkit.inline_table()
+    for name, wanted in (consent or {}).items():
+        (condition := tomlkit.inline_table()).update(wanted.model_dump(exclude_defaults=True))
+        rule[name] = condition if wanted.or_blank else wanted.one_of
+    line = '# consent = { Q1 = "I agree" }' if consent is None else tomlkit.dumps({"consent": rule}).strip()
+    return _OPENING.format(format=FORMAT, consent=line)
+
+
+def drafted_tables(wave: Wave) -> str:
+    """A table for each closed question or matrix, under its wording."""
+    blocks = [_QUESTIONS + _comment(held_back(wave.released, wave.withheld), lines=6)]
+    for table in default_tables(wave):
+        if not table.questions[0].startswith("prolific_"):
+            texts = [wave.questions[name].text for name in table.questions]
+            wording = shared_heading(texts) if len(texts) > 1 else texts[0]
+            heading = "" if wording in table.questions else _comment(wording, lines=1)
+            blocks.append(f"{heading}[[survey.table]]\n{tomlkit.dumps({'questions': table.questions})}")
+    return "\n".join(blocks)
+
+
+def _comment(text: str, lines: int) -> str:
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return "".join(f"# {line}\n" for line in textwrap.wrap(printable, _WIDTH, max_lines=lines, placeholder=" ..."))

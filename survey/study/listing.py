@@ -1,0 +1,69 @@
+"""What each column of a wave was taken for, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ...data.results import Result
+from ...data.study import StudySource, open_study
+from ..intake.doubts import doubts
+from ..intake.reading import read_downloads, require_waves
+from ..intake.responses import Responses
+from ..intake.waves import build_wave
+from ..questionnaire.decision import Decision
+from ..questionnaire.platform import DROPS_ROWS
+from .notes import reading_notes
+
+
+@dataclass(frozen=True, eq=False)
+class Questions(Result):
+    """`table` has `column, role, kind, why, released, question, wording` for each column or family of tick boxes.
+
+    `released` is "yes", "no", "partly" where rare answers are counted together, or "summaries". `question` is the
+    study's name for it. `notes` are things that the analyst should check or settle.
+    """
+
+    wave: str
+    table: pd.DataFrame
+    notes: tuple[str, ...]
+    generated: bool
+
+
+def questions(study: StudySource = None, wave: str | None = None) -> Questions:
+    """The role and kind of each column in the latest wave, or in the one named, with the evidence that decided."""
+    require_waves(downloads := read_downloads(open_study(study), wave))
+    *earlier, responses = downloads.responses
+    built = build_wave(downloads, len(earlier))
+    names = {column: name for name, column in responses.sources.columns.items()}
+    rows = []
+    for column, decision in responses.decisions.items():
+        name = names.get(column, "")
+        released = built.released.get(name, "no")
+        rows.append((column, decision.role, decision.kind or "", _why(decision), released, name, decision.text))
+    table = pd.DataFrame(
+        rows, columns=["column", "role", "kind", "why", "released", "question", "wording"], dtype="str"
+    )
+    notes = (
+        *reading_notes(responses.export, responses.decisions),
+        *doubts(responses, earlier[-1] if earlier else None),
+    )
+    return Questions(built.name, table, notes, built.generated)
+
+
+def _why(decision: Decision) -> str:
+    why = f"{decision.use}: {decision.why}" if decision.use and decision.use not in decision.why else decision.why
+    codes = [code for code in decision.unanswered if code]
+    return "; ".join(filter(None, [why, f"{', '.join(codes)} is no answer" if codes else "", decision.doubt]))
+
+
+def column_notes(responses: Responses) -> Iterator[str]:
+    """The decisions that can drop rows, and whatever else the analyst should check."""
+    dropping = [
+        f"{name!r} as the {decision.use} ({decision.why})"
+        for name, decision in responses.decisions.items()
+        if decision.use in (*DROPS_ROWS, "response id", "participant id")
+    ]
+    if dropping:
+        yield f"Rows are checked by {', '.join(dropping)}."
+    yield from reading_notes(responses.export, responses.decisions)

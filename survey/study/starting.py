@@ -1,0 +1,101 @@
+"""Starting a study folder: a copy of the sample, or a draft from an export."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...data.errors import InputError
+from ...data.files import StrPath, read_text, replacing, write_bytes
+from ...data.study import SAMPLE_FOLDER, STUDY_FILE, Study, open_study
+from ..codebook import CODEBOOK_FILE
+from ..intake.consent import consent_of
+from ..intake.doubts import doubts
+from ..intake.waves import build_wave
+from ..settings.conditions import Conditions, Wanted
+from .adding import wave_notes
+from .addition import is_same, plan_addition
+from .drafting import drafted_tables, opening
+from .storing import store
+
+
+@dataclass(frozen=True)
+class NewStudy(Study):
+    """A study, with `notes` on how its export was read: what drops rows, what is held back, what is still open."""
+
+    notes: tuple[str, ...] = ()
+
+
+def init_study(
+    folder: StrPath,
+    export: StrPath | None = None,
+    prolific: StrPath | None = None,
+    definition: StrPath | None = None,
+    *,
+    consent: Mapping[str, str | list[str]] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> NewStudy:
+    """Write the generated sample study to `folder`, or, given an export, a study drafted from its questions.
+
+    `consent` maps the consent question to the answers that agree; `{}` says that there is none. No file is
+    overwritten, and `study.toml` arrives last, so a study is either whole or not there.
+    """
+    folder, notes = Path(folder), []
+    if export is None and (prolific or definition or sheet or encoding or consent is not None):
+        raise InputError("These options say how to read an export. Name that too, with --from.")
+    _refuse_to_overwrite(folder / STUDY_FILE)
+    with tempfile.TemporaryDirectory() as scratch:
+        source = SAMPLE_FOLDER if export is None else Path(scratch)
+        if export is not None:
+            rule = None if consent is None else {q: Wanted.model_validate({"one_of": a}) for q, a in consent.items()}
+            try:
+                notes = _draft(source, rule, export, prolific, definition, sheet, encoding)
+            except InputError as error:  # the scratch folder's name means nothing to the user
+                raise InputError(str(error).replace(f"{source / STUDY_FILE}, ", "")) from None
+        _copy(source, folder)
+    study = open_study(folder)
+    return NewStudy(study.folder, study.settings, tuple(notes))
+
+
+def _draft(
+    folder: Path,
+    consent: Conditions | None,
+    export: StrPath,
+    prolific: StrPath | None,
+    definition: StrPath | None,
+    sheet: str | None,
+    encoding: str | None,
+) -> list[str]:
+    file = folder / STUDY_FILE
+    write_bytes(file, opening(consent).encode())
+    addition = plan_addition(open_study(folder), export, prolific, definition, None, sheet, encoding)
+    wave, found = build_wave(addition.downloads, addition.position), consent_of(addition.responses)
+    store(addition)
+    text = read_text(file).replace(opening(consent).rstrip(), opening(found.rule or consent).rstrip())
+    write_bytes(file, (text + drafted_tables(wave)).encode())
+    write_bytes(folder / CODEBOOK_FILE, b"code,label,description,questions\n")
+    dropped = [
+        f"{step} {count:,}" for step, count in zip(wave.flow["step"], wave.flow["dropped"], strict=True) if count
+    ]
+    kept = f"Wave {wave.name} has {len(wave.answers):,} respondents" + (
+        f". Dropped: {'; '.join(dropped)}." if dropped else "."
+    )
+    return list(dict.fromkeys([kept, *wave_notes(addition, wave), wave.consent, *doubts(addition.responses)]))
+
+
+def _copy(source: Path, folder: Path) -> None:
+    files = sorted((file for file in source.rglob("*") if file.is_file()), key=lambda file: file.name == STUDY_FILE)
+    targets = {file: folder / file.relative_to(source) for file in files}
+    for file, target in targets.items():
+        if not is_same(file, target):
+            _refuse_to_overwrite(target)
+    for file, target in targets.items():
+        with replacing(target) as draft:
+            shutil.copyfile(file, draft)
+
+
+def _refuse_to_overwrite(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path}: exists already, and would be overwritten. Choose another folder.")

@@ -1,0 +1,64 @@
+"""Applying a planned addition: the files are copied as they are, and the study file names them last."""
+
+import dataclasses
+import itertools
+import shutil
+from pathlib import Path
+
+import tomlkit
+from tomlkit.items import AoT
+
+from ...data.errors import name_key
+from ...data.files import replacing, write_bytes
+from ...data.study import Study, study_text
+from ..codebook import CODES_FILE, SUGGESTIONS_FILE
+from ..intake.withdrawals import add_withdrawals
+from ..questionnaire.record import record_file, write_record
+from .addition import Addition, is_same
+
+
+def store(addition: Addition) -> None:
+    """Until the last step the study reads as before, so an interruption leaves only unused files."""
+    if not addition.files:
+        return
+    responses, study = addition.responses, addition.downloads.study
+    copies = {role: _copy_in(path, responses.folder) for role, path in addition.files.items()}
+    changes = {role: copy.relative_to(study.folder).as_posix() for role, copy in copies.items()}
+    wave = responses.wave.model_copy(update=changes)
+    write_record(
+        record_file(responses.folder, study.path(wave.export)), dataclasses.replace(responses, wave=wave).record()
+    )
+    add_withdrawals(study, addition.downloads.withdrawn)
+    declared = addition.downloads.settings.wave
+    position = next((n for n, other in enumerate(declared) if other.name == wave.name), len(declared))
+    old = declared[position].model_dump() if position < len(declared) else {}
+    new = wave.model_dump(include={"name", "export", "prolific", "definition", "sheet", "encoding", "key"})
+    _declare(study, position, {setting: value for setting, value in new.items() if value != old.get(setting, "")})
+
+
+def _copy_in(path: Path, folder: Path) -> Path:
+    """Copy a file into the wave's folder under a name that overwrites nothing."""
+    names = itertools.chain([path.name], (f"{number}-{path.name}" for number in itertools.count(2)))
+    targets = (folder / name for name in names if name.casefold() not in (CODES_FILE, SUGGESTIONS_FILE))
+    target = next(target for target in targets if not target.exists() or is_same(path, target))
+    if not target.exists():
+        with replacing(target) as draft:
+            shutil.copyfile(path, draft)
+    return target
+
+
+def _declare(study: Study, position: int, values: dict[str, str]) -> None:
+    """Edit the study file in place, keeping its comments and layout."""
+    text = study_text(study.file)
+    document = tomlkit.parse(text)
+    survey = next((document[key] for key in document if name_key(key) == "survey"), {})
+    waves = next((survey[key] for key in survey if name_key(key) == "wave"), None)  # pyright: ignore
+    if waves is not None and position < len(waves):
+        waves[position].update(values)
+        text = tomlkit.dumps(document)
+    elif waves is None or isinstance(waves, AoT):
+        text = f"{text.rstrip()}\n\n[[survey.wave]]\n{tomlkit.dumps(values)}"
+    else:
+        waves.append(values)
+        text = tomlkit.dumps(document)
+    write_bytes(study.file, text.encode())
