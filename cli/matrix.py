@@ -37,10 +37,10 @@ def fetch(
     Downloads are kept in your cache folder, or in the one that ALTRUISM_CACHE names. One that breaks off is resumed.
     """
     from ..data.ratings.datasets import find_dataset
-    from ..data.ratings.forms.writing import writer_for
+    from ..data.ratings.forms.writing import check_matrix_output
     from ..data.ratings.public.fetching import fetch_ratings
 
-    writer_for(out)
+    check_matrix_output(out)
     note(f"Terms of use: {find_dataset(dataset).terms}")
     with progress_bar(f"Fetching {dataset}") as progress:
         counts = fetch_ratings(dataset, source, progress)
@@ -71,9 +71,9 @@ def matrix(
 ) -> None:
     """Count each user's events per item, or per genre with --genres."""
     from ..data.ratings.events.counting import build_matrix
-    from ..data.ratings.forms.writing import writer_for
+    from ..data.ratings.forms.writing import check_matrix_output
 
-    writer_for(out)  # a name that cannot be written is refused before the work
+    check_matrix_output(out)
     with progress_bar("Counting events") as progress:
         counts = build_matrix(
             events,

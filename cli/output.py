@@ -45,14 +45,14 @@ def print_csv(frame: pd.DataFrame) -> None:
 
 def print_csv_rows(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """CSV in which no text is a formula to a spreadsheet, or a command to the terminal."""
-    from ..data.files.formulas import FORMULA_START
+    from ..data.files.formulas import inert
 
-    def inert(cell: object) -> object:
+    def printed(cell: object) -> object:
         if not isinstance(cell, str):
             return "" if cell != cell else cell
-        return _printable(f"'{cell}" if re.match(FORMULA_START, cell) else cell)
+        return _printable(inert(cell))
 
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(inert, row) for row in chain([header], rows))
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(printed, row) for row in chain([header], rows))
 
 
 def _rows(frame: pd.DataFrame) -> Iterable[Sequence[object]]:

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 
+from altruism.survey import count, init_study, questions
+
 
 def csv_text(rows, separator=","):
     text = io.StringIO()
@@ -80,3 +82,28 @@ def write_study(folder, responses, settings="", prolific=None, **options):
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def write_table(path, columns, separator=","):
+    return write_rows(path, [list(columns), *zip(*columns.values(), strict=True)], separator)
+
+
+def write_columns(path, columns, finished="True"):
+    """A Qualtrics export. `columns` maps (name, wording, ImportId) or (name, wording, ImportId, choiceId) to cells."""
+    size = len(next(iter(columns.values())))
+    columns = {
+        ("Finished", "Finished", "finished"): [finished] * size,
+        ("ResponseId", "Response ID", "_recordId"): [f"R_{number:015}" for number in range(size)],
+        **columns,
+    }
+    ids = [json.dumps(dict(zip(("ImportId", "choiceId"), map(str, key[2:]), strict=False))) for key in columns]
+    header = [[key[0] for key in columns], [key[1] for key in columns], ids]
+    return write_rows(path, [*header, *zip(*columns.values(), strict=True)])
+
+
+def counts(source, question, **options):
+    return {row.answer: row.count for row in count(source, question, **options).rows}
+
+
+def decisions(folder, export):
+    return questions(init_study(folder / "study", export)).table.set_index("column")

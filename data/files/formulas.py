@@ -1,3 +1,10 @@
 """Text that a spreadsheet would run when it opens a CSV file."""
 
-FORMULA_START = r"[=@]|[+-][0-9.]*[^0-9.]"
+import re
+
+FORMULA_START = r"[=@\t\r]|[+-][0-9.]*[^0-9.]"
+
+
+def inert(text: str) -> str:
+    """The text, with an apostrophe before it if it would be taken for a formula."""
+    return f"'{text}" if re.match(FORMULA_START, text) else text

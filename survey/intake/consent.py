@@ -19,7 +19,7 @@ _TAKE_PART = r"(take part|participate|continue|proceed|be in)"
 _ASKS = _any_of(
     r"^\W*(informed[ _])?consent(?![^\W_])",
     r"\b(do you|i) (\w+ ){0,2}consent\b",
-    r"\b(i|you) (\w+ ){0,2}(give|provide) (my|your) (\w+ )?consent",
+    r"\b(give|provide) (my|your) (\w+ )?consent",
     rf"\b(consent|agree|wish|want|like|willing|happy) to (\w+ )?{_TAKE_PART}(\W*$| (in|with) (th|our))",
 )
 """Wording that asks the respondent herself."""
@@ -31,7 +31,7 @@ _MAY_ASK = _any_of(
 _ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
 _WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
 _OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
-_REVERSED = _any_of(r"to withdraw (your |my )?\w*\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
+_REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
 _AGREES = _any_of(
     r"^\W*(yes|ja|oui|s[ií]|agree|accept|consent)\b",
     r"\b(i|and) (\w+ ){0,2}(agree|consent|accept|confirm)\b",

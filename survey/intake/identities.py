@@ -81,12 +81,13 @@ class Identities:
     def _answer_columns(self) -> list[str]:
         """Stored marks name responses by ids that are made from these columns, so the rule must never change."""
         in_qualtrics = self.export.named(*_QUALTRICS_KIN)
+        states = Screening(self.export, self.decisions).columns(*STATES.values())
         return [
             name
             for name in self.export.columns
             if name != (self.id_column or self.export.named(*ID_NAMES[:3]))
             and name_key(name) not in TIMES_AND_SETTINGS
-            and not (name_key(name) in STATES and (in_qualtrics or self.decisions[name].use))
+            and not (name_key(name) in STATES and (in_qualtrics or name in states))
         ]
 
     @cached_property

@@ -8,9 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from ...data.errors import InputError, find_name
-from ...data.files import StrPath, write_bytes
+from ...data.files import StrPath, read_text, write_bytes
 from ...data.results import Result
 from ...data.study import StudySource, open_study
+from ...data.study.outputs import guard_output
 from ..questionnaire.platform import is_generated
 from . import exclusions
 from .consent import consent_of
@@ -49,12 +50,22 @@ class Payments(Result):
             texts[f"bonus{suffix}.csv"] = part.to_csv(
                 index=False, header=False, float_format="%.2f", lineterminator="\n"
             )
+        # A part that an earlier, longer list left would pay its people twice.
+        stale = [file for file in Path(folder).glob("*") if _LATER_PART.fullmatch(file.name) and file.name not in texts]
+        for file in (*stale, *(Path(folder, name) for name in texts)):
+            guard_output(file, _is_list)
         for name, text in texts.items():
             write_bytes(Path(folder, name), text.encode())
-        for file in Path(folder).iterdir():
-            if _LATER_PART.fullmatch(file.name) and file.name not in texts:  # sent again, it would pay twice
-                file.unlink()
+        for file in stale:
+            file.unlink()
         return [Path(folder, name) for name in texts]
+
+
+def _is_list(path: Path) -> bool:
+    line = {"approve": r"[\w,-]*", "bonus": r"[^\s,]+,\d+\.\d\d", "review": "submission,participant,reason"}
+    pattern = next(pattern for start, pattern in line.items() if path.name.startswith(start))
+    lines = read_text(path).splitlines()
+    return all(re.fullmatch(pattern, text) for text in lines[: 1 if path.stem == "review" else None])
 
 
 def _parts(rows: pd.DataFrame, size: int) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -1,5 +1,6 @@
 """Scales that are known by their form or their wording, and an order for any other choices."""
 
+import functools
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -110,7 +111,9 @@ def in_order(choices: Iterable[str]) -> list[str]:
     """
     choices = list(choices)
     numbers = point_numbers(choices)
-    return sorted(choices, key=lambda c: (bool(_ASIDE.match(c)), int(numbers.get(c, 0)), _sort_key(c), c))
+    return sorted(
+        choices, key=lambda c: (c not in numbers and bool(_ASIDE.match(c)), int(numbers.get(c, 0)), _sort_key(c), c)
+    )
 
 
 def is_aside(choice: str) -> bool:
@@ -146,13 +149,14 @@ def _points(answers: list[str]) -> list[str]:
 
 
 def _steps(scale: tuple[str, ...], answers: Iterable[str]) -> dict[str, int]:
-    steps = {}
-    for answer in answers:
-        step = next((n for n, wording in enumerate(scale) if re.fullmatch(wording, answer, re.IGNORECASE)), None)
-        if step is None:
-            return {}
-        steps[answer] = step
-    return steps
+    """Each answer's place on a worded scale, or nothing unless all have one."""
+    steps = {answer: _step(scale, answer) for answer in answers}
+    return steps if -1 not in steps.values() else {}
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _step(scale: tuple[str, ...], answer: str) -> int:
+    return next((step for step, wording in enumerate(scale) if re.fullmatch(wording, answer, re.IGNORECASE)), -1)
 
 
 def _numbered(answers: list[str]) -> list[str]:
@@ -173,6 +177,7 @@ def _is_scale_wording(words: str) -> bool:
     return worded or bool(_MIDDLE.fullmatch(words)) or (len(pole.split()) <= 2 and (degree != _BARE or "agree" in pole))
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def _parsed(answer: str) -> tuple[int, str]:
     """How strong an answer is, and the word that it grades: "Very likely" and "Agree a little" have both."""
     answer = answer.casefold()
@@ -188,7 +193,8 @@ def _graded(answers: list[str]) -> list[str]:
     """A scale that grades one word ("slightly", "very important"), or two opposite ones around a middle."""
     middle = [answer for answer in answers if _MIDDLE.fullmatch(answer.casefold())]
     parsed = {answer: _parsed(answer) for answer in answers if answer not in middle}
-    poles = sorted({pole for _, pole in parsed.values()}, key=lambda pole: (not _is_negative(pole), pole))
+    words = {pole for _, pole in parsed.values()}
+    poles = sorted(words, key=lambda pole: (not _is_negative(pole, words), pole))
     if len(middle) > 1 or not 0 < len(poles) <= 2 or len(answers) < 2 or any(len(p.split()) > 3 for p in poles):
         return []
     negation = _NEGATION.fullmatch(poles[0])
@@ -205,12 +211,10 @@ def _graded(answers: list[str]) -> list[str]:
     return sorted(places, key=places.__getitem__)
 
 
-def _is_negative(pole: str) -> bool:
-    return (
-        pole in _NEGATIVE
-        or pole.startswith(("dis", "un", "not "))
-        or bool(_NEGATION.fullmatch(pole) and pole != "important")
-    )
+def _is_negative(pole: str, poles: Collection[str] = ()) -> bool:
+    """A prefix that other words start with too, such as in-, negates only beside the word that it negates."""
+    negation = _NEGATION.fullmatch(pole)
+    return pole in _NEGATIVE or bool(negation and (negation[2] in poles or negation[1] in ("dis", "un", "not ")))
 
 
 def _mirrored(parsed: dict[str, tuple[int, str]], poles: list[str]) -> dict[str, tuple[int, str]]:

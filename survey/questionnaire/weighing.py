@@ -56,6 +56,12 @@ def decide(
     return decisions
 
 
+def decide_platform(export: Export) -> dict[str, Decision]:
+    """Only the decisions on ids and on the platform's own columns, which no question bears on."""
+    own = {name: platform_decision(export, column) for name, column in export.columns.items()}
+    return {name: decision for name, decision in own.items() if decision} | _id_decisions(export, {})
+
+
 def _id_decisions(export: Export, declared: Mapping[str, Declared]) -> dict[str, Decision]:
     def stated(use: Use, why: str) -> dict[str, str]:
         return {name: why for name, setting in declared.items() if setting.use == use}

@@ -17,8 +17,7 @@ from ..intake.identities import Identities, Recognition, ids_to_keep, recognise
 from ..intake.pseudonyms import pseudonym_key
 from ..intake.reading import Downloads, read_downloads
 from ..intake.responses import Responses, read_responses
-from ..questionnaire.families import with_families
-from ..questionnaire.weighing import decide
+from ..questionnaire.weighing import decide_platform
 from ..readers.export import Export, open_export
 from ..settings import SurveySettings
 from ..settings.intake import WaveSettings
@@ -66,8 +65,7 @@ def plan_addition(
         del files["export"]
     else:
         download = open_export(files["export"], sheet, encoding).read()
-        grouped = with_families(download)
-        identities = Identities(grouped, decide(grouped))
+        identities = Identities(download, decide_platform(download))
         before = before or _wave_of(identities, held, name)
         wave = before.wave if before else _new_wave(settings, identities, name)
         earlier_ids = _continued_ids(before, identities, files["export"], named=name is not None) if before else {}

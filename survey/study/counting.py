@@ -96,9 +96,10 @@ def count(
         whole = read_answers(read.cells, box.part_of, family)
         answered, ticked = whole.answered & counted, ticks_in(counts, box.choice)
         base, counts = int(answered.sum()), {answer: n for answer, n in counts.items() if answer in ticked}
+    in_base_first = sorted(answers.question.choices, key=apart.__contains__)
     return Count(
         question=name if answers.question.text == name else f"{name}: {answers.question.text}",
-        rows=_rows({choice: counts[choice] for choice in answers.question.choices if choice in counts}, base, apart),
+        rows=_rows({choice: counts[choice] for choice in in_base_first if choice in counts}, base, apart),
         base=base,
         unanswered=int(counted.sum() - answered.sum()),
         left_out=int((~counted).sum()),

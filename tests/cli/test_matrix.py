@@ -33,15 +33,15 @@ def test_a_matrix_of_items_has_a_row_for_each_rating(altruism, events, tmp_path)
 
 
 def test_bad_input_leaves_earlier_output_as_it_was(altruism, events, tmp_path):
-    (tmp_path / "m.csv").write_text("earlier")
+    (tmp_path / "m.csv").write_text(earlier := "user,poetry\na,1\n")
     events.write_text("user,book\na,1\nb")
     run = altruism("matrix", events, "--out", tmp_path / "m.csv")
     assert (run.status, run.out) == (2, "")
     assert "row 3" in run.err
-    assert (tmp_path / "m.csv").read_text() == "earlier"
+    assert (tmp_path / "m.csv").read_text() == earlier
 
 
-@pytest.mark.parametrize(("name", "message"), [("events.csv", "made from this file"), ("m.docx", "'.csv'")])
+@pytest.mark.parametrize(("name", "message"), [("events.csv", "may hold someone"), ("m.docx", "'.csv'")])
 def test_an_output_name_that_will_not_do_is_refused(altruism, events, tmp_path, name, message):
     before = events.read_bytes()
     run = altruism("matrix", events, "--out", tmp_path / name)

@@ -14,12 +14,13 @@ from isal import igzip
 
 from ...errors import InputError, listing
 from ...files import StrPath, replacing
-from ...tables import matching_columns
+from ...study.outputs import first_row, guard_output
+from ...tables import matching_columns, open_tables
 from ..datasets import DATASETS
 from ..labels import ITEM_NAMES, USER_NAMES, Labelled, inert_labels
 from ..matrix import Ratings
 from .long import long_columns, names_long_form
-from .npz import write_npz
+from .npz import read_npz, write_npz
 
 
 def write_ratings(ratings: Ratings, path: StrPath) -> None:
@@ -27,15 +28,34 @@ def write_ratings(ratings: Ratings, path: StrPath) -> None:
 
     A dense matrix gets a row for each user. A sparse one gets a row for each rating, and is read back sparse.
     """
-    write = writer_for(Path(path))
-    if Path(path).exists() and any(file.exists() and file.samefile(path) for file in ratings.files):
-        raise InputError(f"{path}: the matrix was made from this file. Choose another name to write to.")
+    write = _writer_for(Path(path))
+    guard_output(path, _is_matrix, ratings.files)
     users = ratings.users.rename(DATASETS[ratings.dataset].user_column) if ratings.dataset else ratings.users
     with replacing(path) as draft:
         write(draft, (ratings.values, users, ratings.items))
 
 
-def writer_for(path: Path) -> Callable[[Path, Labelled], None]:
+def check_matrix_output(path: Path) -> None:
+    """Refuse, before the work is done, a name that `write_ratings` would refuse."""
+    _writer_for(path)
+    guard_output(path, _is_matrix)
+
+
+def _is_matrix(path: Path) -> bool:
+    """Whether a file has just the columns that `write_ratings` writes, as a list of events does not."""
+    if path.suffix.lower() == ".npz":
+        return read_npz(path) is not None
+    user, *others = header = first_row(path)
+    if not matching_columns([user], {USER_NAMES[0]: USER_NAMES}):
+        return False
+    if matching_columns(others, {ITEM_NAMES[0]: ITEM_NAMES}):
+        return len(header) == 3 and header[2] == "rating"
+    return all(
+        cell.replace(".", "").isdecimal() for row in list(open_tables(path)[0].top.values())[1:2] for cell in row[1:]
+    )
+
+
+def _writer_for(path: Path) -> Callable[[Path, Labelled], None]:
     for suffix, write in _WRITERS.items():
         if path.name.lower().endswith(suffix):
             return write

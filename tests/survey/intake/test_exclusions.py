@@ -1,8 +1,10 @@
+import json
+
 import pytest
-from surveys import pid, write_export, write_study
+from surveys import pid, qualtrics_rows, write_export, write_rows, write_study
 
 from altruism.data.errors import InputError
-from altruism.survey import load_wave
+from altruism.survey import add_wave, load_wave
 
 SOUND = {"Q1": "Yes", "check": "Blue", "M_1": "a", "M_2": "b", "M_3": "a", "phase": "main"}
 RULES = """
@@ -114,3 +116,40 @@ def test_the_papers_screeners_on_approval_and_joining(tmp_path):
 def test_straight_lining_takes_a_flat_list_of_questions(tmp_path):
     study = write_study(tmp_path, [SOUND], '[survey.exclude]\nstraight_lining = ["M_1", "M_3"]')
     assert load_wave(study).excluded["reasons"].tolist() == ["straight-lining"]
+
+
+def test_quotas_screen_outs_bots_and_flagged_repeats_each_get_a_line_in_the_flow(tmp_path):
+    changes = [
+        {"Q_TerminateFlag": "QuotaMet"},
+        {"Q_TerminateFlag": "Screened"},
+        {"Q_RecaptchaScore": "0,4"},
+        {"Q_RelevantIDFraudScore": 30},
+        {"Q_DuplicateRespondent": "true"},
+        {"Q_RecaptchaScore": 0.5, "Q_DuplicateRespondent": "false"},
+        {"Finished": "False"},
+        {"PROLIFIC_PID": pid(7), "Q_DuplicateRespondent": "true"},  # her first try was unfinished
+    ]
+    dropped = load_wave(write_study(tmp_path, changes)).flow.set_index("step")["dropped"]
+    assert dropped[["ended by a quota or screen-out", "flagged as a bot", "flagged as a duplicate"]].tolist() == [
+        2,
+        2,
+        1,
+    ]
+    kept = "[survey.exclude]\nended_early = false\nbots = false\nflagged_duplicates = false"
+    assert len(load_wave(write_study(tmp_path, changes, kept)).answers) == 7
+
+
+def in_zone(path, zone, *starts):
+    rows = qualtrics_rows([{"StartDate": start} for start in starts])
+    rows[2][0] = json.dumps({"ImportId": "startDate", "timeZone": zone})
+    return write_rows(path, rows)
+
+
+@pytest.mark.parametrize("opened", ["2025-06-02", "2025-06-02T00:00:00", "2025-06-02T07:00:00+01:00"])
+def test_the_same_responses_are_pilots_in_whichever_zone_they_are_downloaded(tmp_path, opened):
+    (tmp_path / "study.toml").write_text(f'format = 1\n[[survey.wave]]\nname = "one"\nopened = {opened}\n')
+    denver = in_zone(tmp_path / "a.csv", "America/Denver", "2025-06-01 23:30:00", "2025-06-02 00:30:00")
+    utc = in_zone(tmp_path / "b.csv", "Z", "2025-06-02 05:30:00", "2025-06-02 06:30:00")
+    for export in (denver, utc):
+        add_wave(tmp_path, export)
+        assert load_wave(tmp_path).excluded["row"].tolist() == [4]

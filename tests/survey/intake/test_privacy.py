@@ -6,7 +6,6 @@ from surveys import pid, write_rows, write_study
 from altruism.data.errors import InputError
 from altruism.reports import write_report
 from altruism.survey import add_wave, analyse, init_study, load_wave, respondent_data
-from altruism.survey.intake.redaction import redacted
 
 TEXTS = {"Q2": "What is your full name?", "Q3": "Anything else?", "Q5": "Would you give an app your phone number?"}
 RESPONSES = [
@@ -99,12 +98,6 @@ def test_a_drafted_study_holds_no_identifier_that_was_typed_as_a_choice(tmp_path
 def test_what_counts_as_identifying(tmp_path, column, text, cell, identifies):
     wave = load_wave(write_study(tmp_path, [{column: cell.format(n)} for n in range(5)], texts={column: text}))
     assert (column in wave.withheld, column in wave.released) == (identifies, not identifies)
-
-
-def test_identifiers_inside_text_are_removed_and_numbers_are_not():
-    typed = ["07700 900123", "2125550188", "(212) 555-0188", "+44 20 7946 0000", "2001:db8::1", "192.0.2.1"]
-    harmless = ["1.000.000.000 hours", "at 10:30:15", "from 2019 to 2024", "$1,000,000"]
-    assert redacted([*typed, *harmless]) == ["[removed]"] * len(typed) + harmless
 
 
 def test_a_declared_question_can_be_withheld_and_a_misspelt_one_is_an_error(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from surveys import pid, snapshot, write_export, write_prolific, write_rows, write_study
 
 from altruism.data.errors import InputError
+from altruism.data.tables import TableFile
 from altruism.reports.composing import compose
 from altruism.survey import add_wave, analyse, init_study, load_wave, load_waves, payments, themes
 
@@ -166,3 +167,26 @@ def test_a_real_wave_in_the_sample_study_is_not_called_generated(sample_study, t
     assert added.wave.unchecked == ("residence",) and "Wave 2025-05 is generated" in added.notes[-1]
     notes = {table.key: str(table.note) for table in compose(sample_study).exhibits}
     assert "Generated" in notes["changes"] and "Generated" not in notes["answers_1"]
+
+
+def test_every_submission_that_awaits_review_is_on_one_list(tmp_path):
+    again = {"Participant id": pid(1)}
+    prolific = {7: {**again, "Status": "TIMED-OUT"}, 1: {}, 8: again, 2: {}, 9: {"Participant id": ""}}
+    lists = payments(write_study(tmp_path, [{}, {}], prolific=prolific))
+    assert lists.approve["submission"].tolist() == [pid(5001), pid(5002)]
+    assert lists.review["submission"].tolist() == [pid(5008), pid(5009)]
+
+
+def test_long_payment_lists_are_split_and_leave_no_stale_part(tmp_path):
+    study = write_study(tmp_path / "s", [{}] * 1001, prolific={n: {} for n in range(1, 1002)})
+    lines = {file.name: file.read_text().count("\n") for file in payments(study, bonus=1).write(tmp_path / "pay")}
+    assert [lines[name] for name in ("approve.txt", "approve-2.txt", "bonus-5.csv", "bonus-6.csv")] == [1000, 1, 200, 1]
+    payments(study).write(tmp_path / "pay")
+    assert [file.name for file in (tmp_path / "pay").glob("bonus*")] == ["bonus.csv"]
+
+
+def test_a_download_is_parsed_once(study, tmp_path, monkeypatch):
+    parsed, read = [], TableFile.read
+    monkeypatch.setattr(TableFile, "read", lambda file, *rest: parsed.append(file.source) or read(file, *rest))
+    add_wave(study, write_export(tmp_path / "later.csv", [YES, NO, NO]))
+    assert len(parsed) == len(set(parsed))

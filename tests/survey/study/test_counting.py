@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
@@ -8,15 +10,10 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
-from surveys import csv_text, qualtrics_rows, write_export, write_rows
+from surveys import counts, csv_text, qualtrics_rows, write_export, write_rows
 
 from altruism.data.errors import InputError
 from altruism.survey import count
-
-
-def counts(source, question, **options):
-    table = count(source, question, **options).table
-    return dict(zip(table["answer"], table["count"], strict=True))
 
 
 def test_every_expected_count_of_the_real_exports(shared, altruism):
@@ -247,3 +244,16 @@ def test_answers_that_all_differ_take_memory_only_for_themselves():
     counted, (_, peak) = count(frame, "why"), tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert len(counted.table) == counted.base == 20_000 and peak < 20_000**2 / 2
+
+
+def test_counting_imports_neither_pandas_nor_statsmodels(tmp_path):
+    path = write_export(tmp_path / "e.csv", [{"Q1": "1.5"}, {"Q1": "Yes"}])
+    script = "import sys, altruism.survey as s; s.count(sys.argv[1], 'Q1'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, check=True).stdout
+    assert "pyarrow" in loaded.split() and {"pandas", "scipy", "statsmodels"}.isdisjoint(loaded.split())
+
+
+def test_printed_csv_holds_no_formula_or_escape_code(tmp_path, altruism):
+    path = write_rows(tmp_path / "e.csv", [["id", "q"], [1, "=1+1"], [2, "\x1b[31mred"]])
+    printed = altruism("survey", "count", path, "q", "--csv").out
+    assert "\n'=1+1," in printed and "\x1b" not in printed

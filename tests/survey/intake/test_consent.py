@@ -1,0 +1,118 @@
+import pytest
+from surveys import pid, write_columns, write_export, write_prolific, write_study
+
+from altruism.data.errors import InputError
+from altruism.reports.composing import compose
+from altruism.survey import add_wave, forget, init_study, load_wave, load_waves, respondent_data
+
+
+def asking(tmp_path, wording, agree, refuse):
+    columns = {("Q1", wording, "QID1"): [agree] * 6 + [refuse] * 4, ("Q2", "Tea?", "QID2"): ["Yes"] * 10}
+    return write_columns(tmp_path / "e.csv", columns)
+
+
+@pytest.mark.parametrize(
+    ("wording", "agree", "refuse"),
+    [
+        ("Do you agree to take part in this study?", "I agree", "I refuse"),
+        ("Do you consent?", "I consent, begin the study", "Exit survey"),
+        ("I have read the information above and give my consent.", "I agree", "I do not agree"),
+        ("You may withdraw at any time. Do you wish to continue?", "Yes", "No thanks"),
+        ("Welcome!", "I consent to take part", "I don't consent to take part"),
+        ("Consent", "Yes, I agree", "Take me back to Prolific"),
+        ("Consent", "I agree", ""),
+    ],
+)
+def test_a_draft_keeps_only_those_who_plainly_agree_and_says_so(tmp_path, wording, agree, refuse):
+    study = init_study(tmp_path / "s", asking(tmp_path, wording, agree, refuse))
+    assert len(load_wave(study).answers) == 6
+    assert f"only those who answered “{agree}” to Q1" in study.notes[-1]
+    assert study.notes[-1] in repr(compose(study))
+
+
+@pytest.mark.parametrize(
+    ("wording", "agree", "refuse"),
+    [
+        ("Do you agree to take part in this study?", 1, 2),
+        ("Do you consent?", "Onward", "Back"),
+        ("Ich bin einverstanden", "Weiter", "Abbrechen"),
+        ("Consent: do you wish to withdraw?", "No", "Yes"),
+    ],
+)
+def test_nothing_leaves_until_unclear_consent_is_set(tmp_path, altruism, wording, agree, refuse):
+    export = asking(tmp_path, wording, agree, refuse)
+    study = init_study(tmp_path / "s", export)
+    for output in (compose, respondent_data):
+        with pytest.raises(InputError, match="looks like a consent question"):
+            output(study)
+    for folder, option, kept in (("a", f"Q1={agree}", 6), ("b", "none", 10)):
+        assert altruism("init", tmp_path / folder, "--from", export, "--consent", option).status == 0
+        assert len(load_wave(tmp_path / folder).answers) == kept
+
+
+@pytest.mark.parametrize("wording", ["Should apps ask for consent first?", "Do you agree that tea is best?"])
+def test_an_opinion_about_consent_drops_nobody(tmp_path, wording):
+    study = init_study(tmp_path / "s", asking(tmp_path, wording, "Yes", "No"))
+    assert (len(load_wave(study).answers), study.notes[-1][:27]) == (10, "There is no rule on consent")
+
+
+def test_a_rule_that_lists_a_refusal_does_not_keep_it(tmp_path):
+    rule = '[survey.exclude]\nconsent = { Q1 = ["I agree", "I refuse"] }'
+    assert len(load_wave(write_study(tmp_path, [{"Q1": "I agree"}, {"Q1": "I refuse"}], rule)).answers) == 1
+
+
+@pytest.mark.parametrize("rule", ["", '[survey.exclude]\nconsent = { Q1 = "I consent" }'])
+def test_whoever_withdraws_at_the_debriefing_is_dropped_and_whoever_never_saw_it_is_not(tmp_path, rule):
+    debriefed = ["I agree that my data be used"] * 3 + ["I WITHDRAW my participation", ""]
+    study = write_study(tmp_path, [{"Q1": "I consent", "Q9": answer} for answer in debriefed], rule)
+    assert load_wave(study).excluded["row"].tolist() == [7]
+
+
+REVOKED = {"Status": "RETURNED", "Sex": "CONSENT_REVOKED"}
+
+
+@pytest.fixture
+def study(tmp_path):
+    export = write_export(tmp_path / "march.csv", [{"Q1": "Yes"}] * 4)
+    return init_study(tmp_path / "s", export, write_prolific(tmp_path / "p.csv", {n: {} for n in range(1, 5)})).folder
+
+
+def sizes(study, **options):
+    return [len(wave.answers) for wave in load_waves(study, **options)]
+
+
+def test_a_revocation_in_a_later_waves_file_reaches_the_earlier_wave(study, tmp_path):
+    june = write_export(tmp_path / "june.csv", [{"Q1": "Yes"}] * 2, first=5)
+    add_wave(study, june, write_prolific(tmp_path / "p2.csv", {2: REVOKED, 5: {}, 6: {}}), "june")
+    (study / "withdrawn.csv").unlink()
+    assert (sizes(study), sizes(study, through="2025-06")) == ([3, 2], [3])
+
+
+def test_a_revocation_counts_when_it_comes_beside_an_old_export(study, tmp_path):
+    add_wave(study, write_export(tmp_path / "larger.csv", [{"Q1": "Yes"}] * 6))
+    add_wave(study, tmp_path / "march.csv", write_prolific(tmp_path / "p2.csv", {1: {}, 2: REVOKED}))
+    assert sizes(study) == [5]
+
+
+@pytest.mark.parametrize(("renewed", "kept"), [("2025-06-03 09:00:00", 4), ("2025-06-01 09:00:00", 3), ("", 3)])
+def test_only_a_later_submission_lifts_a_revocation(study, tmp_path, renewed, kept):
+    people = {
+        1: {"Started at": renewed},
+        9: {"Participant id": pid(1), **REVOKED, "Started at": "2025-06-02 09:00:00"},
+    }
+    add_wave(study, tmp_path / "march.csv", write_prolific(tmp_path / "p2.csv", people))
+    assert sizes(study) == [kept]
+
+
+@pytest.mark.parametrize(
+    "known_as", [lambda wave: pid(2).upper(), lambda wave: f"R_{2:015}", lambda wave: wave.answers.index[1]]
+)
+def test_a_forgotten_person_stays_out_of_later_downloads(study, tmp_path, altruism, known_as):
+    assert "row 5" in altruism("survey", "forget", study, known_as(load_wave(study))).out
+    add_wave(study, write_export(tmp_path / "larger.csv", [{"Q1": "Yes"}] * 6))
+    assert load_wave(study).excluded["reasons"].tolist() == ["consent revoked"]
+
+
+def test_forgetting_a_stranger_is_an_error(study):
+    with pytest.raises(InputError, match="no participant id, response id or pseudonym"):
+        forget(study, pid(77))

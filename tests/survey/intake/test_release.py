@@ -1,0 +1,144 @@
+import io
+import zipfile
+
+import pypdf
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from surveys import write_columns, write_study, write_table
+
+from altruism.reports import write_report
+from altruism.survey import add_code, coding_sheet, init_study, load_wave, respondent_data
+
+PEOPLE = 14
+COMMON = {
+    "yes or no": ["Yes", "No"],
+    "scale": ["Disagree", "Neutral", "Agree"],
+    "words": ["Tea", "Milk"],
+    "ticks": ["Tea;Milk", "Tea", "Milk"],
+    "numbers": [20, 31, 47],
+    "points": [1, 2, 3],
+    "nothing": [""],
+}
+PLANTED = [
+    "{}",
+    "My {} diagnosis",
+    "Tea;{}",
+    "Very {}",
+    "Yes, {}",
+    "3 - {}",
+    "{}@example.org",
+    "Other: {}",
+    "I agree, {}",
+]
+COLUMNS = st.tuples(
+    st.sampled_from(["Q{}", "Q9_{}", "Prénom {}", "consent{}", "Comments [{}]"]),
+    st.sampled_from(["QID{}", "QID{}_TEXT", "QID9_{}", "data{}"]),
+    st.sampled_from(list(COMMON)),
+    st.dictionaries(st.integers(0, PEOPLE - 1), st.sampled_from(PLANTED), max_size=PEOPLE),
+)
+
+
+def text_in(content):
+    if content.startswith(b"%PDF"):
+        return " ".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b" ".join(map(archive.read, archive.namelist()))
+    return content.decode(errors="ignore")
+
+
+def everything_handed_on(study, out, formats):
+    write_report(study, out, formats)
+    for suffix in ("csv", "xlsx", "sav"):
+        respondent_data(study).write(out / f"data.{suffix}")
+    coding_sheet(study, out / "sheet.xlsx", "AB")
+    return " ".join(text_in(file.read_bytes()) for file in [study.file, *out.rglob("*.*")]).casefold()
+
+
+def planted_study(folder, columns, as_qualtrics):
+    """An export in which each planted word, `zuzu` and a number, occurs once. Only `why` is released."""
+    cells = {("why", "Why?", "QID99_TEXT"): [f"Because of lulu{row}" for row in range(PEOPLE)]}
+    for n, (name, import_id, common, planted) in enumerate(columns, 1):
+        usual = (COMMON[common] * PEOPLE)[:PEOPLE]
+        column = [planted[row].format(f"zuzu{n}x{row}") if row in planted else usual[row] for row in range(PEOPLE)]
+        cells[name.format(n), f"Question - {n}", import_id.format(n)] = column
+    if as_qualtrics:
+        export = write_columns(folder / "e.csv", cells)
+    else:
+        export = write_table(folder / "e.csv", {name: column for (name, _, _), column in cells.items()})
+    study = init_study(folder / "study", export)
+    if any("In study.toml" in note for note in study.notes):  # nothing leaves a study that has an open question
+        return None
+    add_code(study, "warm", questions=["why"])
+    return study
+
+
+@settings(max_examples=20)
+@given(st.lists(COLUMNS, min_size=3, max_size=8), st.booleans())
+def test_a_word_that_one_person_typed_leaves_only_if_its_question_is_released(tmp_path_factory, columns, as_qualtrics):
+    folder = tmp_path_factory.mktemp("planted")
+    study = planted_study(folder, columns, as_qualtrics)
+    text = (
+        everything_handed_on(study, folder / "out", "html,xlsx") if study else (folder / "study/study.toml").read_text()
+    )
+    assert "zuzu" not in text and ("lulu3" in text) == bool(study)
+
+
+def test_no_format_holds_a_planted_word_and_each_says_what_is_held_back(tmp_path):
+    columns = [("Q{}", "QID{}", common, {0: "My {} diagnosis"}) for common in COMMON]
+    study = planted_study(tmp_path, columns, as_qualtrics=True)
+    assert "zuzu" not in everything_handed_on(study, tmp_path / "out", None)
+    for file in [study.file, *(tmp_path / "out").glob("report.*"), *(tmp_path / "out").glob("data*.[xs]*")]:
+        assert "Held back" in text_in(file.read_bytes()), file.name
+
+
+def wave_of(tmp_path, cells, settings="", name="Q1"):
+    return load_wave(write_study(tmp_path, [{name: cell} for cell in cells], settings))
+
+
+DRINKS = ["Tea"] * 3 + ["Kvass", "Kvass", "Mead"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "choices"),
+    [
+        ("", ("Tea", "Other answers")),
+        ("[survey.question.Q1]\nrelease = true", ("Kvass", "Mead", "Tea")),
+        ('[survey.question.Q1]\nchoices = ["Tea", "Mead", "Kvass"]', ("Tea", "Mead", "Kvass")),
+        ('[survey.headline]\nquestion = "Q1"\nanswer = "Mead"', ("Mead", "Tea", "Other answers")),
+    ],
+)
+def test_rare_answers_count_together_unless_the_analyst_names_them(tmp_path, settings, choices):
+    wave = wave_of(tmp_path, DRINKS, settings)
+    assert (wave.questions["Q1"].choices, wave.answers["Q1"].count()) == (choices, 6)
+
+
+def test_only_analysed_people_make_an_answer_common(tmp_path):
+    responses = [*[{"Q1": "Tea"}] * 3, *[{"Q1": "Mead"}] * 2, {"Q1": "Mead", "Finished": "False"}]
+    assert load_wave(write_study(tmp_path, responses)).questions["Q1"].choices == ("Tea", "Other answers")
+
+
+def test_a_name_that_suggests_an_identifier_needs_five_people(tmp_path):
+    wave = wave_of(tmp_path, ["Leeds"] * 5 + ["Hull"] * 4, name="city")
+    assert wave.questions["city"].choices == ("Leeds", "Other answers")
+
+
+@pytest.mark.parametrize(
+    ("settings", "released", "exported"),
+    [
+        ("", "no", False),
+        ('[[survey.table]]\nquestions = "Q1_TEXT"', "summaries", False),
+        ("[survey.question.Q1_TEXT]\nrelease = true", "yes", True),
+    ],
+)
+def test_numbers_that_tell_people_apart_stay_in_until_named(tmp_path, settings, released, exported):
+    wave = wave_of(tmp_path, range(700, 720), settings, "Q1_TEXT")
+    assert (wave.released["Q1_TEXT"], "Q1_TEXT" in wave.answers) == (released, released != "no")
+    assert ("Q1_TEXT" in respondent_data(tmp_path).data) == exported
+
+
+def test_coding_a_box_where_most_said_no_shows_coders_the_comments_and_readers_none(tmp_path):
+    write_study(tmp_path, [{"Q1": cell} for cell in ["No"] * 9 + ["My knee hurts"]])
+    wave = load_wave(tmp_path, release=["Q1"])
+    assert (wave.texts["Q1"].iloc[-1], wave.questions["Q1"].choices) == ("My knee hurts", ("No", "Other answers"))

@@ -1,0 +1,27 @@
+import pytest
+from surveys import counts, write_rows
+
+from altruism.data.errors import InputError
+from altruism.survey import count
+
+ROWS = [["id", "hours", "tea"], *([n + 1, n, "Yes"] for n in range(9))]
+
+
+@pytest.mark.parametrize(
+    "added",
+    [[["Total", 36, ""], ["Average", 4, ""]], [["Summe", 36, 9]], [["Écart type", "2.74", ""]], [["TOTAL:", "", ""]]],
+)
+def test_rows_that_sum_up_are_left_out_and_named(tmp_path, added):
+    path = write_rows(tmp_path / "e.csv", [*ROWS, *added])
+    assert (counts(path, "tea"), count(path, "hours").base) == ({"Yes": 9}, 9)
+    assert count(path, "tea").notes[0].startswith("Left out as totals or averages: row 11")
+
+
+@pytest.mark.parametrize("last", [["late", 4, "Yes"], ["", 4, "Yes"], ["", 4, ""], ["extra", 35, ""]])
+def test_a_last_respondent_with_an_odd_id_stays(tmp_path, last):
+    assert count(write_rows(tmp_path / "e.csv", [*ROWS, last]), "hours").base == 10
+
+
+def test_a_sum_without_a_label_is_not_guessed(tmp_path):
+    with pytest.raises(InputError, match="row 11: may be a row of totals"):
+        count(write_rows(tmp_path / "e.csv", [*ROWS, ["", 36, ""]]), "hours")
