@@ -163,7 +163,7 @@ def read_responses(
     families = question_columns(export)
     names = ColumnNames([*recorded, *families, *export.columns, *demographics])
     declared = declarations(names, settings, wave, f"{study.file}, wave {wave.name!r}")
-    if column := _column_of_marks(export, marked, recorded):
+    if column := _id_column_in_use(export, wave, marked, recorded):
         declared[column] = msgspec.structs.replace(declared[column], use="response id")
     earlier = _earlier_decisions(last, names, settings, wave)
     decisions = _decisions(export, families, declared, recorded, earlier, {names.find(name) for name in settings.named})
@@ -184,13 +184,18 @@ def _read_with(wave: WaveSettings) -> tuple[str, ...]:
     return Path(wave.definition).name, wave.sheet, wave.encoding
 
 
-def _column_of_marks(export: Export, marked: Collection[str], recorded: Mapping[str, Decision]) -> str | None:
-    """The column by which stored marks name responses, which must stay the id whatever else it looks like."""
+def _id_column_in_use(
+    export: Export, wave: WaveSettings, marked: Collection[str], recorded: Mapping[str, Decision]
+) -> str | None:
+    """The column by which marks or pseudonyms already name responses. It stays the id, whatever it looks like."""
     column = export.named(*ID_NAMES)
     if column is None or column in recorded:
         return column if column and recorded[column].declared.use == "response id" else None
-    is_used = marked and column not in response_id_column(export) and not export.tally(column).keys().isdisjoint(marked)
-    return column if is_used else None
+    if not (marked or wave.key) or column in response_id_column(export):
+        return None
+    values = export.tally(column)
+    is_in_use = not values.keys().isdisjoint(marked) if marked else len(values) == values.total()
+    return column if is_in_use else None
 
 
 def _earlier_decisions(

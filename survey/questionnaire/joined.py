@@ -159,11 +159,11 @@ def _one_head(joined: Iterable[tuple[str, ...]]) -> bool:
 def _recur(splits: dict[str, tuple[str, ...]], joined: dict[str, tuple[str, ...]], tally: Tally) -> bool:
     """Whether most pieces that people gave turn up in several combinations, as choices do and clauses do not."""
     combinations = Counter(piece for pieces in splits.values() for piece in set(pieces))
-    given = [(piece, tally[cell]) for cell, pieces in joined.items() for piece in pieces]
-    recurring = sum(count for piece, count in given if combinations[piece] > 1)
-    repeated = any(tally[cell] > 1 for cell in joined)
-    total = sum(count for _, count in given)
-    return 2 * recurring > total or (repeated and 2 * recurring == total)
+    # Where several people gave one combination, those cells tell more than a stray typed one.
+    repeated = [cell for cell in joined if tally[cell] > 1]
+    given = [(piece, tally[cell]) for cell in repeated or joined for piece in joined[cell]]
+    recurring, total = sum(count for piece, count in given if combinations[piece] > 1), sum(n for _, n in given)
+    return 2 * recurring > total or (2 * recurring == total and bool(repeated))
 
 
 def _rejoined(splits: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:

@@ -15,17 +15,23 @@ _USUAL_CODE = re.compile(r"-(9+[6-9]?|([6-8])\2+)")
 BLANK_WORDS = {"NA", "NaN", "#N/A", "#NULL!", "."}
 """What R, pandas, Excel and SPSS write for an empty cell."""
 UNANSWERED_DOUBT = "may be an answer, or the code for seen but not answered"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _MOST_POINTS = 12
 _HEAP = 3
 
 
+def narrow(text: str) -> str:
+    """Text with the full-width letters and digits of East Asian keyboards as ordinary ones."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
+
+
 def is_number(cell: str) -> bool:
     """Leading zeros make an id or a postcode, not a number."""
-    return bool(_NUMBER.fullmatch(cell))
+    return bool(_NUMBER.fullmatch(narrow(cell)))
 
 
 def whole_number(cell: str) -> int | None:
-    return int(found[1]) if (found := _WHOLE.fullmatch(cell)) else None
+    return int(found[1]) if (found := _WHOLE.fullmatch(narrow(cell))) else None
 
 
 def are_points(cells: Iterable[str]) -> bool:
@@ -85,7 +91,7 @@ def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], st
 
 def _rough_value(cell: str) -> float:
     """Close enough to tell where a number lies among others, whatever its decimal mark."""
-    digits = re.sub(r"[ '’\xa0\u202f]|[.,](?=.*[.,])", "", cell)
+    digits = re.sub(r"[ '’\xa0\u202f]|[.,](?=.*[.,])", "", narrow(cell))
     return float(digits.replace("−", "-").replace(",", "."))
 
 

@@ -46,6 +46,12 @@ _OTHER_CHECKS = re.compile(
 )
 _TIMER = re.compile(r"(first|last)[ _]?click|page[ _]?submit|click[ _]?count", re.IGNORECASE)
 _BROWSER = re.compile(r"browser|version|os|operating[ _]?system|resolution|user[ _]?agent", re.IGNORECASE)
+_ONLY_IN_QUALTRICS = ("recordeddate", "durationinseconds", "distributionchannel", "responseset")
+_STATE_VALUES = {
+    "status": re.compile("|".join([*REAL_STATUSES, OTHER_STATUSES])),
+    "finished": re.compile("|".join(TRUE | FALSE)),
+    "progress": re.compile(r"\d{1,3}%?"),
+}
 _MOSTLY = 0.75
 
 
@@ -96,28 +102,18 @@ def _page_detail(column: ExportColumn) -> str:
     return "a detail of the browser" if _BROWSER.fullmatch(last_words) else ""
 
 
-def _has(names: Iterable[str], *keys: str) -> int:
-    return len(set(keys).intersection(map(name_key, names)))
+def _has(names: Iterable[str], *keys: str) -> bool:
+    return not set(keys).isdisjoint(map(name_key, names))
 
 
 def _is_qualtrics_state(export: Export, column: ExportColumn) -> bool:
     """Without an ImportId, `Status`, `Finished` and `Progress` are Qualtrics' only in the company of its columns."""
-    company = _has(
-        export.top, "startdate", "enddate", "recordeddate", "durationinseconds", "distributionchannel", "responseset"
-    )
-    own_ids = any(cells and re.fullmatch(r"R_\w+", cells[0]) for cells in export.top.values())
-    statuses = {folded(cell) for name, cells in export.top.items() if name_key(name) == "status" for cell in cells}
-    worded = bool(statuses & {"ip address", "survey preview", "survey test"})
-    if own_ids or company > 1:
+    if any(cells and re.fullmatch(r"R_\w+", cells[0]) for cells in export.top.values()):
         return True
-    pattern = {
-        "status": "|".join([*REAL_STATUSES, OTHER_STATUSES]),
-        "finished": "|".join(TRUE | FALSE),
-        "progress": r"\d{1,3}%?",
-    }
-    return worded and all(
-        re.fullmatch(pattern[name_key(column.name)], folded(cell)) for cell in export.tally(column.name)
-    )
+    statuses = {folded(cell) for name, cells in export.top.items() if name_key(name) == "status" for cell in cells}
+    has_company = _has(export.top, *_ONLY_IN_QUALTRICS) or not statuses.isdisjoint(["ip address", "survey preview"])
+    values = _STATE_VALUES[name_key(column.name)]
+    return has_company and all(values.fullmatch(folded(cell)) for cell in export.tally(column.name))
 
 
 def response_id_column(export: Export) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """When two cells are the same answer."""
 
 from ..readers.columns import one_line
-from .numbers import whole_number
+from .numbers import narrow, whole_number
 
 
 def fold(answer: str) -> str:
-    """An answer without the differences of case, spacing and saving that do not make it another."""
-    number = whole_number(answer)
-    return one_line(answer).casefold().replace("’", "'") if number is None else str(number)
+    """An answer without the differences of case, spacing, a full stop or saving that do not make it another."""
+    if (number := whole_number(answer)) is not None:
+        return str(number)
+    folded = narrow(one_line(answer)).casefold().replace("’", "'")
+    return folded.removesuffix(".") if folded[-2:-1].isalpha() else folded

@@ -14,7 +14,7 @@ from ...data.tables import Cells, TableFile, TableSource, open_table
 from .columns import ExportColumn
 from .definition import read_definition
 from .headers import ExportHeader, read_header
-from .summary_rows import confirmed_summaries, possible_summaries
+from .summary_rows import confirmed_summaries, possible_summaries, starts_with_heading
 
 Tally = Counter[str]
 """How often each filled cell occurs, the commonest first."""
@@ -22,7 +22,7 @@ Tally = Counter[str]
 
 @dataclass(frozen=True, eq=False)
 class Export:
-    """`top` has the first cells of every column, read or not. `summaries` are the rows of totals that were left out.
+    """`top` has the first cells of every column, read or not. `summaries` are the added rows that were left out.
 
     `unlabelled` are the questions that a .qsf was given for and does not describe.
     """
@@ -83,11 +83,11 @@ class ExportFile:
         wanted = set(self.columns if names is None else [first, *names])
         columns = {name: column for name, column in self.columns.items() if name in wanted}
         cells = self.file.read({name: column.position for name, column in columns.items()}, self.header.last_row)
-        summaries = []
+        summaries = [0] if starts_with_heading(self.top) else []
         if candidates := possible_summaries(cells, first):
             if len(columns) < len(self.columns):  # any column may hold the sums that give such a row away
                 return self.read()
-            summaries = confirmed_summaries(cells, first, candidates)
+            summaries += confirmed_summaries(cells, first, candidates)
         left_out = tuple(cells.rows[summaries].tolist())
         cells = cells.take(np.delete(np.arange(len(cells.rows)), summaries)) if summaries else cells
         export = Export(columns, cells, self.top, self.header.time_zone, left_out, self.unlabelled)

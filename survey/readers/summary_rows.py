@@ -1,6 +1,7 @@
-"""Rows of totals and averages, which someone added under the responses in a spreadsheet."""
+"""Rows that someone added to the responses in a spreadsheet: units above them, totals and averages below."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -12,16 +13,29 @@ _LEAST_RESPONSES = 2
 _SUMMARY_WORD = re.compile(r"((grand|sub) ?)?totals?|sum|average|avg|mean|median", re.IGNORECASE)
 
 
+def starts_with_heading(top: Mapping[str, list[str]]) -> bool:
+    """Whether the first row is more of the header: it has no digit in any of several columns of numbers or dates."""
+    filled = [(cells[0], list(filter(None, cells[1:]))) for cells in top.values() if cells]
+    above_numbers = [first for first, rest in filled if len(rest) > 3 and all(map(_has_digit, rest))]
+    is_worded = len(above_numbers) > 1 and any(above_numbers) and not any(map(_has_digit, above_numbers))
+    is_no_answer = all(first not in rest and first.casefold() not in ("na", "n/a") for first, rest in filled)
+    return is_worded and is_no_answer
+
+
+def _has_digit(cell: str) -> bool:
+    return bool(re.search(r"\d", cell))
+
+
 def possible_summaries(cells: Cells, first: str) -> list[int]:
     """The positions of the last rows whose first cell is unlike those above: a word or a blank under ids or dates."""
     values, positions = cells.distinct(first)
     start = max(_LEAST_RESPONSES, len(positions) - _LAST_ROWS)
-    numbered = all(re.search(r"\d", values[position]) for position in positions[: min(start, 50)])
+    numbered = all(_has_digit(values[position]) for position in positions[1 : min(start, 50)])
     odd = []
     for row in reversed(range(start, len(positions))):
         label = values[positions[row]]
         is_word = _SUMMARY_WORD.fullmatch(label.strip(" :")) and np.count_nonzero(positions == positions[row]) == 1
-        if not (is_word or (numbered and not re.search(r"\d", label))):
+        if not (is_word or (numbered and not _has_digit(label))):
             break
         odd.insert(0, row)
     return odd
@@ -36,7 +50,8 @@ def confirmed_summaries(cells: Cells, first: str, candidates: list[int]) -> list
         label = labels[positions[row]]
         filled = [(values, places) for values, places in others if values[places[row]]]
         sums_up = [_sums_up(values, places[: candidates[0]], values[places[row]]) for values, places in filled]
-        if _SUMMARY_WORD.fullmatch(label.strip(" :")) or (label and sums_up and all(sums_up)):
+        is_rule = not filled and not any(map(str.isalnum, label))  # a line of dashes, or the like
+        if is_rule or _SUMMARY_WORD.fullmatch(label.strip(" :")) or (label and sums_up and all(sums_up)):
             confirmed.append(row)
         elif sums_up and all(sums_up) and _is_unheard_of(filled, row):
             raise InputError(

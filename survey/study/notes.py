@@ -9,7 +9,7 @@ from ..readers.export import Export
 
 def reading_notes(export: Export, decisions: Mapping[str, Decision]) -> Iterator[str]:
     if export.summaries:
-        yield f"Left out as totals or averages: row {', '.join(map(str, export.summaries))}."
+        yield f"Left out as headings or totals: row {', '.join(map(str, export.summaries))}."
     asked = {name: decision for name, decision in decisions.items() if decision.role == "question"}
     unlabelled = [name for name, d in asked.items() if not set(export.unlabelled).isdisjoint(d.parts or [name])]
     if unlabelled:

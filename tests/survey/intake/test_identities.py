@@ -67,3 +67,9 @@ def test_without_ids_or_times_the_same_few_answers_prove_nothing(tmp_path):
     with pytest.raises(InputError, match=r"no ids or times.*--wave"):
         add_wave(study, later)
     assert len(add_wave(study, later, wave="two").wave.answers) == 10
+
+
+def test_a_wave_without_a_record_keeps_the_id_column_behind_its_pseudonyms(tmp_path):
+    write_table(tmp_path / "e.csv", {"Response": ["I like it", "Too slow"], "q": ["Yes", "No"]})
+    (tmp_path / "study.toml").write_text('format = 1\n[[survey.wave]]\nname = "1"\nexport = "e.csv"\nkey = "k"')
+    assert load_wave(tmp_path).response_ids.tolist() == ["I like it", "Too slow"]

@@ -24,6 +24,9 @@ def plain(tmp_path, cells, separator=","):
         (["1,2,3", "2", "1,3"], {"1": 2, "2": 2, "3": 2}),
         (["1,2", "1,3", "2,3", "3,4", "4"], {"1": 2, "2": 2, "3": 3, "4": 2}),
         (["Tea;Milk;", "Tea;", "Milk;Juice;", "Juice;"], {"Juice": 2, "Milk": 2, "Tea": 2}),
+        (["Tea;Milk", "Tea;Milk", "Tea", "x;y"], {"Milk": 2, "Tea": 3, "x": 1, "y": 1}),
+        (["Tea", "Tea", "tea.", "Ｔｅａ"], {"Tea": 4}),
+        (["１２.５", "12.5", "30"], {"12.5": 2, "30": 1}),
         (["Tea;", "Milk;", "Tea;"], {"Milk": 1, "Tea": 2}),
         (["Dawn|Noon", "Dusk", "Noon|Dusk", "Dawn"], {"Dawn": 2, "Dusk": 2, "Noon": 2}),
         (["Amazon", "Etsy", "Amazon, Etsy", "Amazon, eBay", "Etsy, eBay"], {"Amazon": 3, "eBay": 2, "Etsy": 3}),
@@ -168,6 +171,7 @@ def test_timers_browser_details_and_scores_belong_to_the_platform(tmp_path, name
         {"id": [1, 1, 1, 2, 2, 2] * 2},
         {"Response ID": range(12), "Status": [0, 1] * 6},
         {"Book": list("abc") * 4, "Finished": ["Yes", "No"] * 6, "Progress": [100, 40] * 6},
+        {"Start date": ["2025-01-01"] * 12, "End date": ["2025-01-02"] * 12, "Status": [1, 2] * 6},
         {"Date submitted": ["2025-01-01", ""] * 6},
     ],
 )
@@ -197,3 +201,8 @@ def test_spss_labels_keep_their_order_and_missing_values_count_apart(tmp_path, l
     pyreadstat.write_sav(frame, tmp_path / "e.sav", variable_value_labels={"q": labels}, missing_ranges=ranges)
     assert list(counts(tmp_path / "e.sav", "q").items()) == list(expected.items())
     assert count(tmp_path / "e.sav", "q").base == base
+
+
+def test_a_cleaned_qualtrics_file_is_known_by_the_columns_that_remain(tmp_path):
+    columns = {"duration_in_seconds": [60, 5], "finished": [1, 0], "tea": ["Yes", "No"]}
+    assert counts(write_table(tmp_path / "e.csv", columns), "tea") == {"Yes": 1}
