@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 commands = typer.Typer()
-codes = typer.Typer(help="Add, rename or merge codes, keeping the work done.", no_args_is_help=True)
+codes = typer.Typer(help="Add, rename, merge or unmerge codes, keeping the work done.", no_args_is_help=True)
 commands.add_typer(codes, name="code")
 
 Label = Annotated[str, typer.Option(metavar="TEXT", help="What the report calls the theme.")]
@@ -111,6 +111,8 @@ def agreement(
     if unresolved:
         step = f"Settle them in {out} and merge it." if out else "--out FILE writes them to a workbook."
         note(f"Unresolved disagreements, by the {found.rule} rule: {unresolved:,}. {step}")
+        if reviews := (found.disagreements["review"].notna() & found.disagreements["final"].isna()).sum():
+            note(f"Among them are rulings to review, as a coder has since revised her mark: {reviews:,}.")
     elif out:
         note("No disagreement is unresolved, so no workbook was written.")
 
@@ -172,8 +174,10 @@ def themes(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = Fals
         say(f"No answer of wave {found.wave} has been coded yet.")
     if (table["method"] == "incomplete").any():
         note("An incomplete theme has no share: code the rest, or a random sample (`altruism survey sheet --sample`).")
-    if found.uncounted:
-        note(f"Marks not counted, as their response or question is not analysed: {found.uncounted:,}.")
+    if found.outdated:
+        note(f"Marks not counted, as a later download changed the answer: {found.outdated:,}. Use `sheet --uncoded`.")
+    if unused := found.uncounted - found.outdated:
+        note(f"Marks not counted, as their response, question or code is not analysed: {unused:,}.")
 
 
 @codes.command("add")
@@ -219,6 +223,17 @@ def merge_codes(
     say(f"Merged into {into}. The codes are now: {', '.join(change.codebook.names)}.")
     if change.reopened:
         note(f"Marks to make again, as one part was 0 and another blank: {change.reopened:,}. Use `sheet --uncoded`.")
+
+
+@codes.command("unmerge")
+def unmerge_code(study: Study, code: Annotated[str, typer.Argument(metavar="CODE", help="A merged code.")]) -> None:
+    """Undo a merge. The parts come back with their marks."""
+    from ..survey.coding.editing import unmerge_code
+
+    change = unmerge_code(study, code)
+    say(f"Unmerged {code}. The codes are now: {', '.join(change.codebook.names)}.")
+    if change.reopened:
+        note(f"Marks made on the merged code alone, to make again: {change.reopened:,}. Use `sheet --uncoded`.")
 
 
 def _with_interval(table: pd.DataFrame, name: str, prefix: str, shown: str) -> pd.Series:

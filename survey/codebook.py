@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +18,8 @@ from ..data.tables import read_table
 CODEBOOK_FILE, CODES_FILE, SUGGESTIONS_FILE = "codebook.csv", "codes.csv", "suggestions.csv"
 
 _OPTIONAL = {"label": ("theme",), "description": ("definition",), "questions": ("question",), "formerly": ()}
-_COLUMNS = ["code", *_OPTIONAL]
+_SELDOM = {"merged_into": (), "proposed": ()}
+_COLUMNS = ["code", *_OPTIONAL, *_SELDOM]
 
 
 @dataclass(frozen=True)
@@ -31,20 +33,42 @@ class Code:
     formerly: tuple[str, ...] = ()
     extras: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """The analyst's own columns, which a rewritten codebook keeps."""
+    parts: tuple["Code", ...] = ()
+    """The codes that were merged into this one, as they were then."""
+    proposed: str = ""
+    """Says of a draft that a machine made it. Empty once a person has accepted it."""
+
+    @property
+    def keys(self) -> set[str]:
+        return set(map(code_key, (self.name, *self.formerly)))
+
+    @property
+    def family(self) -> list["Code"]:
+        """Its parts, innermost first, and then itself."""
+        return [*(member for part in self.parts for member in part.family), self]
+
+    @property
+    def stored_as(self) -> str:
+        """What its marks are stored under. Those of a merged code name the parts, so no later change misreads them."""
+        return "|".join(sorted(member.name for member in self.family if not member.parts))
 
 
 @dataclass(frozen=True)
 class Codebook:
-    """Codes in the analyst's order. No two share a name, present or former, however it is cased or spaced."""
+    """Codes in the analyst's order. No two share a name, present or former, however it is cased or spaced.
+
+    The `proposed` themes are drafts. They are not among the codes until a person accepts them.
+    """
 
     source: str
     codes: tuple[Code, ...] = ()
+    proposed: tuple[Code, ...] = ()
 
     def __post_init__(self) -> None:
         for code in self:
             if not code.name.strip() or "|" in code.name:
                 raise InputError(f"{self.source}: {code.name!r} cannot name a code. Use some text without '|'.")
-            for name in (code.name, *code.formerly):
+            for name in (name for member in code.family for name in (member.name, *member.formerly)):
                 if (owner := self._by_key[code_key(name)]) is not code:
                     raise InputError(f"{self.source}: the name {name!r} is taken by {owner.name!r}. Use another.")
 
@@ -53,14 +77,14 @@ class Codebook:
 
     @cached_property
     def _by_key(self) -> Mapping[str, Code]:
-        return {code_key(name): code for code in reversed(self.codes) for name in (code.name, *code.formerly)}
+        return {key: code for code in reversed(self.codes) for member in code.family for key in member.keys}
 
     @property
     def names(self) -> list[str]:
         return [code.name for code in self]
 
     def get(self, name: str) -> Code | None:
-        """The code that has or had this name."""
+        """The code that has or had this name, or that took in the one that had."""
         return self._by_key.get(code_key(name))
 
     def find(self, name: str, place: str = "") -> Code:
@@ -68,10 +92,18 @@ class Codebook:
             return code
         raise unknown("code", name, self.names, place or self.source)
 
+    def stored_as(self, name: str, place: str = "") -> str:
+        """The present spelling of what a mark names: a code, a part of one, or parts joined by `|`."""
+        parts = set()
+        for each in split_names(name) or [name]:
+            meant = next(member for member in self.find(each, place).family if code_key(each) in member.keys)
+            parts.update(split_names(meant.stored_as))
+        return "|".join(sorted(parts))
+
     def tidy(self) -> pd.DataFrame:
-        rows = [(c.name, c.label, c.description, "|".join(c.questions), "|".join(c.formerly)) for c in self]
-        extras = pd.DataFrame([dict(code.extras) for code in self], dtype="str").fillna("")
-        return pd.DataFrame(rows, columns=_COLUMNS, dtype="str").join(extras)
+        rows = pd.DataFrame(_rows([*self.codes, *self.proposed]), dtype="str")
+        rows = rows.reindex(columns=list(dict.fromkeys([*_COLUMNS, *rows]))).fillna("")
+        return rows.drop(columns=[name for name in _SELDOM if (rows[name] == "").all()])
 
     def _repr_html_(self) -> str:
         return self.tidy().to_html(index=False, border=0)
@@ -83,18 +115,45 @@ def read_codebook(source: StudySource | pd.DataFrame = None) -> Codebook:
         source = open_study(source).folder / CODEBOOK_FILE
         if not source.exists():
             return Codebook(str(source))
-    table = read_table(source, {"code": ()}, _OPTIONAL)
+    table = read_table(source, {"code": ()}, _OPTIONAL | _SELDOM)
     table.require_filled("code")
-    table.require_unique("code")
-    extras = [name for name in table.columns if name not in _COLUMNS]
-    rows = table.frame().reindex(columns=_COLUMNS + extras, fill_value="").to_numpy()
-    codes = (
-        Code(
-            name, label or name, meaning, split_names(asked), split_names(former), tuple(zip(extras, rest, strict=True))
+    rows = table.frame().reindex(columns=list(dict.fromkeys([*_COLUMNS, *table.columns])), fill_value="")
+    table.take((rows["merged_into"] == "").to_numpy()).require_unique("code")
+    within = defaultdict(list)
+    for number, row in rows.to_dict("index").items():
+        within[tuple(map(code_key, split_names(row["merged_into"])))].append((number, row))
+    codes = _codes(within, ())
+    for (number, row), *_ in within.values():
+        raise InputError(
+            f"{table.place(number, 'merged_into')}: no code is called {row['merged_into']!r}. Give that code its name "
+            "back, or correct this cell. `altruism survey code` renames a merged code or undoes the merge."
         )
-        for name, label, meaning, asked, former, *rest in rows
+    return Codebook(table.source, tuple(c for c in codes if not c.proposed), tuple(c for c in codes if c.proposed))
+
+
+def _codes(within: dict[tuple[str, ...], list], path: tuple[str, ...]) -> tuple[Code, ...]:
+    """Take out the codes that were merged into the one at `path`, with their own parts."""
+    return tuple(
+        Code(
+            name=row["code"],
+            label=row["label"] or row["code"],
+            description=row["description"],
+            questions=split_names(row["questions"]),
+            formerly=split_names(row["formerly"]),
+            extras=tuple((name, cell) for name, cell in row.items() if name not in _COLUMNS),
+            parts=_codes(within, (*path, code_key(row["code"]))),
+            proposed=row["proposed"],
+        )
+        for _, row in within.pop(path, ())
     )
-    return Codebook(table.source, tuple(codes))
+
+
+def _rows(codes: Sequence[Code], path: tuple[str, ...] = ()) -> Iterator[dict[str, str]]:
+    for code in codes:
+        lists = map("|".join, (code.questions, code.formerly, path))
+        cells = (code.name, code.label, code.description, *lists, code.proposed)
+        yield dict(zip(_COLUMNS, cells, strict=True)) | dict(code.extras)
+        yield from _rows(code.parts, (*path, code.name))
 
 
 def code_key(name: str) -> str:

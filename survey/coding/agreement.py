@@ -7,9 +7,10 @@ import pandas as pd
 
 from ...data.results import Result
 from ...data.study import StudySource
-from .coded import CodedWave, WaveSource, cell_positions, open_coding
-from .marks import ADJUDICATED
+from .coded import CodedWave, WaveSource, cell_positions, marks_by_coder, open_coding
+from .marks import ADJUDICATED, AIDED
 from .reliability import Reliability, reliability
+from .rulings import in_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,8 @@ class Agreement(Result):
     """`statistics` has a row for each question and code, from the coders' marks before adjudication.
 
     `disagreements` has a row for each answer and code on which they differ, with each coder's mark in `marks`
-    and the `final` code, which is NaN while it is unresolved.
+    and the `final` code, which is NaN while it is unresolved. It also has the rulings that are up for `review`, as a
+    coder has revised a mark that they settled.
     """
 
     wave: str
@@ -35,7 +37,8 @@ def agreement(study: StudySource = None, wave: WaveSource = None) -> Agreement:
 
 
 def agreement_statistics(coded: CodedWave) -> pd.DataFrame:
-    marks, rows, columns = _independent_marks(coded)
+    marks = marks_by_coder(coded.marks[(coded.marks["coder"] != ADJUDICATED) & ~coded.marks["picked"].isin(AIDED)])
+    rows, columns = cell_positions(marks.index)
     values, records = marks.to_numpy(float), []
     for question, codes in coded.scheme.items():
         asked = coded.asked(question)
@@ -47,17 +50,13 @@ def agreement_statistics(coded: CodedWave) -> pd.DataFrame:
 
 
 def disagreements(coded: CodedWave) -> pd.DataFrame:
-    marks, rows, columns = _independent_marks(coded)
-    differ = (marks.max(axis="columns") > marks.min(axis="columns")).to_numpy()
-    rows, columns = rows[differ], columns[differ]
-    told = [
-        ", ".join(f"{coder} {mark:.0f}" for coder, mark in zip(marks.columns, row, strict=True) if not np.isnan(mark))
-        for row in marks.to_numpy()[differ]
-    ]
-    answers = coded.answers.index[rows].to_frame(index=False)
-    return answers.assign(code=coded.applies.columns[columns], marks=told, final=coded.final.to_numpy()[rows, columns])
-
-
-def _independent_marks(coded: CodedWave) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     marks = coded.by_coder.drop(columns=ADJUDICATED, errors="ignore")
-    return marks, *cell_positions(marks.index)
+    final = coded.final.to_numpy()[cell_positions(marks.index)]
+    listed = (marks.max(axis="columns") > marks.min(axis="columns")).to_numpy() | np.isnan(final)
+    marks = marks[listed]
+    rows, columns = cell_positions(marks.index)
+    review = coded.marks[coded.marks["review"]].set_index(["row", "column"])["value"].reindex(marks.index)
+    answers = coded.answers.index[rows].to_frame(index=False)
+    return answers.assign(
+        code=coded.applies.columns[columns], marks=in_words(marks), final=final[listed], review=review.to_numpy()
+    )

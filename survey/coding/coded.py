@@ -9,12 +9,17 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name, name_key
 from ...data.study import Study, StudySource, open_study
-from ..codebook import CODES_FILE, Codebook, read_codebook
+from ..codebook import CODES_FILE, Code, Codebook, read_codebook
+from ..intake.reading import read_downloads
+from ..intake.responses import Responses
 from ..intake.wave import Wave
 from ..intake.waves import load_wave, load_waves
 from ..settings import SurveySettings
 from ..settings.coding import Coding
-from .marks import ADJUDICATED, each_distinct, read_marks, settle
+from .marks import ADJUDICATED, AIDED, each_distinct, read_marks
+from .merged_codes import marks_by_code
+from .originals import fingerprints, original_fingerprints
+from .rulings import settle
 
 WaveSource = Wave | str | None
 
@@ -61,21 +66,55 @@ class CodedWave:
         return pd.DataFrame(applies, index=self.answers.index, dtype=bool).rename_axis(columns="code")
 
     @cached_property
+    def responses(self) -> Responses:
+        """The download, for comparing marks with the texts that they were made on."""
+        return read_downloads(self.study, self.wave.name).responses[-1]
+
+    @cached_property
+    def current(self) -> pd.DataFrame:
+        """The stored marks, except those made on a text that a later download has changed."""
+        tied = self.stored[self.stored["fingerprint"] != ""]
+        rows = self.rows_in(tied)
+        tied, (marked, places) = tied[rows >= 0], np.unique(rows[rows >= 0], return_inverse=True)
+        # Most answers are shown as they were typed, which spares reading the download again.
+        shown = fingerprints(self.answers["text"].iloc[marked].tolist())[places]
+        if (doubtful := tied[tied["fingerprint"] != shown]).empty:
+            return self.stored
+        changed = doubtful["fingerprint"] != original_fingerprints(self.responses, doubtful)
+        return self.stored.drop(doubtful.index[changed])
+
+    @cached_property
     def marks(self) -> pd.DataFrame:
         """The marks that count, with the `row` of their answer and the `column` of their code in `applies`."""
-        columns = self.applies.columns.get_indexer(pd.Index(self.stored["code"]))
-        marks = self.stored.assign(row=self.rows_in(self.stored), column=columns)
+        return self._placed(marks_by_code(self.current, self.codebook, self.settings.rule, self._is_meant))
+
+    @property
+    def uncounted(self) -> int:
+        """How many stored marks bear on no code of any answer that is analysed."""
+        names = {member.stored_as: code.name for code in self.codebook for member in code.family}
+        return len(self.stored) - len(self._placed(self.current.assign(code=self.current["code"].map(names))))
+
+    def _placed(self, marks: pd.DataFrame) -> pd.DataFrame:
+        marks = marks.assign(row=self.rows_in(marks), column=self.applies.columns.get_indexer(pd.Index(marks["code"])))
         marks = marks[(marks["row"] >= 0) & (marks["column"] >= 0)]
         return marks[self.applies.to_numpy(bool)[marks["row"], marks["column"]]]
+
+    def _is_meant(self, code: Code, questions: pd.Series) -> pd.Series:
+        return questions.isin(list(map(self.wave.present_name, code.questions))) | (not code.questions)
 
     @cached_property
     def by_coder(self) -> pd.DataFrame:
         """A column for each coder, and a row for each marked cell: a `row` and a `column` of `applies`."""
-        return self.marks.pivot(index=["row", "column"], columns="coder", values="value")
+        return marks_by_coder(self.marks)
 
     @cached_property
     def _settled(self) -> pd.Series:
-        return settle(self.by_coder, self.settings.rule)
+        """A ruling that is up for review leaves its code unresolved, unless the coders have come round to it."""
+        settled = settle(self.by_coder, self.settings.rule)
+        cells = pd.MultiIndex.from_frame(self.marks.loc[self.marks["review"], ["row", "column"]])
+        agreed = settle(self.by_coder.loc[cells].drop(columns=ADJUDICATED, errors="ignore"), self.settings.rule)
+        settled.loc[cells] = agreed.where(agreed == settled.loc[cells])
+        return settled
 
     @cached_property
     def final(self) -> pd.DataFrame:
@@ -95,8 +134,20 @@ class CodedWave:
         coders = [ADJUDICATED, *self.stored["coder"].unique()]
         return next((coder for coder in coders if name_key(coder) == name_key(name)), name.strip())
 
-    def marks_of(self, coder: str) -> pd.DataFrame:
-        return self._spread(self.by_coder.reindex(columns=[coder])[coder])
+    @cached_property
+    def aided(self) -> pd.DataFrame:
+        """Where a code has marks, but only such as were made in bulk or beside a suggestion."""
+        marks = self.marks[self.marks["coder"] != ADJUDICATED]
+        aided = marks["picked"].isin(AIDED)
+        return self._laid_out(marks[aided]).notna() & self._laid_out(marks[~aided]).isna()
+
+    def marks_of(self, coder: str, aided: bool = True) -> pd.DataFrame:
+        """Her marks, with or without the `aided` ones, and without rulings that are up for review."""
+        marks = self.marks[(self.marks["coder"] == coder) & ~self.marks["review"]]
+        return self._laid_out(marks if aided else marks[~marks["picked"].isin(AIDED)])
+
+    def _laid_out(self, marks: pd.DataFrame) -> pd.DataFrame:
+        return self._spread(marks.set_index(["row", "column"])["value"])
 
     def _spread(self, cells: pd.Series) -> pd.DataFrame:
         """Values indexed as `by_coder` is, laid out as `applies` is."""
@@ -130,6 +181,10 @@ class CodedWave:
             )
 
 
+def marks_by_coder(marks: pd.DataFrame) -> pd.DataFrame:
+    return marks.pivot(index=["row", "column"], columns="coder", values="value")
+
+
 def cell_positions(cells: pd.Index) -> tuple[np.ndarray, np.ndarray]:
     """The rows and the columns in an index like that of `CodedWave.by_coder`."""
     return cells.get_level_values("row").to_numpy(int), cells.get_level_values("column").to_numpy(int)
@@ -151,7 +206,7 @@ def open_coding(source: StudySource, wave: WaveSource = None, questions: Collect
 
 def coding_of(study: Study, wave: Wave, codebook: Codebook) -> CodedWave:
     settings = study.section("survey", SurveySettings).coding
-    stored = read_marks(wave.folder, codebook, settings.rule)
+    stored = read_marks(wave.folder, codebook)
     stored["question"] = each_distinct(stored["question"], wave.present_name)
     _refuse_stranded(stored, wave)
     return CodedWave(study, settings, wave, codebook, _scheme(wave, codebook), stored)

@@ -1,13 +1,11 @@
 """Changing the codebook without losing the coding.
 
-A change takes effect in the one write of `codebook.csv`, which remembers a code's former names. So marks
-that a killed command left under an old name, and workbooks that are still out, are read correctly.
+A change takes effect in the one write of `codebook.csv`, which remembers a code's former names and a merged code's
+parts. So no mark depends on it, and workbooks that are still out are read correctly.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import pandas as pd
 
 from ...data.errors import InputError, find_name
 from ...data.files import locked
@@ -15,14 +13,13 @@ from ...data.results import Result
 from ...data.study import Study, StudySource, own_study
 from ..codebook import CODEBOOK_FILE, Code, Codebook, code_key, read_codebook
 from ..intake.waves import load_waves
-from ..settings import SurveySettings
-from .coded import all_questions
-from .marks import read_marks, under_present_names, write_csv, write_marks
+from .coded import all_questions, coding_of
+from .marks import read_marks, write_csv, write_marks
 
 
 @dataclass(frozen=True, eq=False)
 class CodebookChange(Result):
-    """The new codebook. `reopened` counts the marks that a merge left blank, to be coded again."""
+    """The new codebook. `reopened` counts the marks that the change left blank, to be coded again."""
 
     codebook: Codebook
     reopened: int = 0
@@ -39,65 +36,84 @@ def add_code(
         added = Code(
             code.strip(), label or code, description, tuple(find_name("question", q, asked) for q in questions)
         )
-        return _change(study, read_codebook(study), [], added)
+        return CodebookChange(_written(study, _replaced(read_codebook(study), [], [added])))
 
 
 def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> CodebookChange:
     """Give a code another name, and another `label` if one is given, in the codebook and in every wave."""
-    return _combine(study, lambda codebook: [codebook.find(old)], new, label)
+    study = own_study(study)
+    with locked(study.folder):
+        before = read_codebook(study)
+        code, name = before.find(old), new.strip()
+        formerly = tuple(former for former in (*code.formerly, code.name) if code_key(former) != code_key(name))
+        renamed = replace(code, name=name, label=label or _label_as(code, name), formerly=formerly)
+        after = _written(study, _replaced(before, [code], [renamed]))
+        _respell_marks(study, after)
+        return CodebookChange(after)
 
 
 def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: str = "") -> CodebookChange:
-    """Make one code of several, named `into`: a new name, or a code that takes them in.
+    """Make one code of several, named `into`: a new name, or a code that takes them in. `unmerge_code` undoes it.
 
-    A coder's mark is 1 where she gave any of them 1, and 0 where she gave all of them 0.
+    A coder's mark is 1 where she gave any of them 1, and 0 where she gave all of them 0. Their own marks are kept.
     """
-
-    def parts(codebook: Codebook) -> list[Code]:
-        found = list(dict.fromkeys(map(codebook.find, [into, *codes] if codebook.get(into) else codes)))
-        if len(found) < 2:
-            raise InputError("Name at least two codes to merge. To change one code's name, rename it.")
-        return found
-
-    return _combine(study, parts, into, label)
-
-
-def _combine(source: StudySource, choose: Callable[[Codebook], list[Code]], into: str, label: str) -> CodebookChange:
-    study = own_study(source)
+    study = own_study(study)
     with locked(study.folder):
-        codebook = read_codebook(study)
-        parts = choose(codebook)
-        names = (name for part in parts for name in (*part.formerly, part.name))
-        labels = [into if part.label == part.name else part.label for part in parts]
+        before = read_codebook(study)
+        parts = list(dict.fromkeys(map(before.find, [into, *codes] if before.get(into) else codes)))
+        if len(parts) < 2:
+            raise InputError("Name at least two codes to merge. To change one code's name, rename it.")
         questions = dict.fromkeys(question for part in parts for question in part.questions)
         merged = Code(
             name=into.strip(),
-            label=label or " / ".join(dict.fromkeys(labels)),
+            label=label or " / ".join(dict.fromkeys(_label_as(part, into) for part in parts)),
             description=" ".join(part.description for part in parts).strip(),
             questions=tuple(questions) if all(part.questions for part in parts) else (),
-            formerly=tuple(name for name in names if code_key(name) != code_key(into)),
-            extras=parts[0].extras,
+            parts=tuple(parts),
         )
-        return _change(study, codebook, parts, merged)
+        return _regrouped(study, before, parts, [merged])
 
 
-def _change(study: Study, before: Codebook, parts: list[Code], code: Code) -> CodebookChange:
-    """Put `code` in the place of `parts`."""
-    others = [other for other in before if other not in parts]
-    replace(before, codes=(*others, code))  # refuses a name that another code has
-    place = min(map(before.codes.index, parts), default=len(others))
-    after = replace(before, codes=(*others[:place], code, *others[place:]))
-    rule = study.section("survey", SurveySettings).coding.rule
-    marks = {wave.folder: read_marks(wave.folder, before, rule) for wave in (load_waves(study) if parts else ())}
-    write_csv(study.folder / CODEBOOK_FILE, after.tidy())
-    reopened = 0
-    for folder, old in marks.items():
-        if (affected := old["code"].isin([part.name for part in parts])).any():
-            new = under_present_names(old, after, rule)
-            write_marks(folder, new)
-            reopened += _answers_marked(old[affected]) - _answers_marked(new[new["code"] == code.name])
-    return CodebookChange(after, reopened)
+def unmerge_code(study: StudySource, code: str) -> CodebookChange:
+    """Undo the merge that made a code. Marks made on it since stay stored, and count again if the merge is redone."""
+    study = own_study(study)
+    with locked(study.folder):
+        before = read_codebook(study)
+        if not (merged := before.find(code)).parts:
+            raise InputError(f"{before.source}: lists no codes as merged into {merged.name!r}.")
+        _respell_marks(study, before)  # marks brought in under the merged code's name must outlive it
+        return _regrouped(study, before, [merged], merged.parts)
 
 
-def _answers_marked(marks: pd.DataFrame) -> int:
-    return len(marks.drop_duplicates(["response", "question", "coder"]))
+def _label_as(code: Code, name: str) -> str:
+    return name if code.label == code.name else code.label
+
+
+def _replaced(codebook: Codebook, old: Sequence[Code], new: Sequence[Code]) -> Codebook:
+    others = [other for other in codebook if other not in old]
+    replace(codebook, codes=(*others, *new))  # refuses a name that another code has
+    place = min(map(codebook.codes.index, old), default=len(others))
+    return replace(codebook, codes=(*others[:place], *new, *others[place:]))
+
+
+def _written(study: Study, codebook: Codebook) -> Codebook:
+    write_csv(study.folder / CODEBOOK_FILE, codebook.tidy())
+    return codebook
+
+
+def _regrouped(study: Study, before: Codebook, old: Sequence[Code], new: Sequence[Code]) -> CodebookChange:
+    after, waves = _replaced(before, old, new), load_waves(study)
+
+    def readings(codebook: Codebook, codes: Sequence[Code]) -> int:
+        marks = (coding_of(study, wave, codebook).marks for wave in waves)
+        theirs = (each[each["code"].isin([code.name for code in codes])] for each in marks)
+        return sum(len(each.drop_duplicates(["row", "coder"])) for each in theirs)
+
+    reopened = max(readings(before, old) - readings(after, new), 0)
+    return CodebookChange(_written(study, after), reopened)
+
+
+def _respell_marks(study: Study, codebook: Codebook) -> None:
+    for wave in load_waves(study):
+        if len(marks := read_marks(wave.folder, codebook)):
+            write_marks(wave.folder, marks)

@@ -1,4 +1,4 @@
-"""`codes.csv`: every mark that a coder made, and the rule that turns marks into final codes."""
+"""`codes.csv`: every mark that a coder made, under the code and on the text that she made it for."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,13 +10,19 @@ from ...data import limits
 from ...data.errors import InputError, name_key
 from ...data.files import replacing
 from ...data.tables import Cells, read_table
-from ..codebook import CODES_FILE, Codebook, code_key
-from ..settings.coding import Rule
+from ..codebook import CODES_FILE, Codebook, code_key, split_names
 
 ADJUDICATED = "adjudicated"
 """The coder under whose name disagreements are settled."""
 MARK = ["response", "question", "coder", "code"]
 """What a mark is the value of."""
+DETAILS = ["picked", "fingerprint", "settles"]
+"""How a mark's answer was picked, which text it had, and for a ruling the marks that were in dispute."""
+COLUMNS = [*MARK, "value", *DETAILS]
+SUGGESTED, BULK = AIDED = ("suggested", "bulk")
+"""What `picked` says of a mark that was not made blind and by itself. It counts in no agreement and no sample."""
+
+_VERSION = [*MARK, "fingerprint"]
 
 _WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 
@@ -44,12 +50,12 @@ def each_distinct(cells: pd.Series, convert: Callable[[str], object]) -> pd.Seri
     )
 
 
-def read_marks(folder: Path, codebook: Codebook, rule: Rule) -> pd.DataFrame:
-    """A wave's marks under the codes' present names, with `picked` and any columns that the analyst added."""
+def read_marks(folder: Path, codebook: Codebook) -> pd.DataFrame:
+    """A wave's marks under the present spelling of their codes, with any columns that the analyst added."""
     file = folder / CODES_FILE
     if not file.exists():
-        return pd.DataFrame(columns=[*MARK, "value", "picked"], dtype="str").astype({"value": float})
-    table = read_table(file, dict.fromkeys([*MARK, "value"], ()), {"picked": ()})
+        return pd.DataFrame(columns=COLUMNS, dtype="str").astype({"value": float})
+    table = read_table(file, dict.fromkeys([*MARK, "value"], ()), dict.fromkeys(DETAILS, ()))
     for column in MARK:
         table.require_filled(column)
     marks = table.frame().loc[lambda rows: rows["value"] != ""]
@@ -58,10 +64,10 @@ def read_marks(folder: Path, codebook: Codebook, rule: Rule) -> pd.DataFrame:
         coder=_one_spelling(marks["coder"], name_key, ADJUDICATED),
         code=_one_spelling(marks["code"], code_key),
         value=mark_values(marks["value"]),
-        picked=marks.get("picked", ""),
+        **{name: marks.get(name, "") for name in DETAILS},
     )
     _check(marks, table, codebook)
-    return under_present_names(marks.drop_duplicates(MARK), codebook, rule)
+    return under_present_names(_without_repeats(marks, table), codebook)
 
 
 def _one_spelling(names: pd.Series, key: Callable[[str], str], *fixed: str) -> pd.Series:
@@ -73,45 +79,44 @@ def _check(marks: pd.DataFrame, table: Cells, codebook: Codebook) -> None:
     for row in marks.index[marks["value"].isna()][:1]:
         raise InputError(f"{table.place(row, 'value')}: {table.series('value')[row]!r} is neither 0 nor 1.")
     for row, name in marks["code"].drop_duplicates().items():
-        if not codebook.get(name):
+        if not all(map(codebook.get, split_names(name))):
             raise InputError(
                 f"{table.place(row, 'code')}: {name!r} is not in {codebook.source}. Put it back there, "
                 "list it in the column 'formerly' of the code that replaced it, or delete its marks."
             )
-    repeats = marks[marks.duplicated(MARK, keep=False)].drop_duplicates([*MARK, "value"])
-    for row in repeats.index[repeats.duplicated(MARK)][:1]:
+
+
+def _without_repeats(marks: pd.DataFrame, table: Cells) -> pd.DataFrame:
+    """A coder may have a mark for each text that an answer has had. One that names no text is for the latest."""
+    repeats = marks[marks.duplicated(MARK, keep=False)]
+    latest = repeats.assign(fingerprint=repeats["fingerprint"].replace("", None)).groupby(MARK)["fingerprint"]
+    repeats["fingerprint"] = repeats["fingerprint"].mask(repeats["fingerprint"] == "", latest.transform("last"))
+    distinct = repeats.drop_duplicates([*_VERSION, "value"])
+    for row in distinct.index[distinct.duplicated(_VERSION)][:1]:
         raise InputError(f"{table.place(row)}: contradicts this coder's mark in an earlier row. Keep one of them.")
+    return marks.drop(repeats.index.difference(distinct.index))
 
 
-def under_present_names(marks: pd.DataFrame, codebook: Codebook, rule: Rule) -> pd.DataFrame:
-    """Marks after renames and merges.
-
-    A merged code is 1 if any part is, and 0 only if every part is that was ever marked for the question.
-    """
-
-    def present(marks: pd.DataFrame) -> pd.DataFrame:
-        return marks.assign(code=each_distinct(marks["code"], lambda name: codebook.find(name).name))
-
-    if (renamed := present(marks))["code"].nunique() == marks["code"].nunique():
+def under_present_names(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame:
+    """Marks after renames. Where several names are `formerly` one code's, it is 1 if any is, and 0 if all are."""
+    renamed = marks.assign(code=each_distinct(marks["code"], codebook.stored_as))
+    if renamed["code"].nunique() == marks["code"].nunique():
         return renamed
-    marks = _with_whole_rulings(marks, renamed["code"], rule)
-    renamed = present(marks)
-    parts = marks["code"].groupby([renamed["question"], renamed["code"]]).transform("nunique")
-    values = renamed.groupby(MARK)["value"]
+    names = marks["code"].groupby([renamed["question"], renamed["code"]]).transform("nunique")
+    values = renamed.groupby(_VERSION)["value"]
     merged = renamed.assign(value=values.transform("max"))
-    return merged[(merged["value"] == 1) | (values.transform("size") == parts)].drop_duplicates(MARK)
+    return merged[(merged["value"] == 1) | (values.transform("size") == names)].drop_duplicates(_VERSION)
 
 
-def _with_whole_rulings(marks: pd.DataFrame, merged_into: pd.Series, rule: Rule) -> pd.DataFrame:
-    """An adjudicator marks only the parts in dispute, so her ruling on a merged code takes the others as settled."""
-    ruled = (
-        (marks["coder"] == ADJUDICATED).groupby([marks["response"], marks["question"], merged_into]).transform("any")
-    )
-    by_coder = marks[ruled].pivot(index=["response", "question", "code"], columns="coder", values="value")
-    if by_coder.empty:
-        return marks
-    settled = settle(by_coder, rule)[by_coder[ADJUDICATED].isna()].dropna().rename("value").reset_index()
-    return pd.concat([marks, settled.assign(coder=ADJUDICATED, picked="disputed")], ignore_index=True)
+def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
+    """The stored marks with later ones in their place, or after them. A later mark with no value takes one away."""
+    later = later.drop_duplicates(_VERSION, keep="last")
+    touched = stored[stored["response"].isin(later["response"])]
+    found = pd.MultiIndex.from_frame(touched[_VERSION]).get_indexer(pd.MultiIndex.from_frame(later[_VERSION]))
+    marks, replaced = stored.copy(), touched.index[found[found >= 0]]
+    marks.update(later[found >= 0].set_axis(replaced))
+    marks.loc[replaced, "value"] = later["value"].to_numpy()[found >= 0]
+    return pd.concat([marks, later[found < 0]], ignore_index=True).dropna(subset="value")
 
 
 def write_marks(folder: Path, marks: pd.DataFrame) -> None:
@@ -124,10 +129,3 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
     with replacing(path) as draft:
         frame.to_csv(draft, index=False, lineterminator="\n")
         limits.check_limit(draft.stat().st_size, limits.FILE_BYTES, "bytes", path)
-
-
-def settle(by_coder: pd.DataFrame, rule: Rule) -> pd.Series:
-    """The final value of each row of marks, which has a column for each coder. NaN is unresolved."""
-    share = by_coder.drop(columns=ADJUDICATED, errors="ignore").mean(axis="columns")
-    agreed = share.round().where(share.isin([0, 1]) if rule == "unanimous" else share != 0.5)
-    return by_coder[ADJUDICATED].fillna(agreed) if ADJUDICATED in by_coder else agreed

@@ -10,7 +10,8 @@ from ...data.results import Result
 from ...data.study import StudySource, own_study
 from ..codebook import Codebook, code_key
 from .coded import WaveSource, open_coding
-from .marks import ADJUDICATED, MARK, under_present_names, write_marks
+from .marks import ADJUDICATED, MARK, under_present_names
+from .recording import changes, record
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,36 +48,29 @@ def merge_sheet(
         cells, notes, problems = workbook_marks(filled, coded)
         if coder == ADJUDICATED:
             _refuse_rulings_on_parts(filled.source, cells["code"].unique().tolist(), coded.codebook)
-        cells = cells.assign(coder=coder, picked=filled.about.get("picked", "")).drop_duplicates([*MARK, "value"])
+        cells = cells.assign(coder=coder, picked=filled.picked, fingerprint="").drop_duplicates([*MARK, "value"])
         problems += _at(cells[cells.duplicated(MARK)], "contradicts another row that holds the same answer.")
-        marks = under_present_names(cells.drop_duplicates(MARK), coded.codebook, coded.settings.rule)
-        new, changed = _compare(marks, coded.stored)
+        marks = under_present_names(cells.drop_duplicates(MARK), coded.codebook).sort_values(["row", "column"])
+        found = changes(coded, marks)
+        new, changed = found.new, found.revised
         conflict = f"contradicts the mark that {coder} gave before. If it is a correction, add --revise."
         filled.refuse(problems + ([] if revise else _at(changed, conflict)))
         if len(new) or len(changed):
-            kept = coded.stored.copy()
-            kept.loc[changed["line"].to_numpy(int), "value"] = changed["value"].to_numpy()
-            write_marks(coded.wave.folder, pd.concat([kept, new[[*MARK, "value", "picked"]]]))
+            record(coded, pd.concat([new, changed]))
     unchanged = len(marks) - len(new) - len(changed)
     return Merge(coded.wave.name, coder, len(new), len(changed), unchanged, tuple(notes), coded.wave.generated)
 
 
 def _refuse_rulings_on_parts(source: str, names: list[str], codebook: Codebook) -> None:
-    """Once codes are merged, the marks that such rulings would complete are gone."""
-    codes = [codebook.find(name) for name in names]
+    """A code that lists others as `formerly` has no parts, so the marks that such rulings would complete are gone."""
+    codes = [codebook.get(name) for name in names]
     for name, code in zip(names, codes, strict=True):
-        if code_key(name) != code_key(code.name) and (len(code.formerly) > 1 or codes.count(code) > 1):
+        is_former = code and not code.parts and code_key(name) != code_key(code.name)
+        if code and is_former and (len(code.formerly) > 1 or codes.count(code) > 1):
             raise InputError(
                 f"{source}: settles {name!r}, which has since been merged into {code.name!r}. Nothing was merged. "
                 "Write the present disagreements with `altruism survey agreement --out`, and settle those."
             )
-
-
-def _compare(marks: pd.DataFrame, stored: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The marks that are new, and those that differ from the one on a `line` of the stored marks."""
-    before = stored[MARK].assign(line=stored.index, before=stored["value"])
-    marks = marks.sort_values(["row", "column"]).merge(before, "left", MARK)
-    return marks[marks["before"].isna()], marks[marks["value"] == 1 - marks["before"]]
 
 
 def _at(marks: pd.DataFrame, problem: str) -> list[tuple[int, int, str]]:

@@ -33,16 +33,23 @@ class Prevalence:
     uncoded: int
 
 
-def prevalence(final: np.ndarray, unresolved: np.ndarray, sampled: np.ndarray, scores: np.ndarray | None) -> Prevalence:
+def prevalence(
+    final: np.ndarray,
+    unresolved: np.ndarray,
+    sampled: np.ndarray,
+    scores: np.ndarray | None,
+    aided: np.ndarray | None = None,
+) -> Prevalence:
     """Estimate from all answers or from the random sample, whichever is the more complete evidence.
 
     Each array has an entry for each answer. `final` is 1, 0 or NaN, and `scores` are suggestions made
-    without the answer's own marks.
+    without the answer's own marks. An `aided` code, made in bulk or beside a suggestion, is a gap in a sample.
     """
     known = ~np.isnan(final)
     everyone = np.ones_like(known)
-    used = min((everyone, sampled), key=lambda rows: _rough_width(known[rows]))
-    size, base, count = int(used.sum()), int(known[used].sum()), int(np.nansum(final[used]))
+    blind = known if aided is None else known & ~aided
+    used, known = min((everyone, known), (sampled, blind), key=lambda design: _rough_width(design[1][design[0]]))
+    size, base, count = int(used.sum()), int(known[used].sum()), int(final[used & known].sum())
     disputed = int(unresolved[used].sum())
     uncoded = size - base - disputed
     scores = None if used is everyone or not base else scores

@@ -86,7 +86,8 @@ def adjudication_sheet(study: StudySource, out: StrPath, *, wave: WaveSource = N
         raise InputError(f"Wave {coded.wave.name!r} has no unresolved disagreement, so no workbook was written.")
     disputed = disagreements(coded)
     disputed = disputed[disputed["final"].isna()].set_index(["respondent", "question"])
-    disputes = (disputed["code"] + ": " + disputed["marks"]).groupby(level=[0, 1]).agg("\n".join)
+    reviews = disputed["review"].map("\n  revised since it was ruled {:.0f}".format, "ignore").astype("str").fillna("")
+    disputes = (disputed["code"] + ": " + disputed["marks"] + reviews).groupby(level=[0, 1]).agg("\n".join)
     return _written(coded, out, ADJUDICATED, "disputed", asks, disputes)
 
 

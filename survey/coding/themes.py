@@ -29,6 +29,7 @@ class Themes(Result):
     coded answers are neither nearly all nor a random sample, it is "incomplete" and `share` is NaN. The
     interval allows for `unresolved` and `uncoded` answers going either way. `coders` is a tuple of names.
     `uncounted` marks belong to excluded or unknown responses, or to questions for which their code is not meant.
+    Among them are the `outdated` ones, made on a text that a later download has changed.
     """
 
     wave: str
@@ -39,6 +40,7 @@ class Themes(Result):
     uncounted: int
     wording: Mapping[str, str] = field(repr=False)
     generated: bool = False
+    outdated: int = 0
 
 
 def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
@@ -52,9 +54,9 @@ def themes_of(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> Themes:
     shares = pd.DataFrame(_shares(coded), columns=_COLUMNS)
     wording = {name: question.text or name for name, question in coded.wave.questions.items()}
     agreement, quotes = agreement_statistics(coded), picked_quotes(coded, waves)
-    uncounted = len(coded.stored) - len(coded.marks)
+    wave, outdated = coded.wave, len(coded.stored) - len(coded.current)
     return Themes(
-        coded.wave.name, coded.settings.rule, shares, agreement, quotes, uncounted, wording, coded.wave.generated
+        wave.name, coded.settings.rule, shares, agreement, quotes, coded.uncounted, wording, wave.generated, outdated
     )
 
 
@@ -66,12 +68,12 @@ def _shares(coded: CodedWave) -> Iterator[tuple]:
     for question, codes in coded.scheme.items():
         asked, mine = coded.asked(question), coders[coders["question"] == question]
         for code in codes if len(mine) else ():
-            final, unresolved, sample = (
-                frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled)
+            final, unresolved, sample, aided = (
+                frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled, coded.aided)
             )
             scored = None if scores is None else scores[code][asked]
             # Answers that came in after the suggestions were made get a score that says nothing.
             guesses = None if scored is None or scored.isna().all() else scored.fillna(scored.mean()).to_numpy()
-            estimate = asdict(prevalence(final, unresolved, sample, guesses)).values()
+            estimate = asdict(prevalence(final, unresolved, sample, guesses, aided)).values()
             names = tuple(sorted(mine["coder"][mine["code"] == code]))
             yield question, code, coded.codebook.find(code).label, *estimate, names

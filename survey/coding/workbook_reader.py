@@ -12,10 +12,12 @@ from ...data.errors import InputError, name_key, unknown
 from ...data.files import StrPath
 from ...data.files.workbooks import CELL_CHARACTERS
 from ...data.tables import open_tables
-from ..codebook import code_key
+from ..codebook import Codebook, code_key
+from ..intake.redaction import REMOVED
 from .coded import CodedWave
 from .marks import each_distinct, mark_values
-from .workbook_writer import ABOUT_SHEET, FORMAT, OWN_COLUMNS, QUESTION, RESPONDENT, REST, TEXT
+from .originals import original_texts
+from .workbook_writer import ABOUT_SHEET, DISPUTE, FORMAT, MERGED, OWN_COLUMNS, QUESTION, RESPONDENT, REST, SAMPLE, TEXT
 
 Problem = tuple[int, int, str]
 """A cell's row and column number, and what is wrong with it."""
@@ -25,13 +27,17 @@ _PROBLEMS_SHOWN = 20
 
 @dataclass(frozen=True, eq=False)
 class FilledWorkbook:
-    """`cells` lie under `headers`, indexed by row and column number. `about` holds the About sheet's entries."""
+    """`cells` lie under `headers`, indexed by row and column number. `about` holds the About sheet's entries.
+
+    `merged` has the parts of each code that was a merged one when the workbook was written.
+    """
 
     source: str
     header_row: int
     headers: Mapping[int, str]
     cells: pd.DataFrame
     about: Mapping[str, str]
+    merged: Mapping[str, str]
 
     def column(self, header: str) -> int | None:
         return next((number for number, name in self.headers.items() if code_key(name) == code_key(header)), None)
@@ -43,6 +49,24 @@ class FilledWorkbook:
     def questions(self) -> list[str]:
         return self.under(QUESTION).unique().tolist()
 
+    @property
+    def picked(self) -> str:
+        drawn = filter(None, self.under(SAMPLE)) if self.column(SAMPLE) else iter(())
+        return self.about.get("picked") or next(drawn, "")
+
+    def meaning(self, header: str, codebook: Codebook) -> str:
+        """What a code's column asked for. A code that has since taken in others was then only a part."""
+        code = codebook.find(header)
+        is_alone = sum(codebook.get(other) is code for other in self.headers.values()) == 1
+        if not self.about and is_alone and code_key(header) == code_key(code.name):
+            return code.stored_as
+        return self.merged.get(code_key(header), header)
+
+    def disputes(self, header: str) -> pd.Series:
+        """The marks for this code that each row showed its adjudicator."""
+        shown = self.under(DISPUTE) if self.column(DISPUTE) else pd.Series("", self.cells.index)
+        return shown.str.extract(rf"(?m)^{re.escape(header)}: (.*\d)", expand=False).fillna("")
+
     def refuse(self, problems: list[Problem]) -> None:
         if not problems:
             return
@@ -53,11 +77,13 @@ class FilledWorkbook:
 
 
 def read_workbook(path: StrPath) -> FilledWorkbook:
-    sheets, about = open_tables(path), {}
+    sheets, entries = open_tables(path), []
     for sheet in sheets:
         if name_key(sheet.sheet) == name_key(ABOUT_SHEET):
-            entries = ([*filter(None, row), ""] for row in sheet.top.values())
-            about = {name_key(name): value for name, value, *_ in entries}
+            entries = [[*filter(None, row), ""][:2] for row in sheet.top.values()]
+    about = {name_key(name): value for name, value in entries}
+    listed = (value.partition("|") for name, value in entries if name == MERGED)
+    merged = {code_key(name): parts for name, _, parts in listed}
     if about.get("format", "").isdecimal() and int(about["format"]) > FORMAT:
         raise InputError(
             f"{path}: has format {about['format']}, and this release reads {FORMAT}. Upgrade user-altruism."
@@ -78,7 +104,7 @@ def read_workbook(path: StrPath) -> FilledWorkbook:
     cells = (
         sheet.read({str(number): number - 1 for number in headers}, row).frame().set_axis(list(headers), axis="columns")
     )
-    return FilledWorkbook(str(path), row, headers, cells, about)
+    return FilledWorkbook(str(path), row, headers, cells, about, merged)
 
 
 def workbook_marks(workbook: FilledWorkbook, coded: CodedWave) -> tuple[pd.DataFrame, list[str], list[Problem]]:
@@ -93,7 +119,7 @@ def workbook_marks(workbook: FilledWorkbook, coded: CodedWave) -> tuple[pd.DataF
     for column, marks in values.items():
         bad = typed[column][marks.isna() & (typed[column] != "")]
         problems += [(row, column, f"{cell[:40]!r} is neither 0 nor 1.") for row, cell in _items(bad)]
-    found = [answers[:0].assign(code="", value=0.0, column=0)]
+    found = [answers[:0].assign(code="", value=0.0, column=0, settles="")]
     for column, name in codes.items():
         code = coded.codebook.find(name).name
         applies = answers["question"].isin([question for question in coded.scheme if code in coded.scheme[question]])
@@ -104,7 +130,8 @@ def workbook_marks(workbook: FilledWorkbook, coded: CodedWave) -> tuple[pd.DataF
         ]
         if rest:
             marks = marks.mask(marks.isna() & (values[rest].loc[answers.index] == 1), 0)
-        found.append(answers.assign(code=name, value=marks, column=column)[applies & marks.notna()])
+        given = {"code": workbook.meaning(name, coded.codebook), "value": marks, "settles": workbook.disputes(name)}
+        found.append(answers[applies & marks.notna()].assign(column=column).join(pd.DataFrame(given)))
     return pd.concat(found).rename_axis("row").reset_index(), notes, problems
 
 
@@ -133,30 +160,43 @@ def _answers(workbook: FilledWorkbook, coded: CodedWave, rows: pd.Index) -> tupl
     question = question.where(question.isin(list(coded.scheme)))
     respondent = each_distinct(workbook.under(RESPONDENT).loc[rows], lambda name: respondents.get(name.casefold()))
     known = question.notna() & respondent.notna()
-    # An excluded respondent's text is no longer at hand to compare, and her marks are not counted.
-    analysed = rows[known & respondent.isin(coded.wave.answers.index)]
-    keys = pd.MultiIndex.from_arrays([respondent[analysed], question[analysed]])
-    theirs, ours = workbook.under(TEXT)[analysed].tolist(), coded.answers["text"].reindex(keys).fillna("").tolist()
-    changed = [row for row, a, b in zip(analysed, theirs, ours, strict=True) if not _same_text(a, b)]
+    answers = pd.DataFrame({"response": coded.response_of(respondent[known]), "question": question[known]}, dtype="str")
+    keys = pd.MultiIndex.from_arrays([respondent[known], question[known]])
+    theirs = workbook.under(TEXT)[answers.index]
+    differing = answers[theirs.to_numpy() != coded.answers["text"].reindex(keys).to_numpy()]
+    originals = original_texts(coded.responses, differing).fillna("") if len(differing) else {}
+    changed = [row for row in differing.index if not _shows(theirs[row], originals[row])]
     faults = {
         RESPONDENT: (
             rows[respondent.isna()],
             f"is no respondent of wave {coded.wave.name!r}. Restore the id, or delete the row.",
         ),
         QUESTION: (rows[question.isna()], "is not a question that is coded."),
-        TEXT: (changed, "is not this respondent's answer. Undo the edit, or a sort of only some columns."),
+        TEXT: (
+            changed,
+            "is not this respondent's answer. Undo the edit, or a sort of only some columns. "
+            "If a later download changed the answer, delete the row.",
+        ),
     }
     problems = [
         (row, workbook.column(header) or 0, f"{cell[:40]!r} {fault}")
         for header, (wrong, fault) in faults.items()
         for row, cell in _items(workbook.under(header).loc[wrong])
     ]
-    answers = pd.DataFrame({"response": coded.response_of(respondent[known]), "question": question[known]}, dtype="str")
     return answers, problems
 
 
-def _same_text(theirs: str, original: str) -> bool:
-    return theirs == original or _essence(theirs) == _essence(original[:CELL_CHARACTERS])
+def _shows(theirs: str, original: str) -> bool:
+    """Whether a cell is this answer, whichever contact details were removed from it when it was written."""
+    first, *later = _essence(theirs).split(REMOVED)
+    if not later:
+        return first == _essence(original[:CELL_CHARACTERS])
+    before, rest = _essence(original)[: len(first)], _essence(original)[len(first) :]
+    for piece in later[:-1]:
+        if piece not in rest:
+            return False
+        rest = rest.partition(piece)[2]
+    return before == first and (rest.endswith(later[-1]) or len(original) > CELL_CHARACTERS)
 
 
 def _essence(text: str) -> str:

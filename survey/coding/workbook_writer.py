@@ -19,7 +19,10 @@ FORMAT = 1
 ABOUT_SHEET = "About"
 RESPONDENT, QUESTION, WORDING, TEXT = "Respondent id", "Question id", "Question text", "Answer text"
 REST, DISPUTE, NOTES = "Rest are 0", "Marks in dispute", "Your notes"
-OWN_COLUMNS = set(map(code_key, (RESPONDENT, QUESTION, WORDING, TEXT, REST, DISPUTE, NOTES)))
+SAMPLE = "Sample drawn"
+"""A hidden column that tells a sample even when the workbook comes back as CSV."""
+MERGED = "Merged code"
+OWN_COLUMNS = set(map(code_key, (RESPONDENT, QUESTION, WORDING, TEXT, REST, DISPUTE, NOTES, SAMPLE)))
 
 _WIDTHS = {RESPONDENT: 14, QUESTION: 18, WORDING: 26, TEXT: 58, DISPUTE: 28}
 _CODEBOOK_WIDTHS = {"Code": 22, "Label": 32, "Description": 80, "Questions": 28}
@@ -68,10 +71,12 @@ def write_workbook(
         sheet = book.add_worksheet("Answers", _RefittingSheet)
         _write_texts(book, sheet, {header: column.tolist() for header, column in texts.items()})
         rest = Code(REST, REST, "1 here makes this row's blank codes count as 0.")
-        _write_headings(book, sheet, len(texts), len(asks), codes + ([] if coder == ADJUDICATED else [rest]))
-        _write_marks(
-            book, sheet, len(texts), asks[names].to_numpy(), coded.marks_of(coder).loc[asks.index, names].to_numpy()
-        )
+        last = _write_headings(book, sheet, len(texts), len(asks), codes + ([] if coder == ADJUDICATED else [rest]))
+        if is_sample := picked.startswith("random"):
+            sheet.write_column(0, last + 1, [SAMPLE, *[picked] * len(asks)])
+            sheet.set_column(last + 1, last + 1, options={"hidden": True})
+        own = coded.marks_of(coder, aided=not is_sample).loc[asks.index, names]
+        _write_marks(book, sheet, len(texts), asks[names].to_numpy(), own.to_numpy())
         _write_codebook(book, codes)
         _write_about(book, coded, coder, picked)
 
@@ -97,7 +102,8 @@ def _fit_rows(sheet: Worksheet, columns: Sequence[Sequence[str]], widths: Sequen
         sheet.set_row(row, min(_LINE_POINTS * most + 4, _ROW_POINTS))
 
 
-def _write_headings(book: Workbook, sheet: Worksheet, first: int, rows: int, codes: list[Code]) -> None:
+def _write_headings(book: Workbook, sheet: Worksheet, first: int, rows: int, codes: list[Code]) -> int:
+    """Returns the last column."""
     heading, cell = book.add_format(HEADER), book.add_format({**_LINED, "align": "center"})
     for column, code in enumerate(codes, first):
         sheet.set_column(column, column, fitted_width(code.name, []) + 1, cell)
@@ -115,6 +121,7 @@ def _write_headings(book: Workbook, sheet: Worksheet, first: int, rows: int, cod
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
+    return last
 
 
 def _write_marks(book: Workbook, sheet: Worksheet, first: int, asks: np.ndarray, own: np.ndarray) -> None:
@@ -150,6 +157,7 @@ def _write_about(book: Workbook, coded: CodedWave, coder: str, picked: str) -> N
     if picked.startswith("random"):
         steps = ("This is a random sample. Work from the top and skip no row; you may stop at any one.", *steps)
     rows += [("" if place else "How to", step) for place, step in enumerate(steps)]
+    rows += [(MERGED, f"{code.name}|{code.stored_as}") for code in coded.codebook if code.parts]
     sheet.set_column(1, 1, 110)
     sheet.fit_to_pages(1, 0)
     for row, (name, value) in enumerate(rows):

@@ -11,7 +11,10 @@ from tomlkit.items import AoT
 from ...data.errors import name_key
 from ...data.files import replacing, write_bytes
 from ...data.study import Study, study_text
-from ..codebook import CODES_FILE, SUGGESTIONS_FILE
+from ..codebook import CODES_FILE, SUGGESTIONS_FILE, read_codebook
+from ..coding.marks import read_marks, write_marks
+from ..coding.originals import tied
+from ..intake.responses import Responses
 from ..intake.withdrawals import add_withdrawals
 from ..questionnaire.record import record_file, write_record
 from .addition import Addition, is_same
@@ -22,6 +25,8 @@ def store(addition: Addition) -> None:
     if not addition.files:
         return
     responses, study = addition.responses, addition.downloads.study
+    if addition.before and "export" in addition.files:
+        _tie_marks(addition.before)
     copies = {role: _copy_in(path, responses.folder) for role, path in addition.files.items()}
     changes = {role: copy.relative_to(study.folder).as_posix() for role, copy in copies.items()}
     wave = responses.wave.model_copy(update=changes)
@@ -34,6 +39,13 @@ def store(addition: Addition) -> None:
     old = declared[position].model_dump() if position < len(declared) else {}
     new = wave.model_dump(include={"name", "export", "prolific", "definition", "sheet", "encoding", "key"})
     _declare(study, position, {setting: value for setting, value in new.items() if value != old.get(setting, "")})
+
+
+def _tie_marks(before: Responses) -> None:
+    """Marks that name no text were made on the download that is about to be replaced."""
+    marks = read_marks(before.folder, read_codebook(before.study))
+    if (marks["fingerprint"] == "").any():
+        write_marks(before.folder, tied(marks, before))
 
 
 def _copy_in(path: Path, folder: Path) -> Path:

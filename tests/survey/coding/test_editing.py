@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from coding_studies import code, edit, fill, stored, write_codes
+from coding_studies import code, codes_file, edit, fill, stored, write_codes
 
 from altruism.data.errors import InputError
 from altruism.survey import (
@@ -14,6 +14,7 @@ from altruism.survey import (
     read_codebook,
     rename_code,
 )
+from altruism.survey.coding.editing import unmerge_code
 
 
 def test_a_renamed_code_keeps_its_marks_and_workbooks_that_are_still_out(study, tmp_path):
@@ -49,7 +50,7 @@ def test_merging_in_a_code_from_another_question_reopens_nothing(study, tmp_path
     code(study, "first")
     out = fill(coding_sheet(study, tmp_path / "second.xlsx", "second").path)
     assert merge_codes(study, ["staff"], "price").reopened == 0
-    assert merge_sheet(study, out).added == 32
+    assert merge_sheet(study, out).added == 44
 
 
 def test_a_new_code_is_blank_on_answers_already_coded(study, tmp_path):
@@ -100,9 +101,51 @@ def test_merging_codes_keeps_what_was_adjudicated(study):
     assert final_codes(study)["why", "practical"][:2].tolist() == [0, 1]
 
 
-def test_rulings_on_codes_that_have_since_been_merged_are_refused(study, tmp_path):
+def test_rulings_that_are_still_out_survive_a_merge_of_codes(study, tmp_path):
     write_codes(study, *DISPUTED)
     rulings = fill(adjudication_sheet(study, tmp_path / "rulings.xlsx").path, lambda text, code: 0)
     merge_codes(study, ["price", "parking"], "practical")
+    merge_sheet(study, rulings)
+    assert final_codes(study)["why", "practical"].iloc[0] == 0
+
+
+def test_rulings_on_a_name_that_is_only_formerly_a_codes_are_refused(study, tmp_path):
+    write_codes(study, *DISPUTED)
+    rulings = fill(adjudication_sheet(study, tmp_path / "rulings.xlsx").path, lambda text, code: 0)
+    (study / "codebook.csv").write_text("code,formerly\npractical,price|parking\n")
     with pytest.raises(InputError, match="since been merged into 'practical'"):
         merge_sheet(study, rulings)
+
+
+@pytest.mark.parametrize("into", ["practical", "price"])
+def test_merging_in_a_code_that_nobody_has_read_for_makes_no_zeros(study, tmp_path, into):
+    write_codes(study, (0, "a", "price", 1), (1, "a", "price", 0))
+    assert merge_codes(study, ["price", "parking"], into).reopened == 1
+    np.testing.assert_array_equal(final_codes(study)["why", into][:2], [1, np.nan])
+    merge_sheet(study, edit(coding_sheet(study, tmp_path / "a.xlsx", "a").path, E3=0))
+    assert final_codes(study)["why", into][:2].tolist() == [1, 0]
+
+
+def test_merges_are_undone_one_by_one_and_never_touch_the_marks(study):
+    code(study, "first")
+    marks, steps = codes_file(study).read_bytes(), []
+    for part in ("staff", "parking"):
+        steps.append((read_codebook(study), final_codes(study)))
+        merge_codes(study, [part], "price")
+    for codebook, final in reversed(steps):
+        assert unmerge_code(study, "price").codebook == codebook == read_codebook(study)
+        pd.testing.assert_frame_equal(final_codes(study), final)
+    assert codes_file(study).read_bytes() == marks
+
+
+def test_a_mark_on_a_merged_code_is_never_taken_for_one_on_its_part(study, tmp_path):
+    write_codes(study, (0, "a", "price", 1), (0, "a", "parking", 0))
+    merge_codes(study, ["parking"], "price")
+    workbook = edit(coding_sheet(study, tmp_path / "a.xlsx", "a").path, E2=0, E3=1)
+    with pytest.raises(InputError, match="cell E2: contradicts"):
+        merge_sheet(study, workbook)
+    merge_sheet(study, workbook, revise=True)
+    assert unmerge_code(study, "price").reopened == 1
+    np.testing.assert_array_equal(final_codes(study)["why", "price"][:2], [1, np.nan])
+    merge_codes(study, ["price", "parking"], "practical")
+    assert final_codes(study)["why", "practical"][:2].tolist() == [0, 1]

@@ -127,6 +127,14 @@ def test_a_workbook_saved_as_csv_needs_its_coder(study, workbook, tmp_path):
     assert_truthful(study)
 
 
+def test_a_sample_saved_as_csv_is_still_a_sample(study, tmp_path):
+    workbook = fill(coding_sheet(study, tmp_path / "sample.xlsx", "first", sample=5).path)
+    with (tmp_path / "first.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(openpyxl.load_workbook(workbook)["Answers"].values)
+    merge_sheet(study, tmp_path / "first.csv", coder="first")
+    assert set(stored(study)["picked"]) == {"random 0"}
+
+
 def test_a_newer_format_is_refused(study, workbook):
     book = openpyxl.load_workbook(workbook)
     book["About"]["B4"] = 2

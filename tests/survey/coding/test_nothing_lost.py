@@ -12,16 +12,16 @@ import pytest
 from coding_studies import code, codes_file, fill, stored
 
 from altruism.data.errors import InputError
-from altruism.survey import coding_sheet, final_codes, merge_codes, merge_sheet, themes
+from altruism.survey import coding_sheet, final_codes, merge_sheet, rename_code, themes
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "coding-format-1"
 
 DIE_AT_SECOND_WRITE = """
 import itertools, os, sys
-from altruism.survey import merge_codes
+from altruism.survey import rename_code
 writes = itertools.count(1)
 os.fsync = lambda descriptor: next(writes) == 2 and os._exit(9)
-merge_codes(sys.argv[1], ["price", "parking"], "practical")
+rename_code(sys.argv[1], "parking", "cars")
 """
 
 
@@ -49,7 +49,7 @@ def test_a_full_disk_leaves_the_earlier_coding(study, monkeypatch):
 
 def test_a_merge_never_makes_a_file_too_large_to_read_back(study, monkeypatch):
     code(study, "first")
-    monkeypatch.setattr("altruism.data.limits.CELLS", 400)
+    monkeypatch.setattr("altruism.data.limits.CELLS", 500)
     with pytest.raises(InputError, match=r"codes\.csv: more than the limit"):
         code(study, "second")
     assert final_codes(study).count().sum() == 44
@@ -58,11 +58,11 @@ def test_a_merge_never_makes_a_file_too_large_to_read_back(study, monkeypatch):
 def test_a_kill_between_the_codebook_and_the_marks_loses_nothing_and_holds_no_lock(study, tmp_path):
     code(study, "first")
     finished = shutil.copytree(study, tmp_path / "finished")
-    merge_codes(finished, ["price", "parking"], "practical")
+    rename_code(finished, "parking", "cars")
     assert subprocess.run([sys.executable, "-c", DIE_AT_SECOND_WRITE, study]).returncode == 9
     assert "parking" in set(stored(study)["code"])
     assert final_codes(study).equals(final_codes(finished))
-    assert code(study, "second").added == 12
+    assert code(study, "second").added == 28
 
 
 def test_a_study_and_a_workbook_of_format_1_still_open(tmp_path):

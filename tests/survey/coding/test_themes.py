@@ -1,5 +1,5 @@
 import pytest
-from coding_studies import code, codes_file, make_study, stored, truth
+from coding_studies import code, codes_file, generated_answers, make_study, stored, truth
 
 from altruism.data.errors import InputError
 from altruism.survey import final_codes, load_wave, rename_code, suggest_wave, themes
@@ -45,7 +45,7 @@ def test_coding_only_the_striking_rows_of_a_sample_gives_no_share(large):
 
 def test_a_later_download_leaves_gaps_in_the_sample_until_they_are_coded(large):
     code(large, "first", sample=50)
-    make_study(large, why=600)
+    make_study(large, why=generated_answers(400) + generated_answers(200, seed=2))
     assert price(large)["method"] == "incomplete"
     gaps = price(large)["uncoded"]
     code(large, "first", sample=gaps, uncoded=True)
