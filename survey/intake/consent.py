@@ -26,19 +26,20 @@ _ASKS = _any_of(
 _MAY_ASK = _any_of(
     r"\bconsent (form|statement)|informed[ _]?consent|^\S*consent\S*$|information sheet",
     r"\b(i|you)( have|.ve) read (and understood|th(e|is) (above|information|form))|participation.{0,30} voluntary",
-    r"einwillig|einverst|consentement|consentimi?ento|consenso|toestemming|teil(zu)?nehmen|participer|participar",
+    r"einwillig|einverst|consentement|consentimi?ento|consenso|toestemming|teil(zu)?nehmen|teilnahme",
+    r"participer|participar|partecipare|\b(agree to|accept) (the|these) (above )?(terms|conditions)",
 )
 _ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
 _WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
 _OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
 _REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
 _AGREES = _any_of(
-    r"^\W*(yes|ja|oui|s[ií]|agree|accept|consent)\b",
+    r"^\W*(yes|true|ja|oui|s[ií]|agree|accept|consent)\b",
     r"\b(i|and) (\w+ ){0,2}(agree|consent|accept|confirm)\b",
     rf"\bi (wish|want|would like) to {_TAKE_PART}",
 )
 _REFUSES = _any_of(
-    r"\b(no|not|never|non|nein|nicht|cannot)\b|n['’]t\b",
+    r"\b(no|not|false|never|non|nein|nicht|cannot)\b|n['’]t\b",
     r"\b(disagree|decline|refuse|reject|withdraw|exit|leave|quit)\b",
 )
 _MOST_ANSWERS = 4

@@ -117,10 +117,11 @@ def _joined_codes(cells: list[str], are_choices: bool) -> Joining | None:
         return None
     if all(len(tail) == 3 for tail in tails) and tails.isdisjoint(standing):  # thousands
         return None
-    if are_choices or not all(map(is_number, cells)):
+    are_fractions = tails <= _FRACTIONS and not (are_choices and tails & standing)
+    if not all(map(is_number, cells)) or (are_choices and not are_fractions):
         return Joining("digits")
     ascending = all(int(first) < int(second) for first, second in pairs)
-    if tails <= _FRACTIONS or not ascending:
+    if not ascending or (are_fractions and ("0" in standing or not are_choices)):
         return None
     if len(pairs) >= _TELLING_CELLS:
         return Joining("digits") if tails <= standing else None

@@ -82,7 +82,8 @@ def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], st
     if not real or real[0] >= 0:
         return list(usual), ""
     span = real[-1] - real[0]
-    codes = [cell for cell in usual if real[0] - negative[cell] > span]
+    far = 1 if span <= _MOST_POINTS else span  # the points of a scale have no gaps
+    codes = [cell for cell in usual if real[0] - negative[cell] > far]
     codes += [cell for cell, number in negative.items() if number == real[0] and _stands_alone(real, tally[cell])]
     heaped = (cell for cell in usual.difference(codes) if _is_heaped(cell, tally, values))
     doubts = (f"{cell} {UNANSWERED_DOUBT}" for cell in heaped)

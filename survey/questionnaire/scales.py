@@ -51,7 +51,7 @@ _DEGREES = {
 }
 _BARE = 5
 _MIDDLE = re.compile(
-    r"neither( .{1,25} nor .{1,25})?|neutral|undecided|about the same|no change|might or might not|moderate"
+    r"neither( .{1,25} nor .{1,25})?|neutral|undecided|about (the same|right)|no change|might or might not|moderate"
 )
 _NEGATION = re.compile(r"(dis|un|in|im|il|ir|non-?|not )(.+)")
 _NEGATIVE = {

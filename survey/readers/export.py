@@ -14,7 +14,7 @@ from ...data.tables import Cells, TableFile, TableSource, open_table
 from .columns import ExportColumn
 from .definition import read_definition
 from .headers import ExportHeader, read_header
-from .summary_rows import confirmed_summaries, possible_summaries, starts_with_heading
+from .summary_rows import confirmed_summaries, label_column, possible_summaries, starts_with_heading
 
 Tally = Counter[str]
 """How often each filled cell occurs, the commonest first."""
@@ -79,7 +79,7 @@ class ExportFile:
 
     def read(self, names: Iterable[str] | None = None) -> Export:
         """The export with these columns, or with all."""
-        first = next((name for name, cells in self.top.items() if any(cells)), next(iter(self.columns)))
+        first = label_column(self.top)
         wanted = set(self.columns if names is None else [first, *names])
         columns = {name: column for name, column in self.columns.items() if name in wanted}
         cells = self.file.read({name: column.position for name, column in columns.items()}, self.header.last_row)

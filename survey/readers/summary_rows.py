@@ -8,7 +8,7 @@ import numpy as np
 from ...data.errors import InputError
 from ...data.tables import Cells
 
-_LAST_ROWS = 8
+_LAST_ROWS, _FIRST_COLUMNS = 8, 12
 _LEAST_RESPONSES = 2
 _SUMMARY_WORD = re.compile(r"((grand|sub) ?)?totals?|sum|average|avg|mean|median", re.IGNORECASE)
 
@@ -26,19 +26,44 @@ def _has_digit(cell: str) -> bool:
     return bool(re.search(r"\d", cell))
 
 
+def label_column(top: Mapping[str, list[str]]) -> str:
+    """Where a total would have its label: among the ids, or else in the first column."""
+    filled = [name for name, cells in top.items() if any(cells)] or list(top)
+    return next(
+        (name for name in filled[:_FIRST_COLUMNS] if re.search(r"(?i)(^|[\W_]|response|respondent)id$", name)),
+        filled[0],
+    )
+
+
 def possible_summaries(cells: Cells, first: str) -> list[int]:
-    """The positions of the last rows whose first cell is unlike those above: a word or a blank under ids or dates."""
+    """The positions of the last rows whose label is unlike the cells above it, or that start with a column's sum."""
     values, positions = cells.distinct(first)
-    start = max(_LEAST_RESPONSES, len(positions) - _LAST_ROWS)
-    numbered = all(_has_digit(values[position]) for position in positions[1 : min(start, 50)])
+    last = range(max(_LEAST_RESPONSES, len(positions) - _LAST_ROWS), len(positions))
+    numbered = all(_has_digit(values[position]) for position in positions[1 : min(last.start, 50)])
     odd = []
-    for row in reversed(range(start, len(positions))):
+    for row in reversed(last):
         label = values[positions[row]]
-        is_word = _SUMMARY_WORD.fullmatch(label.strip(" :")) and np.count_nonzero(positions == positions[row]) == 1
-        if not (is_word or (numbered and not _has_digit(label))):
+        is_alone = np.count_nonzero(positions == positions[row]) == 1
+        if _has_digit(label) or not (numbered or is_alone):
             break
         odd.insert(0, row)
-    return odd
+    if numbered:
+        return odd
+    # Among names or answers any word could be a label, so it takes the word Total, or a sum, to tell.
+    telling = (
+        row for row in odd if _SUMMARY_WORD.fullmatch(values[positions[row]].strip(" :")) or _has_sum(cells, row)
+    )
+    return list(range(next(telling, len(positions)), len(positions)))
+
+
+def _has_sum(cells: Cells, row: int) -> bool:
+    for name in cells.columns if row > _LAST_ROWS // 2 else ():
+        values, positions = cells.distinct(name)
+        if (total := _number(values[positions[row]])) > 0:
+            above = np.nan_to_num([_number(value) for value in values])[positions[:row]]
+            if np.isclose(above.sum(), total) and total > 2 * above.max():
+                return True
+    return False
 
 
 def confirmed_summaries(cells: Cells, first: str, candidates: list[int]) -> list[int]:

@@ -21,6 +21,7 @@ def asking(tmp_path, wording, agree, refuse):
         ("Welcome!", "I consent to take part", "I don't consent to take part"),
         ("Consent", "Yes, I agree", "Take me back to Prolific"),
         ("Consent", "I agree", ""),
+        ("I am 18 or older and agree to participate in this research", "True", "False"),
     ],
 )
 def test_a_draft_keeps_only_those_who_plainly_agree_and_says_so(tmp_path, wording, agree, refuse):
@@ -35,6 +36,7 @@ def test_a_draft_keeps_only_those_who_plainly_agree_and_says_so(tmp_path, wordin
     [
         ("Do you agree to take part in this study?", 1, 2),
         ("Do you consent?", "Onward", "Back"),
+        ("Do you agree to the terms of this study?", "Agree", "Disagree"),
         ("Ich bin einverstanden", "Weiter", "Abbrechen"),
         ("Consent: do you wish to withdraw?", "No", "Yes"),
     ],

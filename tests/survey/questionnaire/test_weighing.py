@@ -49,7 +49,8 @@ def test_choices_that_share_their_halves_stay_whole(tmp_path):
         (["0,5 Stunden", "1,5 Stunden"], {"0,5 Stunden": 1, "1,5 Stunden": 1}),
         (["Under 18,18-24", "18-24", "Under 18"], {"Under 18": 2, "18-24": 2}),
         (["$1,000,$2,000", "$1,000"], {"$1,000": 2, "$2,000": 1}),
-        (["1,5", "2,5"], {"1": 1, "2": 1, "5": 2}),
+        (["1,5", "2,5", "5"], {"1": 1, "2": 1, "5": 3}),
+        (["0,5", "1", "1,5"], {"0,5": 1, "1": 1, "1,5": 1}),
     ],
 )
 def test_in_a_qualtrics_list_a_comma_between_digits_joins_only_answers(tmp_path, cells, expected):
@@ -83,6 +84,7 @@ def test_two_readings_stop_a_study_until_a_setting_chooses(tmp_path):
         ([0, 30, 100, -77], 3),
         ([18, 25, 31, 40, -1], 4),
         ([-3, 0, 2, 3, -99], 4),
+        ([-3, 0, 2, 3, -9], 4),
         (["Tea", "Milk", -5], 2),
         ([12.5, 30, "NA"], 2),
         ([-1, 0, 1], 3),

@@ -36,3 +36,14 @@ def test_a_sum_without_a_label_is_not_guessed(tmp_path):
 def test_a_row_of_units_under_the_header_is_no_respondent(tmp_path):
     counted = count(write_rows(tmp_path / "e.csv", [ROWS[0], ["", "a week", "drinks it"], *ROWS[1:]]), "tea")
     assert (counted.base, counted.notes) == (9, ("Left out as headings or totals: row 2.",))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["name", "hours"], *(["Zu" + "b" * n, n] for n in range(9)), ["Summe", 36], ["Mittelwert", 4]],
+        [["hours", "id"], *([n, n + 1] for n in range(9)), [36, "Total"]],
+    ],
+)
+def test_a_total_is_known_under_names_and_with_its_label_in_any_column(tmp_path, rows):
+    assert count(write_rows(tmp_path / "e.csv", rows), "hours").base == 9
