@@ -1,7 +1,10 @@
 """The tree of commands."""
 
+from typing import Annotated
+
 import typer
 
+from .. import __version__
 from . import coding, estimates, export, intake, matrix, plan, report, simulate, study
 
 app = typer.Typer(
@@ -11,6 +14,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"altruism {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
 survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is_help=True)
 
 for module in (study, report, export, matrix, simulate, plan):

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_LONG_NAME = 12
+
 
 class InputError(ValueError):
     """Something the user can put right. The message names the file, the place and the fix."""
@@ -30,15 +32,24 @@ def listing(names: Iterable[object], most: int = 12) -> str:
 
 
 def unknown(kind: str, name: str, known: Iterable[str], place: str = "") -> InputError:
-    """The error for a name that is not among the known ones, with the nearest that is."""
+    """The error for a name that is not among the known ones. Only a slip in spelling gets a suggestion."""
     by_key = {name_key(candidate): candidate for candidate in known}
     key = name_key(name)
-    nearest = difflib.get_close_matches(key, by_key, n=1) or [k for k in by_key if key and key in k]
-    if nearest:
-        advice = f"Did you mean {by_key[nearest[0]]!r}?"
+    if meant := [candidate for other, candidate in by_key.items() if _is_slip(key, other)]:
+        advice = f"Did you mean {' or '.join(repr(candidate) for candidate in meant[:3])}?"
     else:
-        advice = f"Choose from {listing(by_key.values())}." if by_key else "There are none."
+        likest_first = sorted(by_key, key=lambda other: key not in other)
+        advice = f"Choose from {listing(map(by_key.get, likest_first))}." if by_key else "There are none."
     return InputError(f"{place}{': ' if place else ''}unknown {kind} {name!r}. {advice}")
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Whether a letter is missing, extra, wrong or swapped with the next, or two in a long name. Q5 is not Q25."""
+    allowed = 1 if len(typed) < _LONG_NAME else 2
+    if abs(len(typed) - len(meant)) > allowed or re.findall(r"\d+", typed) != re.findall(r"\d+", meant):
+        return False
+    shared = sum(block.size for block in difflib.SequenceMatcher(None, typed, meant).get_matching_blocks())
+    return shared > 1 and max(len(typed), len(meant)) - shared <= allowed
 
 
 def find_name(kind: str, name: str, known: Iterable[str], place: str = "") -> str:

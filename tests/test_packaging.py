@@ -11,7 +11,10 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("cli", "data", "experiment", "reports", "survey", "theory")
-FILES = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*") if file.is_file() and file.suffix != ".pyc"]
+ROOT_FILES = [ROOT / "__init__.py", ROOT / "py.typed"]
+FILES = ROOT_FILES + [
+    file for folder in FOLDERS for file in (ROOT / folder).rglob("*") if file.is_file() and file.suffix != ".pyc"
+]
 
 
 def test_the_wheel_holds_every_file_and_works_on_its_own(tmp_path):
@@ -43,3 +46,10 @@ def test_help_loads_no_scientific_library():
 def test_the_examples_in_docstrings_hold(file):
     name = ".".join(("altruism", *file.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__")
     assert doctest.testmod(importlib.import_module(name)).failed == 0
+
+
+def test_the_root_package_has_its_version_and_parts(altruism):
+    import altruism as package
+
+    assert altruism("--version").out == f"altruism {package.__version__}\n"
+    assert {"survey", "theory"} <= set(dir(package)) and "count" in dir(package.survey)

@@ -1,6 +1,6 @@
 import pytest
 
-from altruism.data.errors import InputError, find_name
+from altruism.data.errors import InputError, find_name, unknown
 
 
 @pytest.mark.parametrize(
@@ -14,3 +14,19 @@ def test_case_spacing_and_punctuation_do_not_matter(typed, known):
 def test_except_where_they_make_another_number(typed, known):
     with pytest.raises(InputError, match="unknown item"):
         find_name("item", typed, [known])
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "suggested"),
+    [
+        ("min_secnds", "min_seconds", True),
+        ("raiting", "rating", True),
+        ("chioces", "choices", True),
+        ("all_of", "any_of", False),
+        ("prolific_approval_rate", "prolific_total_approvals", False),
+        ("Q25", "Q5", False),
+        ("at_least", "at_most", False),
+    ],
+)
+def test_a_name_is_suggested_only_for_a_slip_in_spelling(typed, known, suggested):
+    assert ("Did you mean" in str(unknown("setting", typed, [known]))) == suggested

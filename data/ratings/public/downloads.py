@@ -2,10 +2,12 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 import platformdirs
 import requests
+import requests.adapters
 import urllib3
 from filelock import FileLock
 
@@ -15,6 +17,8 @@ from ...results import Progress
 
 _ATTEMPTS = 5
 _TIMEOUT_SECONDS = 60
+_RETRY = urllib3.Retry(_ATTEMPTS, backoff_factor=0.1, status_forcelist=(429, 502, 503, 504), raise_on_status=False)
+"""For what goes wrong before the first byte. A download that breaks off later is resumed."""
 
 
 def cache_folder(dataset: str, address: str) -> Path:
@@ -51,49 +55,57 @@ def _beside(path: Path, suffix: str) -> Path:
 
 def _download(address: str, path: Path, progress: Progress) -> None:
     part, version = _beside(path, "part"), _beside(path, "version")
-    for attempt in range(1, _ATTEMPTS + 1):
-        try:
-            _continue(address, part, version, progress)
-            break
-        except requests.RequestException as error:
-            reason = f"{error.response.status_code} {error.response.reason}" if error.response is not None else ""
+    with requests.Session() as session:
+        session.mount(address, requests.adapters.HTTPAdapter(max_retries=_RETRY))
+        if not any(_completes(session, address, part, version, progress) for _ in range(_ATTEMPTS)):
             raise InputError(
-                f"{address}: cannot be downloaded ({reason or type(error).__name__}). Check the connection, "
-                "or give another address or a folder of the files as the source."
-            ) from None
-        except urllib3.exceptions.HTTPError:
-            if attempt == _ATTEMPTS:
-                raise InputError(
-                    f"{address}: the download keeps breaking off, now at byte {part.stat().st_size:,}. "
-                    "Run this again to go on."
-                ) from None
+                f"{address}: the download keeps breaking off, now at byte {part.stat().st_size:,}. "
+                "Run this again to go on."
+            )
     part.replace(path)
     version.unlink()
 
 
-def _continue(address: str, part: Path, version: Path, progress: Progress) -> None:
-    """Add to `part` what it lacks. A server sends the whole file if it cannot resume, or if the file has changed."""
+def _completes(session: requests.Session, address: str, part: Path, version: Path, progress: Progress) -> bool:
+    try:
+        return _continue(session, address, part, version, progress)
+    except requests.RequestException as error:
+        reason = f"{error.response.status_code} {error.response.reason}" if error.response is not None else ""
+        raise InputError(
+            f"{address}: cannot be downloaded ({reason or type(error).__name__}). Check the connection, "
+            "or give another address or a folder of the files as the source."
+        ) from None
+    except urllib3.exceptions.HTTPError:
+        return False
+
+
+def _continue(session: requests.Session, address: str, part: Path, version: Path, progress: Progress) -> bool:
+    """Add to `part` what it lacks, and say whether it is then whole.
+
+    A server sends the whole file if it cannot resume, or if the file has changed.
+    """
     done = part.stat().st_size if part.exists() else 0
     known = version.read_text("utf-8") if version.exists() else ""
     # Positions in the file mean nothing once a server has packed it on the way.
     headers = {"Accept-Encoding": "identity"}
     if done and known:
         headers |= {"Range": f"bytes={done}-", "If-Range": known}
-    with requests.get(address, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
-        resumed = response.status_code == 206 and _version(response) in (known, "")
-        resumed = resumed and response.headers.get("Content-Range", "").startswith(f"bytes {done}-")
+    with session.get(address, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+        is_piece = response.status_code == 206
+        piece = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", response.headers.get("Content-Range", "")) if is_piece else None
+        resumed = bool(piece and int(piece[1]) == done and _version(response) in (known, ""))
         if "Range" in headers and response.status_code in (206, 416) and not resumed:
             part.unlink()
-            return _continue(address, part, version, progress)
+            return _continue(session, address, part, version, progress)
         response.raise_for_status()
         with part.open("ab" if resumed else "wb") as file:
-            write_bytes(version, (known if resumed else _version(response)).encode())
-            length = response.raw.length_remaining
-            total = file.tell() + length if length else 0
-            for piece in response.raw.stream(1 << 16, decode_content=False):
-                file.write(piece)
+            write_bytes(version, (known if resumed and done else _version(response)).encode())
+            total = int(piece[2]) if piece else response.raw.length_remaining or 0
+            for chunk in response.raw.stream(1 << 16, decode_content=False):
+                file.write(chunk)
                 progress(file.tell(), total)
-    return None
+            # A server may send less of the file than it was asked for.
+            return not is_piece or (resumed and file.tell() == total)
 
 
 def _version(response: requests.Response) -> str:

@@ -64,6 +64,8 @@ class Files(BaseHTTPRequestHandler):
         server, path = self.server, self.server.folder / self.path.lstrip("/")
         if not path.exists():
             return self.send_error(404)
+        if server.mishaps:
+            return self.send_error(503) if server.mishaps.pop() == "busy" else self.connection.close()
         content = path.read_bytes()
         tag = f'"{hashlib.sha256(content).hexdigest()}"'
         resumed = server.resumes and self.headers["If-Range"] == tag
@@ -73,11 +75,12 @@ class Files(BaseHTTPRequestHandler):
             return self.send_error(416)
         self.send_response(206 if resumed else 200)
         self.send_header("ETag", tag)
-        self.send_header("Content-Length", str(len(content) - start))
+        end = min(len(content), start + server.pieces.pop()) if resumed and server.pieces else len(content)
+        self.send_header("Content-Length", str(end - start))
         if resumed:
-            self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
+            self.send_header("Content-Range", f"bytes {start}-{end - 1}/{len(content)}")
         self.end_headers()
-        return self.wfile.write(content[start:][: server.breaks.pop() if server.breaks else None])
+        return self.wfile.write(content[start:end][: server.breaks.pop() if server.breaks else None])
 
     def log_message(self, *arguments):
         pass
@@ -88,6 +91,7 @@ def server(folder, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Files) as server:
         server.folder, server.requests, server.breaks, server.resumes = folder, [], [], True
+        server.mishaps, server.pieces = [], []
         server.address = f"http://127.0.0.1:{server.server_port}/"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -133,6 +137,17 @@ def test_a_download_that_breaks_off_goes_on(server, resumes, starts):
     server.breaks, server.resumes = [100, 100], resumes
     assert matrix("goodreads", server.address) == MATRICES["goodreads"]
     assert [start for name, start in server.requests if name == REVIEWS] == starts
+
+
+def test_a_busy_server_and_a_dropped_connection_are_tried_again(server):
+    server.mishaps = ["busy", "dropped"]
+    assert matrix("goodreads", server.address) == MATRICES["goodreads"]
+
+
+def test_a_short_piece_is_not_taken_for_the_rest_of_the_file(server):
+    server.breaks, server.pieces = [100], [50]
+    assert matrix("goodreads", server.address) == MATRICES["goodreads"]
+    assert [start for name, start in server.requests if name == REVIEWS] == [0, 100, 150]
 
 
 def test_a_later_run_resumes_unless_the_file_has_changed(server, folder):
