@@ -2,7 +2,7 @@
 
 import typer
 
-from . import coding, estimates, export, intake, matrix, plan, report, simulate, study
+from . import coding, estimates, export, exposure, intake, matrix, plan, report, simulate, study
 
 app = typer.Typer(
     help="Study how users act together to steer recommender systems. Start with: altruism report --out report",
@@ -13,7 +13,7 @@ app = typer.Typer(
 )
 survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is_help=True)
 
-for module in (study, report, export, matrix, simulate, plan):
+for module in (study, report, export, matrix, simulate, exposure, plan):
     app.add_typer(module.commands)
 for module in (intake, estimates, coding):
     survey.add_typer(module.commands)

@@ -15,6 +15,8 @@ from altruism.cli.app import app
 from altruism.data.ratings.source import RatingsSettings
 from altruism.data.study import StudySettings
 from altruism.data.study.settings import Settings
+from altruism.experiment.exposure import ExposureSettings
+from altruism.experiment.exposure.learners.catalogue import BUILT_IN
 from altruism.experiment.settings import ExperimentSettings
 from altruism.reports.settings import ReportSettings
 from altruism.survey.settings import SurveySettings
@@ -24,6 +26,7 @@ FOLDER = Path(__file__).with_name("reference")
 SECTIONS = {
     "ratings": RatingsSettings,
     "experiment": ExperimentSettings,
+    "exposure": ExposureSettings,
     "survey": SurveySettings,
     "report": ReportSettings,
 }
@@ -70,6 +73,9 @@ def study_file() -> Iterator[str]:
     yield from settings_blocks("The top", "", StudySettings)
     for name, model in SECTIONS.items():
         yield from settings_blocks(f"`[{name}]`", name, model)
+    for name, learner in BUILT_IN.items():
+        if learner.model_fields:
+            yield from settings_blocks(f"`[exposure.set.{name}]`", "", learner)
     yield from settings_blocks("Conditions", "", Wanted)
     yield 'For example: `{ Q1 = "Yes", Q2 = ["Daily", "Weekly"], prolific_age = { at_least = 18 } }`.'
 

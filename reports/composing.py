@@ -9,12 +9,14 @@ from ..data.files import read_text
 from ..data.results import SAMPLE_LABEL, SAMPLE_NOTICE, Progress, no_progress
 from ..data.study import Study, StudySource, open_study
 from ..experiment import run_experiment
-from ..survey.estimates.analysis import analyse
+from ..experiment.exposure import ExposureSettings, run_exposure
+from ..survey.estimates.analysis import Survey, analyse
 from ..survey.settings import SurveySettings
 from .document import Bullets, Document, Figure, Number, Paragraph, Part, Reference, Section, Table, prose, series
 from .document.blocks import exhibits_of
 from .document.resolving import printable, rewritten, with_labels, with_named_numbers
 from .sections.experiment import experiment_part
+from .sections.exposure import exposure_part, survey_shares
 from .sections.joint import joint_part
 from .sections.own_text import own_blocks
 from .sections.published import published_part
@@ -29,7 +31,7 @@ _NUMBERING = Paragraph(
     ("Tables and figures that answer one of the paper's keep its number; the others carry the initial of their part.",),
     about_labels=True,
 )
-_COMPUTED = ("theory", "experiment", "survey", "joint", "published")
+_COMPUTED = ("theory", "experiment", "survey", "joint", "exposure", "published")
 
 
 def compose(study: StudySource = None, progress: Progress = no_progress, workers: int | None = 1) -> Document:
@@ -74,9 +76,19 @@ def _computed_parts(
         "theory": (has_ratings or by_name, theory_part),
         "experiment": (has_ratings, lambda: experiment_part(experiment())),
         "joint": (has_ratings and has_survey, lambda: joint_part(experiment(), survey())),
+        "exposure": (
+            study.has("exposure"),
+            lambda: _exposure(study, survey() if has_survey else None, progress, workers),
+        ),
         "published": (has_ratings, lambda: published_part(experiment())),
     }
     return filter(None, [build() for key, (possible, build) in builders.items() if possible and key in wanted])
+
+
+def _exposure(study: Study, survey: Survey | None, progress: Progress, workers: int | None) -> Part:
+    # The shares come first, so that a misnamed question is found before the long run.
+    shares = survey_shares(study.section("exposure", ExposureSettings), survey, f"{study.file}, exposure")
+    return exposure_part(run_exposure(study, progress, workers=workers), shares)
 
 
 def _findings(parts: list[Part]) -> Part:
@@ -88,9 +100,8 @@ def _findings(parts: list[Part]) -> Part:
 
 def _notice(parts: dict[str, Part]) -> str:
     """Says which data is generated, where some is real."""
-    sources = {
-        name: parts[key].generated for key, name in (("experiment", "ratings"), ("survey", "survey")) if key in parts
-    }
+    origins = {"exposure": "ratings", "experiment": "ratings", "survey": "survey"}
+    sources = {name: parts[key].generated for key, name in origins.items() if key in parts}
     if not any(part.generated for part in parts.values()):
         return ""
     if all(sources.values()) or not any(sources.values()):

@@ -24,6 +24,7 @@ class StudySettings(Settings):
     # Each section is checked by the package that it configures.
     ratings: dict[str, Any] | None = None
     experiment: dict[str, Any] | None = None
+    exposure: dict[str, Any] | None = None
     survey: dict[str, Any] | None = None
     report: dict[str, Any] | None = None
 

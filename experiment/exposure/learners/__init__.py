@@ -1,0 +1,1 @@
+"""The recommenders that a collective is tried against."""

@@ -1,0 +1,62 @@
+"""The `[exposure]` section of a study."""
+
+from typing import Any
+
+from pydantic import Field
+
+from ...data.study.settings import Names, Settings
+from ..settings import Amount, Shares
+from .measuring import DRAWS, HOLDOUT, MEMORY, TOP
+
+
+class _CollectiveSettings(Settings):
+    members: str | None = Field(default=None, description="A file of user ids to draw from, in place of all users.")
+    recruit: str = Field(
+        default="random",
+        description='Who joins first: users at "random", or those "nearest" to or "farthest" from the target\'s fans.',
+    )
+    per_member: int | None = Field(
+        default=None, ge=1, description="How many of the target's items each member acts on. By default, all."
+    )
+
+
+class RivalSettings(_CollectiveSettings):
+    """A second collective that acts at the same time."""
+
+    to: str | None = Field(default=None, description="Its target. By default, that of the first collective.")
+    action: str | None = Field(
+        default=None, description='"add" or "avoid". By default the opposite of the first, or with `to`, "add".'
+    )
+    fraction: Amount | None = Field(default=None, description="Its size. By default 5% of users, or all of `members`.")
+
+
+class ExposureSettings(_CollectiveSettings):
+    """Collectives against the recommenders that platforms run. The report always runs the control."""
+
+    to: Names = Field(min_length=1, description="The targets: files of items that are acted on together, or items.")
+    learners: Names = Field(
+        default=["ease", "svd", "popular"], description='Any of "ease", "svd", "popular", "als", "bpr" and "knn".'
+    )
+    set: dict[str, Any] = Field(
+        default={}, description="The learners' settings, such as `{ penalty = 200, als.factors = 64 }`."
+    )
+    actions: Names = Field(default=["add", "avoid"], description='"add", "avoid" or both.')
+    fractions: Shares = Field(
+        default=[0.05, 0.01, 0.1, 0.25, 0.5],
+        min_length=1,
+        description="The sizes of the collective, as shares of all users or of `members`. The first is the headline.",
+    )
+    top: int = Field(default=TOP, ge=1, description="The length of a user's list.")
+    holdout: Amount = Field(default=HOLDOUT, description="The share of each user's interactions that is held out.")
+    draws: int = Field(default=DRAWS, ge=2, description="How many splits and collectives each scenario is run with.")
+    memory: Amount = Field(default=MEMORY, description="The gigabytes that learners may take.")
+    engage_question: str | None = Field(
+        default=None,
+        description="The survey's question on engaging with content for others. Its share is marked on the curves "
+        "of adding. If neither question is named, the survey's headline share is marked.",
+    )
+    avoid_question: str | None = Field(
+        default=None, description="The question on avoiding content for others, for the curves of avoiding."
+    )
+    answer: str = Field(default="Yes", description="The answer to those questions that counts.")
+    rival: RivalSettings | None = Field(default=None, description="A second collective.")

@@ -1,0 +1,36 @@
+"""Ratings as interactions, and their split into what a learner sees and what is held out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    seen: sparse.csr_array
+    held_out: sparse.csr_array
+
+
+def interactions_of(ratings: np.ndarray | sparse.csr_array) -> sparse.csr_array:
+    """A one for each rating above zero."""
+    interactions = sparse.csr_array(ratings > 0).astype(float)
+    interactions.sort_indices()
+    return interactions
+
+
+def whole_part(amount: np.ndarray | float) -> np.ndarray:
+    """The floor of a share of a count, where 29% of 100 is 29 however the product was rounded."""
+    return np.floor(np.multiply(amount, 1 + 1e-12)).astype(int)
+
+
+def split(interactions: sparse.csr_array, holdout: float, random: np.random.Generator) -> Split:
+    """Hold out floor(holdout x n) of each user's n interactions: those that draw the lowest random numbers."""
+    counts = np.diff(interactions.indptr)
+    users = np.repeat(np.arange(len(counts)), counts)
+    by_user_and_lot = np.lexsort((random.random(interactions.nnz), users))
+    places = np.arange(interactions.nnz) - interactions.indptr[users]
+    held_out = interactions.copy()
+    held_out.data[by_user_and_lot] = places < whole_part(holdout * counts)[users]
+    held_out.eliminate_zeros()
+    return Split(interactions - held_out, held_out)
