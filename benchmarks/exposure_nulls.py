@@ -62,7 +62,8 @@ if __name__ == "__main__":
     effects["called"] = effects["verdict"].isin(["rises", "falls"])
     for (null, learner), rows in effects.groupby(["null", "learner"], sort=False):
         rates = rows.groupby(["measure", "group"])["called"].mean()
+        in_any = rows.groupby("study")["called"].any().mean()
         print(
             f"Action {null}, {learner}, {studies} studies: reach {rates['reach', 'all']:.1%}; "
-            f"worst measure {rates.max():.1%} {rates.idxmax()}; any measure {rows.groupby('study')['called'].any().mean():.1%}"
+            f"worst measure {rates.max():.1%} {rates.idxmax()}; any measure {in_any:.1%}"
         )

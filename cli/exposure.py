@@ -122,8 +122,9 @@ def _setting(text: str) -> tuple[str, str]:
 def _print_scenarios(result: Exposure) -> None:
     from ..experiment.exposure.results import SCENARIO
 
-    for scenario, effects in result.effects.groupby(SCENARIO, sort=False):
-        draws, items = (frame[(frame[SCENARIO] == scenario).all(axis=1)] for frame in (result.draws, result.items))
+    for _, effects in result.effects.groupby(SCENARIO, sort=False):
+        scenario = effects[SCENARIO].head(1)
+        draws, items = result.draws.merge(scenario), result.items.merge(scenario)
         first = draws.iloc[0]
         title = (
             f"{first['learner']}, {first['action']} {first['to']}. Members: {first['members']:,}. "

@@ -1,5 +1,6 @@
 """Collectives of real users against the recommenders that platforms run."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
@@ -23,6 +24,8 @@ from .trials import Trials
 DRAWS, TOP, HOLDOUT, MEMORY = 10, 10, 0.2, 8.0
 
 _MOST_SIMULATIONS = 100_000
+
+_log = logging.getLogger(__name__)
 
 
 def measure_exposure(
@@ -83,6 +86,10 @@ def measure_exposure(
     trials = Trials(interactions_of(ratings.values), min(top, len(ratings.items)), holdout, control, seed)
     if not trials.interactions.nnz:
         raise InputError(f"{ratings.source}: has no rating above zero, so there is nothing to learn from.")
+    if top >= len(ratings.items):
+        _log.warning(
+            "%s: lists of %d have room for every item. Use ratings by item, or a lower top.", ratings.source, top
+        )
     if draws is None:
         draws = DRAWS if any(trials.draws_vary(each, one) for each in learners.values() for one in contests) else 1
     sweep = ExposureSweep(trials, learners, contests, draws)

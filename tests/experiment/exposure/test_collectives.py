@@ -1,0 +1,56 @@
+import dataclasses
+
+import dense_exposure as dense
+import numpy as np
+import pytest
+from scipy import sparse
+
+from altruism.experiment.exposure.collectives import Campaign
+from altruism.experiment.exposure.control import control_change
+from altruism.experiment.scenarios import Target
+
+VALUES = dense.tastes(100, 200)
+SEEN, TARGET, NOBODY = sparse.csr_array(VALUES), np.arange(6), np.empty(0, int)
+CAMPAIGN = Campaign(Target("six", TARGET), "add", np.arange(100), 0.29, "random", None, False)
+
+
+def act(**changes):
+    campaign, random = dataclasses.replace(CAMPAIGN, **changes), np.random.default_rng(0)
+    members = campaign.members(SEEN, NOBODY, random)
+    return campaign, members, campaign.change(SEEN, members, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize(("action", "step"), [("add", 1), ("avoid", -1)])
+@pytest.mark.parametrize("per_member", [None, 2])
+def test_each_member_acts_on_as_many_target_items_as_she_may_and_can(action, step, per_member):
+    _, members, change = act(action=action, per_member=per_member)
+    possible = (VALUES[members][:, TARGET] == (action == "avoid")).sum(axis=1)
+    assert len(members) == 29
+    assert (step * change.toarray()[members][:, TARGET].sum(axis=1) == np.minimum(possible, per_member or 6)).all()
+    assert change.nnz == np.minimum(possible, per_member or 6).sum()
+    assert set(np.unique(VALUES + change.toarray())) == {0, 1}
+
+
+def test_a_larger_collective_does_all_that_a_smaller_one_does():
+    (_, few, small), (_, _, large) = act(fraction=0.1, per_member=2), act(fraction=0.5, per_member=2)
+    assert (small[few] != large[few]).nnz == 0
+
+
+@pytest.mark.parametrize(("recruit", "sign"), [("nearest", 1), ("farthest", -1)])
+def test_members_are_recruited_by_their_mean_cosine_with_the_fans(recruit, sign):
+    unit = VALUES / np.linalg.norm(VALUES, axis=1, keepdims=True)
+    nearness = (unit @ unit[VALUES[:, TARGET].any(axis=1)].T).mean(axis=1)
+    assert set(act(recruit=recruit)[1]) == set(np.argsort(-sign * nearness)[:29])
+
+
+@pytest.mark.parametrize("action", ["add", "avoid"])
+def test_the_control_spends_each_members_effort_on_other_items_as_popular(action):
+    campaign, _, change = act(action=action, per_member=1)
+    control = control_change(campaign, change, SEEN, np.arange(200) >= 6, np.random.default_rng(2))
+    popularity = VALUES.sum(axis=0)
+    assert (control.sum(axis=1) == change.sum(axis=1)).all()
+    assert control.indices.min() >= 6 and set(np.unique(VALUES + control.toarray())) == {0, 1}
+    if action == "add":
+        assert np.sort(popularity[np.unique(control.indices)]) == pytest.approx(np.sort(popularity[TARGET]), abs=2)
+    else:
+        assert popularity[control.indices] == pytest.approx(popularity[change.indices], rel=0.3, abs=3)

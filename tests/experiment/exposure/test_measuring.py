@@ -1,0 +1,195 @@
+import functools
+import zlib
+
+import dense_exposure as dense
+import numpy as np
+import pandas as pd
+import pytest
+
+from altruism.data import InputError, read_ratings
+from altruism.experiment.exposure import Rival, measure_exposure
+
+VALUES = dense.tastes(120, 70)
+RATINGS = dense.labelled(VALUES * np.random.default_rng(0).integers(1, 6, VALUES.shape))
+ITEMS = [3, 11, 20, 68]
+TARGET = {"four": ITEMS}
+
+
+@pytest.mark.parametrize("holdout", [0, 0.3])
+@pytest.mark.parametrize(
+    ("learner", "settings", "action", "items"),
+    [
+        ("ease", {"penalty": 20}, "add", ITEMS),
+        ("ease", {}, "avoid", ITEMS),
+        ("ease", {}, "add", list(range(30))),
+        ("svd", {"rank": 4}, "add", ITEMS),
+        ("svd", {"alpha": 8}, "avoid", ITEMS),
+        ("popular", {}, "add", ITEMS),
+    ],
+)
+def test_every_number_is_that_of_a_dense_refit(learner, settings, action, items, holdout):
+    options = {"action": action, "fraction": 0.25, "top": 5, "holdout": holdout, "seed": 4}
+    result = measure_exposure(RATINGS, {"t": items}, learner, settings=settings, draws=2, **options)
+    score = functools.partial(getattr(dense, learner), **settings)
+    frames, places = zip(*(dense.draw_of(VALUES, score, items, draw=n, **options) for n in (1, 2)), strict=True)
+    values = pd.concat(frames).pivot(index=["measure", "group", "draw", "user"], columns="when", values="value")
+
+    reach = values.loc["reach", "all"].groupby("draw").sum()[["before", "after"]]
+    assert result.draws[["reach_before", "reach_after"]].to_numpy().tolist() == reach.to_numpy().tolist()
+    effects = result.effects.set_index(["measure", "group"]).sort_index()
+    means = values.groupby(["measure", "group"]).mean()
+    assert effects[["after", "before"]].to_numpy() == pytest.approx(means.to_numpy())
+    winners = (values["after"] > values["before"] + 1e-12).groupby(["measure", "group"]).sum() / 2
+    assert effects["winners"].tolist() == winners.tolist()
+    moved = pd.Series(sum(each["after"] - each["before"] for each in places) / 2, RATINGS.items)
+    assert dict(zip(result.items["item"], result.items["change"], strict=True)) == moved[moved != 0].to_dict()
+
+
+def test_on_real_ratings_ease_reaches_whom_a_dense_refit_does(shared):
+    ratings = read_ratings(shared / "data/ratings/movielens_ratings.csv.gz")
+    seen, items = (ratings.values[:, :1200].toarray() > 0).astype(float), np.arange(300, 330)
+    result = measure_exposure(dense.labelled(seen), {"t": items}, "ease", members=range(30), holdout=0)
+    acted = seen.copy()
+    acted[:30, items] = 1
+    lists = (dense.lists(dense.ease(each), seen, 10)[30:] for each in (seen, acted))
+    expected = [sum(np.isin(listed, items).any() for listed in each) for each in lists]
+    assert result.draws[["reach_before", "reach_after"]].to_numpy().tolist() == [expected]
+    assert expected[0] != expected[1]
+
+
+def test_lists_that_hold_every_item_are_warned_of(caplog):
+    assert (
+        measure_exposure(RATINGS, TARGET, "ease", top=999, draws=2).effects.query("measure == 'reach'")["change"] == 0
+    ).all()
+    assert "room for every item" in caplog.text
+
+
+def reach_of(result):
+    return result.effects.iloc[0]
+
+
+def test_a_real_effect_beats_its_nulls_and_no_action_is_none():
+    options = {"fraction": [0.6, 0], "action": ["add", "avoid"], "control": True, "draws": 4}
+    effects = measure_exposure(RATINGS, TARGET, "popular", top=3, **options).effects
+    reach = effects.query("measure == 'reach' and group == 'all'")
+    assert reach["verdict"].tolist()[:2] == ["rises", "no detectable effect"]
+    assert (effects.query("fraction == 0")["change"] == 0).all()
+
+
+class Restless:
+    """Any change to the interactions reshuffles its scores, to nobody's favour."""
+
+    def fit(self, interactions, seed):
+        random = np.random.default_rng([seed, zlib.crc32(interactions.indices.tobytes())])
+        return (random.random(interactions.shape) + random.random(interactions.shape[1])).__getitem__
+
+
+def test_a_null_action_is_called_an_effect_at_most_one_time_in_twenty():
+    results = [measure_exposure(RATINGS, TARGET, Restless(), draws=3, seed=seed) for seed in range(40)]
+    effects = pd.concat(result.effects for result in results)
+    assert (effects["verdict"] != "no detectable effect").groupby(effects.index).mean().max() <= 0.05
+    assert reach_of(results[0])["noise"] > 0 and results[0].draws["replaced_retrained"].min() > 0.3
+
+
+class Touchy:
+    """Shows the target once anyone adds anything."""
+
+    seeded = False
+
+    def fit(self, interactions, seed):
+        scores = np.isin(np.arange(70), ITEMS) * (1 if interactions.nnz > VALUES.sum() else -1)
+        return lambda users: np.tile(scores, (len(users), 1))
+
+
+def test_what_the_control_does_too_is_no_effect():
+    alone, controlled = (measure_exposure(RATINGS, TARGET, Touchy(), holdout=0, control=on) for on in (False, True))
+    assert reach_of(alone)["verdict"] == "rises"
+    assert reach_of(controlled)[["verdict", "unbeaten"]].tolist() == ["no detectable effect", "the control"]
+
+
+def test_scenarios_share_a_truthful_fit_and_its_seed():
+    seeds = []
+
+    class Recording(Restless):
+        def fit(self, interactions, seed):
+            seeds.append(seed)
+            interactions.data *= 40  # as a learner that weights its input in place
+            return super().fit(interactions, seed)
+
+    result = measure_exposure(RATINGS, TARGET, Recording(), fraction=[0.1, 0.2, 0.3], draws=1, seed=9)
+    assert seeds == [9, 9 + 2**31, 9, 9, 9]
+    assert set(result.effects["verdict"]) == {"not tested"}
+
+
+@pytest.mark.parametrize(("rival", "items", "value"), [({}, ITEMS, 0), ({"to": {"two": [5, 6]}}, [5, 6], 1)])
+def test_two_collectives_act_at_once_and_neither_is_measured(rival, items, value):
+    rival = Rival(members=range(20, 50), **rival)
+    (row,) = measure_exposure(RATINGS, TARGET, "ease", members=range(20), rival=rival, holdout=0).draws.itertuples()
+    acted = VALUES.copy()
+    acted[:20, ITEMS], acted[20:50, items] = 1, value
+    lists = dense.lists(dense.ease(acted), VALUES, 10)[50:]
+    expected = [sum(np.isin(listed, each).any() for listed in lists) for each in (ITEMS, items)]
+    assert [row.reach_after, row.rival_reach_after, row.non_members] == [*expected, 70]
+
+
+@pytest.mark.parametrize("members", [None, range(80)])
+def test_nobody_is_drawn_for_both_sides(members):
+    rival = Rival(fraction=0.3)
+    draws = measure_exposure(RATINGS, TARGET, "popular", members=members, fraction=0.5, rival=rival, draws=3).draws
+    assert (draws["members"] + draws["rival_members"] + draws["non_members"] == 120).all()
+
+
+def sweep(learners=("ease", "svd"), **options):
+    result = measure_exposure(RATINGS, TARGET, learners, fraction=[0.1, 0.2], control=True, draws=3, **options)
+    return result.draws.to_csv(), result.effects.to_csv(), result.items.to_csv()
+
+
+def test_results_depend_on_the_seed_and_not_on_the_workers():
+    pytest.importorskip("implicit")
+    options, steps = {"learners": ["ease", "bpr"], "settings": {"factors": 4, "iterations": 5}}, []
+    alone = sweep(**options, progress=lambda *step: steps.append(step))
+    assert alone == sweep(**options, workers=2) != sweep(**options, seed=1)
+    assert steps == [(done, 6) for done in range(7)]
+
+
+def test_a_cluster_gives_the_same_digits():
+    distributed = pytest.importorskip("distributed")
+    loopback = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(1, processes=False, protocol="tcp", dashboard_address=None, **loopback) as cluster:
+        assert sweep(scheduler=cluster.scheduler_address) == sweep()
+
+
+@pytest.mark.parametrize("learner", ["ease", "svd", "popular", "als", "bpr", "knn"])
+@pytest.mark.parametrize("users", [3, 40])
+def test_a_collective_may_withhold_the_only_interactions(learner, users):
+    if learner in ("als", "bpr", "knn"):
+        pytest.importorskip("implicit")
+    values = np.zeros((users, users))
+    values[0, 0] = 1
+    result = measure_exposure(dense.labelled(values), "0", learner, action="avoid", members=[0], draws=2, control=True)
+    assert result.draws["changes"].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"holdout": 1}, "nothing to learn"),
+        ({"holdout": "lots"}, "not a number"),
+        ({"top": 0}, "top must be"),
+        ({"per_member": 0}, "per member must be"),
+        ({"action": "ad"}, "Did you mean 'add'"),
+        ({"recruit": "near"}, "Did you mean 'nearest'"),
+        ({"fraction": 1}, "leave none"),
+        ({"draws": 10**9}, "limit"),
+        ({"memory": 1e-9}, "ease needs"),
+        ({"members": [1, 2], "rival": Rival(members=[2, 3])}, "both list '2'"),
+        ({"members": range(100), "fraction": 0.1, "rival": Rival(fraction=0.5)}, "too few users"),
+        ({"rival": Rival(to=["1", "2"])}, "one target"),
+        ({"to": {"most": range(40)}, "control": True}, "too few other items"),
+        ({"ratings": dense.labelled(0 * VALUES)}, "no rating above zero"),
+        ({"ratings": dense.labelled(VALUES * (np.arange(70) > 0)), "to": "0", "recruit": "nearest"}, "no fans"),
+    ],
+)
+def test_bad_input_is_refused_with_the_fix(options, message):
+    with pytest.raises(InputError, match=message):
+        measure_exposure(**{"ratings": RATINGS, "to": TARGET, "learner": "ease"} | options)
