@@ -86,9 +86,10 @@ def _computed_parts(
 
 
 def _exposure(study: Study, survey: Survey | None, progress: Progress, workers: int | None) -> Part:
-    # The shares come first, so that a misnamed question is found before the long run.
     shares = survey_shares(study.section("exposure", ExposureSettings), survey, f"{study.file}, exposure")
-    return exposure_part(run_exposure(study, progress, workers=workers), shares)
+    # Reach can jump between two sizes, so the survey's shares are run and not read off a curve.
+    sizes = [each.share for each in shares.values()]
+    return exposure_part(run_exposure(study, progress, also_at=sizes, workers=workers), shares)
 
 
 def _findings(parts: list[Part]) -> Part:

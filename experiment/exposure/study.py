@@ -1,5 +1,6 @@
 """The collectives that a study declares in `[exposure]`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...data.errors import InputError
@@ -18,12 +19,17 @@ def run_exposure(
     study: StudySource,
     progress: Progress = no_progress,
     *,
+    also_at: Iterable[float] = (),
     workers: int | None = 1,
     scheduler: str | None = None,
 ) -> Exposure:
-    """Run a study's `[exposure]` on its ratings, with the control. `workers` and `scheduler` are as in `simulate`."""
+    """Run a study's `[exposure]` on its ratings, with the control.
+
+    `also_at` adds sizes of collective, as far as the study's largest. `workers` and `scheduler` are as in `simulate`.
+    """
     study = open_study(study)
     settings, ratings = study.section("exposure", ExposureSettings), study_ratings(study)
+    added = [fraction for fraction in also_at if fraction <= max(settings.fractions)]
     try:
         return measure_exposure(
             ratings,
@@ -32,7 +38,7 @@ def run_exposure(
             settings=settings.set,
             action=settings.actions,
             members=_file(study, settings.members),
-            fraction=settings.fractions,
+            fraction=[*settings.fractions, *added],
             rival=settings.rival and _rival(study, ratings, settings.rival),
             control=True,
             seed=study.seed,

@@ -4,7 +4,8 @@ from ....experiment.exposure import Exposure
 from ...document import Part, Section
 from .curves import reach_figures, share_text
 from .design import limits_section, method_section
-from .gains import effects_tables, items_table, reach_finding, workbook_table
+from .findings import reach_finding
+from .gains import effects_tables, items_table, workbook_table
 from .stories import Story, stories_of
 from .survey_shares import SurveyShare, survey_shares
 

@@ -1,29 +1,23 @@
 """Reach against the size of the collective, with its nulls and the survey's share."""
 
-import numpy as np
 import pandas as pd
 
 from ....data.results import SAMPLE_LABEL
-from ...document import PERCENT, Curve, Curves, Figure, Marker, Paragraph, clauses, percent, prose
+from ...document import PERCENT, Curve, Curves, Figure, Marker, Paragraph, prose
+from .findings import REACH, reach_verdicts
 from .stories import Story, learner_name, reach_of
 from .survey_shares import SurveyShare
-
-REACH = percent(2)
 
 _PANELS_ON_A_PAGE = 4
 _NULLS = {"before": "Nobody acts", "control": "Control", "retrained": "Retraining alone"}
 
 
-def _by_learner(story: Story) -> list[tuple[str, pd.DataFrame]]:
-    groups = reach_of(story.effects).groupby("learner", sort=False)
-    return [(learner_name(learner), reach.sort_values("fraction")) for learner, reach in groups]
-
-
 def reach_figures(story: Story, share: SurveyShare | None) -> list[Figure]:
     markers = [Marker(f"Survey's {share.name}", share.share, (share.low, share.high))] if share else []
+    x_label, by_learner = f"Share of {story.pool} who join", reach_of(story.effects).groupby("learner", sort=False)
     panels = [
-        Curves(_curves(reach), f"Share of {story.pool} who join", "Non-members reached", PERCENT, REACH, markers, name)
-        for name, reach in _by_learner(story)
+        Curves(_curves(reach), x_label, "Non-members reached", PERCENT, REACH, markers, learner_name(learner))
+        for learner, reach in by_learner
     ]
     stamp = f"Survey's share: {SAMPLE_LABEL.lower()}" if share and share.generated else ""
     starts = range(0, len(panels), _PANELS_ON_A_PAGE)
@@ -42,14 +36,16 @@ def _figure(story: Story, number: int, panels: list[Curves], stamp: str) -> Figu
         f"{REACH(max(after))} of non-members.",
         tuple(panels),
         prose(
-            "Bands are 95% intervals over users and draws. Each panel has its own scale. Members are left out of "
-            "every curve, so the nulls too may vary with size, and they often lie on each other."
+            "Straight lines join the sizes that were run, and bands are 95% intervals over users and draws. Each panel "
+            "has its own scale. Members are left out of every curve, so the nulls too may vary with size. They often "
+            "lie on each other."
         ),
         stamp=stamp,
     )
 
 
 def _curves(reach: pd.DataFrame) -> list[Curve]:
+    reach = reach.sort_values("fraction")
     x, band = reach["fraction"].tolist(), (reach["after_low"].tolist(), reach["after_high"].tolist())
     nulls = [Curve(label, x, reach[column].tolist(), dashed=True) for column, label in _NULLS.items()]
     return [Curve("The collective acts", x, reach["after"].tolist(), band), *nulls]
@@ -61,17 +57,7 @@ def share_text(story: Story, share: SurveyShare) -> Paragraph:
         name=share.name,
         **{part: PERCENT(getattr(share, part), f"{story.action}_{part}") for part in ("share", "low", "high")},
     )
-    sizes = story.effects["fraction"]
-    if not sizes.min() <= share.share <= sizes.max():
-        return text + prose("That lies outside the sizes that were run, so the curves say nothing about it.")
-    readings = (
-        prose(
-            "{reach} under {learner}",
-            reach=REACH(np.interp(share.share, reach["fraction"], reach["after"]), f"{story.action}_{name}_at_share"),
-            learner=name,
-        )
-        for name, reach in _by_learner(story)
-    )
-    return text + prose(
-        "On straight lines between the sizes that were run, reach there is {readings}.", readings=clauses(readings)
-    )
+    reach = reach_of(story.effects)
+    if (at_share := reach[reach["fraction"] == share.share]).empty:
+        return text + prose("That is beyond the largest collective that was run, so the curves say nothing about it.")
+    return text + reach_verdicts(story, at_share, "at_share")

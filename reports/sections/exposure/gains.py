@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ....experiment.exposure import Exposure
-from ....experiment.exposure.tallies import FALLS, NO_EFFECT, RISES, verdict_in_words
+from ....experiment.exposure.tallies import FALLS, RISES, verdict_in_words
 from ...document import (
     COUNT,
     PERCENT,
@@ -13,50 +13,20 @@ from ...document import (
     Paragraph,
     Reference,
     Table,
-    clauses,
     decimals,
     numbers,
     prose,
     ranges,
     series,
     texts,
-    visible_percent,
 )
-from .curves import REACH
-from .stories import Story, learner_name, reach_of
+from .findings import REACH
+from .stories import Story, learner_name
 
 _POINTS, _MEAN_COUNT = Format("points", 2, signed=True), decimals(1)
 _MEASURES = {"reach": "Reach", "exposure": "Exposure", "recall": "Recall", "ndcg": "NDCG"}
 _GROUPS = {"all": "all", "fans": "fans", "others": "others", "target": "on target"}
 _LOSERS_SHOWN = 5
-
-
-def reach_finding(story: Story) -> Paragraph:
-    reach = reach_of(story.headline)
-    outcomes = [
-        prose(
-            "{verdict} from {before} to {after} under {learner}",
-            verdict=row["verdict"],
-            learner=learner_name(row["learner"]),
-            **{when: REACH(row[when], f"{story.action}_{row['learner']}_{when}") for when in ("before", "after")},
-        )
-        for _, row in reach[reach["verdict"].isin([RISES, FALLS])].iterrows()
-    ]
-    opening = prose(
-        "With {fraction} of {pool} {acting} {target},",
-        fraction=visible_percent(reach["fraction"].iloc[0], 3),
-        pool=story.pool,
-        acting=story.acting,
-        target=story.target,
-    )
-    if (reach["verdict"] == NO_EFFECT).all():
-        return opening + prose("there is no detectable effect on its reach under any learner that was run.")
-    if not outcomes:
-        return opening + prose("too few users are left to test its reach.")
-    text = opening + prose("its reach among non-members {outcomes}.", outcomes=clauses(outcomes))
-    if unmoved := [learner_name(name) for name in reach.loc[reach["verdict"] == NO_EFFECT, "learner"]]:
-        text += prose("There is no detectable effect under {learners}.", learners=series(unmoved, "or"))
-    return text
 
 
 def effects_tables(story: Story) -> list[Block]:

@@ -14,7 +14,6 @@ EXPOSURE = """
 to = "lists/target.txt"
 learners = ["popular", "ease"]
 set = { ease.penalty = 20 }
-fractions = ["60%", "1%"]
 top = 3
 draws = 4
 """
@@ -25,9 +24,10 @@ def survey():
     return analyse()
 
 
-def declare(folder, more="", survey=True):
+def declare(folder, more="", survey=True, fractions=(0.6, 0.01)):
     file = folder / "study.toml"
     start = file.read_text() if survey else "format = 1\n[report]\n[ratings]\n"
+    more = f"fractions = {list(fractions)}\n{more}"
     file.write_text(start.replace("[report]", '[report]\nsections = ["findings", "exposure"]') + EXPOSURE + more)
     pd.DataFrame(dense.tastes(120, 70)).add_prefix("book").rename_axis("user").to_csv(folder / "ratings.csv")
     (folder / "lists").mkdir()
@@ -37,9 +37,9 @@ def declare(folder, more="", survey=True):
 
 def test_the_report_draws_each_learner_with_its_nulls_and_the_surveys_shares(sample_study, survey):
     study = declare(sample_study, 'engage_question = "own_interact"\navoid_question = "others_avoid"')
-    document, effects = compose(study), run_exposure(study).effects
     shares = survey.shares.query("answer == 'Yes'").set_index("question")["share"]
     questions = {"add": "own_interact", "avoid": "others_avoid"}
+    document, effects = compose(study), run_exposure(study, also_at=shares[list(questions.values())]).effects
     for figure, (action, question) in zip(document.figures, questions.items(), strict=True):
         reach = effects.query("measure == 'reach' and group == 'all' and learner == 'ease'").sort_values("fraction")
         reach = reach[reach["action"] == action]
@@ -51,6 +51,7 @@ def test_the_report_draws_each_learner_with_its_nulls_and_the_surveys_shares(sam
     text = render_markdown(document).decode()
     assert "adding target.txt, its reach among non-members rises" in text and "EASE (penalty 20)" in text
     assert "survey's shares on the curves of reach are generated" in document.notice
+    assert f"With {shares['others_avoid']:.1%} of users avoiding" in text
     assert "lists/" not in text and "not shown here" not in text
 
 
@@ -59,9 +60,13 @@ def test_without_named_questions_the_headline_share_is_marked_as_such(survey):
     assert {(each.name, each.share) for each in shares.values()} == {("headline share", survey.headline["share"])}
 
 
+def test_the_finding_names_a_size_that_works_where_the_first_does_not(tmp_path):
+    study = declare(tmp_path, 'actions = "add"', survey=False, fractions=[0, 0.6])
+    assert "the smallest with an effect is 60.0% under Popular (rises)" in str(compose(study).parts[1].findings[0])
+
+
 def test_a_collective_that_does_nothing_has_no_detectable_effect(tmp_path):
-    study = declare(tmp_path, 'actions = "avoid"\nholdout = 0\nrival = { fraction = 0 }', survey=False)
-    (study / "study.toml").write_text((study / "study.toml").read_text().replace('"60%"', "0"))
+    study = declare(tmp_path, 'actions = "avoid"\nholdout = 0\nrival = { fraction = 0 }', survey=False, fractions=[0])
     document = compose(study)
     assert "no detectable effect on its reach under any learner" in str(document.parts[1].findings[0])
     assert "It adds target.txt where the first avoids" in render_markdown(document).decode()
