@@ -9,13 +9,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, find_name, name_key
+from ...data.errors import find_name
 from ...data.study import Study
 from ..questionnaire.answers import Answers, read_answers
 from ..questionnaire.decision import Decision, Declared
 from ..questionnaire.families import question_columns, with_families
-from ..questionnaire.identifiers import stated_identifier
-from ..questionnaire.platform import ID_NAMES, response_id_column
 from ..questionnaire.record import Record, read_record, record_file
 from ..questionnaire.screening import Screening
 from ..questionnaire.weighing import decide
@@ -29,6 +27,7 @@ from .conditions import meets, require_choices
 from .identities import Identities
 from .participants import participant_ids, with_demographics
 from .sources import ColumnNames, Sources, declarations, find_sources, spellings
+from .standing_decisions import id_column_in_use, refuse_asking_for_identifiers, standing_decisions
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,11 +162,12 @@ def read_responses(
     families = question_columns(export)
     names = ColumnNames([*recorded, *families, *export.columns, *demographics])
     declared = declarations(names, settings, wave, f"{study.file}, wave {wave.name!r}")
-    if column := _id_column_in_use(export, wave, marked, recorded):
+    if column := id_column_in_use(export, wave, marked, recorded):
         declared[column] = msgspec.structs.replace(declared[column], use="response id")
     earlier = _earlier_decisions(last, names, settings, wave)
-    decisions = _decisions(export, families, declared, recorded, earlier, {names.find(name) for name in settings.named})
-    _refuse_asking_for_identifiers(export, decisions, settings)
+    named = {names.find(name) for name in settings.named}
+    decisions = standing_decisions(export, families, declared, recorded, earlier, named)
+    refuse_asking_for_identifiers(export, decisions, settings)
     identities = Identities(export, decisions, record.earlier_ids if record else {})
     participants = participant_ids(export, decisions)
     if submissions:
@@ -184,20 +184,6 @@ def _read_with(wave: WaveSettings) -> tuple[str, ...]:
     return Path(wave.definition).name, wave.sheet, wave.encoding
 
 
-def _id_column_in_use(
-    export: Export, wave: WaveSettings, marked: Collection[str], recorded: Mapping[str, Decision]
-) -> str | None:
-    """The column by which marks or pseudonyms already name responses. It stays the id, whatever it looks like."""
-    column = export.named(*ID_NAMES)
-    if column is None or column in recorded:
-        return column if column and recorded[column].declared.use == "response id" else None
-    if not (marked or wave.key) or column in response_id_column(export):
-        return None
-    values = export.tally(column)
-    is_in_use = not values.keys().isdisjoint(marked) if marked else len(values) == values.total()
-    return column if is_in_use else None
-
-
 def _earlier_decisions(
     last: Responses | None, names: ColumnNames, settings: SurveySettings, wave: WaveSettings
 ) -> dict[str, Decision]:
@@ -207,39 +193,3 @@ def _earlier_decisions(
     spelt = spellings(settings, wave)
     here = {name: names.find(*spelt.get(name, [name])) for name in last.sources.columns}
     return {column: last.decisions[last.sources.columns[name]] for name, column in here.items() if column}
-
-
-def _decisions(
-    export: Export,
-    families: Collection[str],
-    declared: Mapping[str, Declared],
-    recorded: Mapping[str, Decision],
-    earlier: Mapping[str, Decision],
-    named: Collection[str | None],
-) -> dict[str, Decision]:
-    """The recorded decisions, and new ones where there is no record or the study's settings have changed."""
-    standing = {name: d for name, d in recorded.items() if export.columns.keys() >= set(d.parts or [name])}
-    covered = {column for name, decision in standing.items() for column in decision.parts or [name]}
-    new = [name for name in families if name in named or not covered.issuperset(_columns_of(export, name))]
-    boxes = [name for name in export.columns if declared[name].role == "question"]
-    names = list(dict.fromkeys([*standing, *new, *boxes]))
-    open_names = [name for name in names if name not in standing or standing[name].declared != declared[name]]
-    open_names = [name for name in open_names if name in families or name in export.columns]
-    weighed = decide(export, open_names, declared, earlier) if open_names else {}
-    return {name: weighed.get(name) or standing[name] for name in names}
-
-
-def _columns_of(export: Export, name: str) -> list[str]:
-    return [name] if name in export.columns else [c.name for c in export.columns.values() if c.part_of == name]
-
-
-def _refuse_asking_for_identifiers(export: Export, decisions: Mapping[str, Decision], settings: SurveySettings) -> None:
-    """Declaring a question is not enough to let out what the platform itself marks as an identifier."""
-    kept = set(map(name_key, settings.keep_identifiers))
-    for name, column in export.columns.items():
-        is_asked = name in decisions and decisions[name].declared.role == "question" and name_key(name) not in kept
-        if is_asked and (decisions[name].use.endswith(" id") or stated_identifier(column)):
-            raise InputError(
-                f"{export.source}: the column {name!r} identifies people, and the study makes it a question. Under "
-                "[survey], list it in `identifiers` to withhold it, or in `keep_identifiers` to let it through."
-            )

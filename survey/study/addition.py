@@ -58,35 +58,54 @@ def plan_addition(
     given = {"export": export, "prolific": prolific, "definition": definition}
     files = {role: existing_file(path).resolve() for role, path in given.items() if path}
     downloads = read_downloads(study)
-    settings, held = downloads.settings, downloads.responses
-    before = _holder_of(files["export"], sheet, held, name)
-    if before and (not encoding or encoding == before.wave.encoding):
-        wave, download, earlier_ids = before.wave, before.download, before.identities.earlier_ids
-        del files["export"]
-    else:
-        download = open_export(files["export"], sheet, encoding).read()
-        identities = Identities(download, decide_platform(download))
-        before = before or _wave_of(identities, held, name)
-        wave = before.wave if before else _new_wave(settings, identities, name)
-        earlier_ids = _continued_ids(before, identities, files["export"], named=name is not None) if before else {}
-        if before and earlier_ids is None:  # an older download, which may still bring a new Prolific file
-            download, earlier_ids = before.download, before.identities.earlier_ids
-            del files["export"]
-        else:
-            wave = wave.model_copy(update={"sheet": sheet or "", "encoding": encoding or ""})
-    files = {
+    placed = _place(downloads, files["export"], name, sheet or "", encoding or "")
+    new_files = {
         role: path
         for role, path in files.items()
-        if role == "export" or not is_same(path, study.path(getattr(wave, role)))
+        if (placed.is_new if role == "export" else not is_same(path, study.path(getattr(placed.wave, role))))
     }
-    wave = wave.model_copy(update={role: str(path) for role, path in files.items()})
-    position = _position(settings, held, wave)
-    responses = _reread(downloads, wave, download, position, before, earlier_ids or {}, is_new="export" in files)
-    if before:
-        refuse_forgotten_revocations(before, responses)
+    wave = placed.wave.model_copy(update={role: str(path) for role, path in new_files.items()})
+    earlier = _waves_before(wave, downloads)
+    responses = _read(downloads, replace(placed, wave=wave), earlier[-1] if earlier else None)
+    if placed.before:
+        refuse_forgotten_revocations(placed.before, responses)
     revoked = {(person, "") for person in responses.submissions.revoked} if responses.submissions else set()
-    after = replace(downloads, responses=[*held[:position], responses], withdrawn=downloads.withdrawn | revoked)
-    return Addition(after, position, before, files)
+    after = replace(downloads, responses=[*earlier, responses], withdrawn=downloads.withdrawn | revoked)
+    return Addition(after, len(earlier), placed.before, new_files)
+
+
+@dataclass(frozen=True, eq=False)
+class _Placed:
+    """A wave, as it was `before` if it exists, with the `download` that it will use and the ids that this keeps."""
+
+    wave: WaveSettings
+    before: Responses | None
+    download: Export
+    earlier_ids: Mapping[str, str]
+
+    @property
+    def is_new(self) -> bool:
+        return self.before is None or self.download is not self.before.download
+
+
+def _place(downloads: Downloads, path: Path, name: str | None, sheet: str, encoding: str) -> _Placed:
+    before = _holder_of(path, sheet, downloads.responses, name)
+    if before and encoding in ("", before.wave.encoding):
+        return _unchanged(before)
+    download = open_export(path, sheet, encoding).read()
+    identities, options = Identities(download, decide_platform(download)), {"sheet": sheet, "encoding": encoding}
+    if not (before := before or _wave_of(identities, downloads.responses, name)):
+        return _Placed(_new_wave(downloads.settings, identities, name).model_copy(update=options), None, download, {})
+    found = recognise(before.identities, identities)
+    if _lost(before, found) and any(is_same(path, file) for file in before.folder.glob("*")):
+        return _unchanged(before)  # an older download, which may still bring a new Prolific file
+    _require_later_download(before, found, path, is_named=name is not None)
+    earlier_ids = ids_to_keep(before.identities, identities, found.ids)
+    return _Placed(before.wave.model_copy(update=options), before, download, earlier_ids)
+
+
+def _unchanged(wave: Responses) -> _Placed:
+    return _Placed(wave.wave, wave, wave.download, wave.identities.earlier_ids)
 
 
 def is_same(path: Path, other: Path) -> bool:
@@ -94,7 +113,7 @@ def is_same(path: Path, other: Path) -> bool:
     return other.is_file() and filecmp.cmp(path, other, shallow=False)
 
 
-def _holder_of(path: Path, sheet: str | None, held: Sequence[Responses], name: str | None) -> Responses | None:
+def _holder_of(path: Path, sheet: str, held: Sequence[Responses], name: str | None) -> Responses | None:
     """The wave that has this very file already."""
     for responses in held:
         wave = responses.wave
@@ -131,52 +150,38 @@ def _new_wave(settings: SurveySettings, download: Identities, name: str | None) 
     return next(declared, None) or validated(WaveSettings, {"name": name}, "the wave")
 
 
-def _continued_ids(before: Responses, download: Identities, path: Path, named: bool) -> dict[str, str] | None:
-    """The ids that a later download must keep, and None for an older one that the wave's folder already has."""
-    found, wave = recognise(before.identities, download), before.wave.name
+def _require_later_download(before: Responses, found: Recognition, path: Path, is_named: bool) -> None:
+    wave = before.wave.name
     if lost := _lost(before, found):
-        if any(is_same(path, file) for file in before.folder.glob("*")):
-            return None
         raise InputError(
             f"{path}: lacks {lost:,} of the {len(before.ids):,} responses of wave {wave!r}, or their answers differ, "
             "so it is no later download of it. To add it as a new wave, give a new name with --wave; to replace the "
             "wave's file all the same, change its `export` in study.toml."
         )
-    if not (found.certain or named):
+    if not (found.certain or is_named):
         raise InputError(
             f"{path}: has no ids or times that tell whether it is a later download of wave {wave!r} or a new wave. "
             "Give that name or a new one with --wave."
         )
-    return ids_to_keep(before.identities, download, found.ids)
 
 
 def _lost(before: Responses, found: Recognition) -> int:
     return int((~before.ids.isin(found.ids)).sum())
 
 
-def _position(settings: SurveySettings, held: Sequence[Responses], wave: WaveSettings) -> int:
-    """How many of the waves that have an export come before this one."""
-    earlier = {other.name for other in itertools.takewhile(lambda other: other.name != wave.name, settings.wave)}
-    return sum(responses.wave.name in earlier for responses in held)
+def _waves_before(wave: WaveSettings, downloads: Downloads) -> list[Responses]:
+    names = {other.name for other in itertools.takewhile(lambda w: w.name != wave.name, downloads.settings.wave)}
+    return [responses for responses in downloads.responses if responses.wave.name in names]
 
 
-def _reread(
-    downloads: Downloads,
-    wave: WaveSettings,
-    download: Export,
-    position: int,
-    before: Responses | None,
-    earlier_ids: Mapping[str, str],
-    is_new: bool,
-) -> Responses:
+def _read(downloads: Downloads, placed: _Placed, last: Responses | None) -> Responses:
     """The wave from its new files. A new download is weighed afresh, but keeps the ids and pseudonyms."""
-    last = downloads.responses[position - 1] if position else None
-    record, marked = None, ()
+    wave, before, record, ids_in_use = placed.wave, placed.before, None, ()
     if before:
-        record = msgspec.structs.replace(before.record(), earlier_ids=dict(earlier_ids))
-        record = msgspec.structs.replace(record, columns={}) if is_new else record
-        marked = set(before.identities.own_ids)
-    responses = read_responses(downloads.study, downloads.settings, wave, download, last, record, marked)
+        record, ids_in_use = before.record(), set(before.identities.own_ids)
+        if placed.is_new:
+            record = msgspec.structs.replace(record, columns={}, earlier_ids=dict(placed.earlier_ids))
+    responses = read_responses(downloads.study, downloads.settings, wave, placed.download, last, record, ids_in_use)
     if wave.key or responses.identities.are_opaque:
         return responses
     key = pseudonym_key(before) if before else secrets.token_hex(16)
