@@ -33,8 +33,8 @@ class Rival:
     per_member: int | None = None
 
 
-def check_whole(name: str, value: object, least: int) -> None:
-    if value is not None and not (isinstance(value, int | np.integer) and value >= least):
+def check_whole(value: object, name: str, least: int) -> None:
+    if not (isinstance(value, int | np.integer) and value >= least):
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
@@ -48,7 +48,8 @@ def campaigns_of(
     per_member: int | None,
 ) -> list[Campaign]:
     """Every combination of target, action and fraction."""
-    check_whole("per member", per_member, 1)
+    if per_member is not None:
+        check_whole(per_member, "per member", 1)
     named = [action] if isinstance(action, str) else action
     if not (actions := dict.fromkeys(find_name("action", each, ACTIONS) for each in named)):
         raise InputError(f"Name an action: {listing(ACTIONS)}.")

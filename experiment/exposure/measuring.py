@@ -70,7 +70,8 @@ def measure_exposure(
     0        2             0            2
     """
     for name, value, least in (("top", top, 1), ("draws", draws, 1), ("seed", seed, 0), ("workers", workers, 1)):
-        check_whole(name, value, least)
+        if value is not None:
+            check_whole(value, name, least)
     if (holdout := quantity(holdout, "holdout", 1)) == 1:
         raise InputError(
             "A holdout of 1 leaves the learner nothing to learn from. Choose a share below 1, such as 0.2."
