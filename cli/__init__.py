@@ -4,8 +4,11 @@ import atexit
 import gc
 import sys
 
+from typer.main import get_command
+
 from .app import app
 from .output import note
+from .repeats import refuse_repeats
 
 
 def main() -> None:
@@ -17,7 +20,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # pyright: ignore[reportAttributeAccessIssue]
     try:
-        app(prog_name="altruism")
+        refuse_repeats(get_command(app))(prog_name="altruism")
     except InputError as error:
         note(f"Error: {error}")
         sys.exit(2)

@@ -9,6 +9,7 @@ import typer
 
 from .output import note_generated, print_csv, print_frame, print_json, say
 from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .scenario import Matrix
 
 if TYPE_CHECKING:
     from ..experiment.planning import Plan
@@ -33,7 +34,7 @@ _EFFECTS = {
 
 @commands.command()
 def plan(
-    matrix: Annotated[Path, typer.Argument(help="The ratings, by genre or by item.")],
+    matrix: Matrix,
     item: Annotated[
         list[str],
         typer.Option(metavar="G", help="The genre or item to uprate, or a file of items. Repeat it to uprate several."),

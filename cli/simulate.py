@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from . import tipping
 from .output import note, note_generated, print_csv, print_frame, progress_bar
 from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .scenario import Labels, Matrix, Members, Seed, Source
 
 if TYPE_CHECKING:
     import pandas as pd
 
 commands = typer.Typer()
+commands.add_typer(tipping.commands)
 
 
 def _axis(metavar: str, help: str) -> Any:
@@ -22,14 +25,10 @@ def _axis(metavar: str, help: str) -> Any:
 
 @commands.command()
 def simulate(
-    matrix: Annotated[Path, typer.Argument(help="The ratings, by genre or by item.")],
+    matrix: Matrix,
     to: Annotated[list[str], _axis("G", "The target: a genre, an item, or a file of items to uprate together.")],
-    source: Annotated[
-        str | None, typer.Option("--from", metavar="G", help="The genre or item whose fans form the collective.")
-    ] = None,
-    members: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="User ids, one a line, to draw the collective from instead.")
-    ] = None,
+    source: Source = None,
+    members: Members = None,
     fraction: Annotated[
         list[str] | None, _axis("F", "The share that joins: 1/2 of the fans, or all --members.")
     ] = None,
@@ -43,9 +42,10 @@ def simulate(
     draws: Annotated[
         int | None, typer.Option(metavar="N", help="Random collectives for each scenario: 20, or 1 if all join.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="Seeds the draws. Results depend on nothing else.")] = 0,
+    seed: Seed = 0,
     control: Annotated[bool, typer.Option("--control", help="Repeat each draw with a random other target.")] = False,
     by_group: Annotated[bool, typer.Option("--by-group", help="Print each group's welfare instead.")] = False,
+    labels: Labels = None,
     figures: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Draw the grid there: by size, by effort and by alpha.")
     ] = None,
@@ -78,6 +78,7 @@ def simulate(
             draws=draws,
             seed=seed,
             control=control,
+            labels=labels,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
@@ -91,6 +92,8 @@ def simulate(
     note_generated(result.generated)
     if result.unrated:
         note(f"Users with no rating at all, who belong to no group: {result.unrated:,}.")
+    for caution in result.cautions:
+        note(caution)
     if csv:
         print_csv(result.by_group if by_group else result.draws)
     elif by_group:
@@ -128,9 +131,14 @@ def _print_summary(summary: pd.DataFrame) -> None:
         f"Change in welfare, from {first['from']}" + (f", mean of {first['draws']:,} draws" * int(first["draws"] > 1)),
         "Rank gain: what the new rank alone would give. Alpha window: where uprating raises the rank (median draw).",
     )
-    counts = {"winners": "winners", "losers": "losers", "shown target": "target_shown_after"}
+    counts = {
+        "winners": summary["winners"],
+        "losers": summary["losers"],
+        "members shown target": summary["members_shown_after"],
+        "others shown target": summary["target_shown_after"] - summary["members_shown_after"],
+    }
     effects = {"rank": summary["rank_before"], "rank rises": summary["rank_rises"].map("{:.0%}".format)}
-    effects |= {name: summary[column].map("{:,.0f}".format) for name, column in counts.items()}
+    effects |= {name: users.map("{:,.0f}".format) for name, users in counts.items()}
     effects["engagement"] = _percents(100 * (summary["engagement_after"] / summary["engagement_before"] - 1))
     print_frame(_scenarios(summary).assign(**effects), "Effects on the learner and on users")
 

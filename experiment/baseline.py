@@ -1,8 +1,10 @@
 """What all trials on one matrix share: the learner, the pool, the groups and the truthful outcomes."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ..data.errors import InputError
 from ..data.ratings import Ratings
@@ -12,6 +14,8 @@ from ..theory.relearning import learner_of
 from .groups import NO_GROUP, favourites
 from .scenarios import Pool, Target
 
+_SPARSE_PASSES = 30
+
 
 @dataclass(frozen=True, eq=False)
 class Truth:
@@ -19,9 +23,16 @@ class Truth:
 
     welfare: float
     group_welfare: np.ndarray
-    audiences: np.ndarray
+    chances: sparse.csr_array
     least: np.ndarray
     most: np.ndarray
+
+
+class Audience(NamedTuple):
+    """The expected number of users who are shown a target, and the chance of it for each user of the pool."""
+
+    size: float
+    pool: np.ndarray
 
 
 class Baseline:
@@ -41,6 +52,7 @@ class Baseline:
         self._runs = np.flatnonzero(np.diff(groups[users], prepend=NO_GROUP - 1))
         self._run_groups = np.searchsorted(self.group_items, groups[users[self._runs]])
         self._truths: dict[int, Truth] = {}
+        self._audiences: dict[tuple[int, bytes], Audience] = {}
 
     def rank_before(self, alpha: float) -> int:
         return chosen_rank(self.learner.factors(alpha).singular_values, alpha)
@@ -57,14 +69,27 @@ class Baseline:
             self._truths[rank] = Truth(
                 float(utilities.sum()),
                 self.by_group(utilities),
-                found.chances.sum(axis=0),
+                found.chances,
                 utilities * (1 - TOLERANCE),
                 utilities * (1 + TOLERANCE),
             )
         return self._truths[rank]
 
+    def audience(self, rank: int, items: np.ndarray) -> Audience:
+        """Who is shown one of these items when nobody uprates."""
+        if (key := (rank, items.tobytes())) not in self._audiences:
+            shown = self.truth(rank).chances[:, items].sum(axis=1)
+            self._audiences[key] = Audience(float(shown.sum()), shown[: len(self.pool.users)].copy())
+        return self._audiences[key]
+
     def by_group(self, utilities: np.ndarray) -> np.ndarray:
         return np.bincount(self._run_groups, np.add.reduceat(utilities, self._runs), len(self.group_items))
+
+    @property
+    def cost(self) -> int:
+        """About how many ratings one run of the learner reads."""
+        ratings = self.learner.ratings
+        return ratings.size * (1 if isinstance(ratings, np.ndarray) else _SPARSE_PASSES)
 
     def other_items(self, target: Target) -> np.ndarray:
         """What a control may uprate: anything but the target and the collective's own favourite."""

@@ -7,8 +7,11 @@ from scipy import sparse
 from ..data.errors import InputError
 from ..data.ratings import Ratings
 from ..theory.factors import Matrix
+from ..theory.matrices import top_ratings
 
 NO_GROUP = -1
+SMALL_GROUP = 30
+"""With fewer users than this, one recommendation can move a group's gain far."""
 _POPULAR_SHARE = 0.9
 
 
@@ -23,6 +26,17 @@ def favourites(ratings: Matrix) -> np.ndarray:
     if isinstance(ranked, sparse.csr_array):
         ranked.sort_indices()  # so that the first of equal ratings is that of the most popular item
     return np.where(ratings.sum(axis=1) > 0, order[ranked.argmax(axis=1)], NO_GROUP)
+
+
+def mostly_tied(ratings: Matrix) -> bool:
+    """Whether most of the users who have a rating give their highest to several items."""
+    tops = top_ratings(ratings)
+    if isinstance(ratings, np.ndarray):
+        best = (ratings == tops[:, None]).sum(axis=1)
+    else:
+        users = ratings.tocoo().row
+        best = np.bincount(users[ratings.data == tops[users]], minlength=len(tops))
+    return bool(2 * np.count_nonzero(best[tops > 0] > 1) > np.count_nonzero(tops))
 
 
 def item_groups(ratings: Ratings, popular: int | None = None) -> pd.DataFrame:

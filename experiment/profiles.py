@@ -11,39 +11,20 @@ import pandas as pd
 from ..theory.learner import chosen_rank
 from .scenarios import Scenario
 from .sweep import Sweeper
-from .sweep_results import SweepResults
 from .trials import Trial, learn
 
-RELIABLE = 0.95
-"""The share of draws in which the rank must rise. With alpha on a singular value, half can do so by luck."""
-
 _SIZE_STEPS = 10
-_HALVINGS = 6
+_AT_ONCE = 0.05
 _FURTHER_RANKS = 4
 
 
-def size_curve(sweeper: Sweeper, scenario: Scenario, draws: int) -> tuple[pd.DataFrame, float | None]:
-    """A summary for fractions from 0 to 1, and the tipping point: where the rank first rises reliably.
-
-    The step that holds the tipping point is halved until it is one member or 0.2% of the group wide.
-    """
-    pool = sweeper.baseline.pool
-    tried = [replace(scenario, fraction=step / _SIZE_STEPS) for step in range(_SIZE_STEPS + 1)]
-    runs = [sweeper.run(tried, draws)]
-    tipped = np.flatnonzero(runs[0].rank_rises >= RELIABLE)
-    if not tipped.size:
-        return runs[0].summary(), None
-    low, high = tried[tipped[0] - 1], tried[tipped[0]]
-    for _ in range(_HALVINGS):
-        if high.size(pool) - low.size(pool) <= 1:
-            break
-        middle = replace(scenario, fraction=(low.size(pool) + high.size(pool)) // 2 / len(pool.users))
-        runs.append(sweeper.run([middle], draws))
-        low, high = (low, middle) if runs[-1].rank_rises[0] >= RELIABLE else (middle, high)
-    point = high.size(pool) / len(pool.users)
-    if not math.isclose(point, high.fraction):
-        runs.append(sweeper.run([replace(scenario, fraction=point)], draws))
-    return SweepResults.joined(runs).summary().sort_values("fraction", ignore_index=True), point
+def size_curve(sweeper: Sweeper, scenario: Scenario, draws: int, tipping_point: float | None) -> pd.DataFrame:
+    """A summary for fractions from 0 to 1, the tipping point among them. A curve that rises at once gets small ones."""
+    fractions = {step / _SIZE_STEPS for step in range(_SIZE_STEPS + 1)} | {tipping_point or 0}
+    if tipping_point is not None and tipping_point < _AT_ONCE:
+        users = len(sweeper.baseline.pool.users)
+        fractions |= set((np.geomspace(1, _AT_ONCE * users, _SIZE_STEPS).round() / users).tolist())
+    return sweeper.run([replace(scenario, fraction=fraction) for fraction in sorted(fractions)], draws).summary()
 
 
 def effort_map(
@@ -67,7 +48,7 @@ def alpha_steps(sweeper: Sweeper, scenario: Scenario) -> pd.DataFrame:
     deepest = min(baseline.rank_before(scenario.alpha) + _FURTHER_RANKS, *baseline.learner.ratings.shape)
     least = baseline.alpha_for(deepest)
     truthful = baseline.learner.factors(least).singular_values
-    [(uprated, _)] = learn(baseline, [Trial(replace(scenario, alpha=least), 0, scenario.target.items)])
+    [(uprated, *_)] = learn(baseline, [Trial(replace(scenario, alpha=least), 0, scenario.target.items)])
     revealed = uprated.singular_values
     steps = [value for values in (truthful, revealed) for value in values[1 : chosen_rank(values, least)].tolist()]
     highest = max([*steps, scenario.alpha])

@@ -38,6 +38,11 @@ def quantity(given: Quantity, name: str, most: float = LARGEST) -> float:
     return value
 
 
+def check_whole(value: object, name: str, least: int) -> None:
+    if not (isinstance(value, int | np.integer) and value >= least):
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
 def quantities(given: Quantities | None, name: str, most: float = LARGEST) -> list[float]:
     """One axis of a grid: the values in the order given, each once."""
     several = [] if given is None else [given] if np.isscalar(given) or not isinstance(given, Iterable) else given

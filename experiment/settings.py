@@ -6,7 +6,6 @@ from pydantic import BeforeValidator, Field
 
 from ..data.study.settings import Names, Settings
 from .quantities import quantities, quantity
-from .simulation import DRAWS
 
 Amount = Annotated[float, BeforeValidator(lambda given: quantity(given, "the value"))]
 Amounts = Annotated[list[float], BeforeValidator(lambda given: quantities(given, "the value"))]
@@ -27,7 +26,7 @@ class ExperimentSettings(Settings):
     to: Names = Field(
         default=[],
         description="The targets: genres, items, or files of items that are uprated together. "
-        "By default, the three most popular minority items that have fans.",
+        "By default, the three most popular minority items that have fans. Among single items, they need 30.",
     )
     fractions: Shares = Field(
         default=[], description="The shares of the group that join. By default 1/2 and 1/3, or all of `members`."
@@ -50,7 +49,18 @@ class ExperimentSettings(Settings):
         description="How many of the most rated items are majority items. "
         "By default, the fewest that hold 90% of all ratings.",
     )
-    draws: int = Field(default=DRAWS, ge=1, description="How many random collectives each scenario is run with.")
+    draws: int | None = Field(
+        default=None,
+        ge=1,
+        description="How many random collectives each scenario is run with. By default 500, or as few as 20 on large "
+        "ratings. The findings never rest on fewer than that default.",
+    )
+    margins: Amounts = Field(
+        default=[],
+        description="How far above the least alpha of its rank the learner is tried, for the tipping points. "
+        "By default 0, 0.1%, 1%, 5% and 10%.",
+    )
+    labels: str | None = Field(default=None, description="A file of item ids and titles, by which items are shown.")
     map_fractions: Shares = Field(
         default=[0.2, 0.4, 0.6, 0.8, 1], min_length=1, description="The fractions of the heat map."
     )

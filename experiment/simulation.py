@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-import numpy as np
 import pandas as pd
 
 from ..data.errors import InputError
@@ -14,10 +13,12 @@ from ..data.ratings import RatingsSource, ReadingOptions, read_ratings
 from ..data.results import Progress, Result, no_progress
 from ..theory.lanczos import MOST_DIMENSIONS
 from .baseline import Baseline
-from .quantities import Quantities, quantities
-from .scenarios import Scenario, Target, Targets, pool_of, targets_of
+from .cautions import cautions_of
+from .quantities import Quantities, check_whole, quantities
+from .scenarios import Scenario, Target, Targets, cast_of
 from .selection import Selection
 from .sweep import Sweeper, learning_from
+from .titles import Titles
 
 DRAWS = 20
 
@@ -26,7 +27,8 @@ DRAWS = 20
 class Simulation(Result):
     """`draws` has a row for each scenario and draw, `summary` for each scenario, `by_group` for each group in it.
 
-    `unrated` counts the users who have no rating at all, and so belong to no group.
+    `unrated` counts the users who have no rating at all, and so belong to no group. `cautions` say what in the ratings
+    limits these figures.
     """
 
     summary: pd.DataFrame
@@ -34,6 +36,7 @@ class Simulation(Result):
     by_group: pd.DataFrame
     unrated: int
     generated: bool
+    cautions: tuple[str, ...] = ()
 
 
 def simulate(
@@ -50,6 +53,7 @@ def simulate(
     draws: int | None = None,
     seed: int = 0,
     control: bool = False,
+    labels: Titles | None = None,
     workers: int | None = 1,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -60,7 +64,8 @@ def simulate(
     A member reports at least `strength` (2/3) times her rating of `source` (without one, her top rating), or at
     least `eta`. The learner has the tolerance `alpha`, or the least at which it truthfully keeps `rank` (1)
     dimensions. `fraction` is 1/2 of a group or all of a list. Each of these may be a list, and all combinations
-    are run. With `control`, each draw is repeated with random other items as its target.
+    are run. With `control`, each draw is repeated with random other items as its target. `labels` gives items
+    titles, by which the results name them.
 
     Results depend on `seed` alone, whether they come from `workers` processes (None: every core, if the job is
     long) or from the Dask cluster at `scheduler`. `reading` takes the options of `read_ratings`.
@@ -75,18 +80,19 @@ def simulate(
     if draws is None:
         draws = 1 if fractions == [1] and not control else DRAWS
     for name, value, least in (("draws", draws, 1), ("seed", seed, 0), ("workers", workers, 1)):
-        if value is not None and not (isinstance(value, int | np.integer) and value >= least):
-            raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    efforts, ratings = efforts_of(strength, eta), read_ratings(ratings, **reading)
-    targets = targets_of(ratings, to)
+        if value is not None:
+            check_whole(value, name, least)
+    efforts = efforts_of(strength, eta)
+    ratings, pool, targets = cast_of(read_ratings(ratings, **reading), source, members, to, labels)
     with learning_from(ratings):
-        sweeper = Sweeper(Baseline(ratings, pool_of(ratings, source, members), seed), workers, scheduler)
-        scenarios = grid(sweeper, targets, fractions, efforts, alphas_of(sweeper.baseline, alpha, rank), draws)
-        if control and not can_control(sweeper.baseline, scenarios):
+        sweeper = Sweeper(baseline := Baseline(ratings, pool, seed), workers, scheduler)
+        scenarios = grid(sweeper, targets, fractions, efforts, alphas_of(baseline, alpha, rank), draws)
+        if control and not can_control(baseline, scenarios):
             raise InputError(f"{ratings.source}: has too few other items for a control. Run it without one.")
         results = sweeper.run(scenarios, draws, control, progress)
-    unrated = len(ratings.users) - int(results.baseline.group_sizes.sum())
-    return Simulation(results.summary(), results.draws(), results.by_group(), unrated, ratings.generated)
+        cautions = cautions_of(baseline, baseline.rank_before(scenarios[0].alpha)).sentences(pool)
+    unrated = len(ratings.users) - int(baseline.group_sizes.sum())
+    return Simulation(results.summary(), results.draws(), results.by_group(), unrated, ratings.generated, cautions)
 
 
 def efforts_of(strength: Quantities | None, eta: Quantities | None) -> list[tuple[float, float]]:

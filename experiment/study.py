@@ -1,7 +1,9 @@
 """The experiment that a study declares: its scenarios, their control, and the sweeps around the first of them."""
 
+import math
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from ..data.errors import InputError
@@ -10,17 +12,21 @@ from ..data.ratings.source import study_ratings
 from ..data.results import Progress, Result, no_progress
 from ..data.study import Study, StudySource, open_study
 from .baseline import Baseline
+from .cautions import Cautions, cautions_of
+from .defaults import default_source, default_targets
 from .groups import item_groups
 from .profiles import alpha_steps, effort_map, size_curve
 from .scenarios import Pool, Target, pool_of, targets_of
 from .settings import ExperimentSettings
-from .simulation import alphas_of, can_control, efforts_of, grid
+from .simulation import DRAWS, alphas_of, can_control, efforts_of, grid
 from .sweep import Sweeper, learning_from
+from .tipping_point import MARGINS, Reach, Tipper
+from .titles import titled
 
-_MAP_DRAWS = 5
-_TARGETS = 3
+_STEADY_DRAWS, _RATINGS_READ = 500, 100_000_000
+_DRAWS_PER_CURVE_DRAW, _DRAWS_PER_MAP_DRAW = 2, 10
 _LEADING_VALUES = 10
-_STAGES = 4
+_STAGES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +34,14 @@ class Experiment(Result):
     """`summary`, `draws` and `by_group` are those of a `Simulation`; their first scenario is the headline.
 
     `groups` has a row for each item. `curve` varies the headline's fraction, `effort_map` its fraction and strength,
-    and `alpha_steps` its alpha. `tipping_point` is the fraction at which 95% of draws first raise the rank.
-    `pool` holds the users who could join.
+    and `alpha_steps` its alpha. `tipping` is its `Tipping.curve`, whose first row is for the study's own alpha and
+    gives the `tipping_point`. `headline` has the draws that the findings rest on. `pool` holds the users who could
+    join.
     """
 
     summary: pd.DataFrame
     tipping_point: float | None
+    tipping: pd.DataFrame
     groups: pd.DataFrame
     by_group: pd.DataFrame
     curve: pd.DataFrame
@@ -45,6 +53,14 @@ class Experiment(Result):
     ratings: Ratings = field(repr=False)
     pool: Pool = field(repr=False)
     targets: tuple[Target, ...] = field(repr=False)
+    headline: pd.DataFrame = field(repr=False)
+    cautions: Cautions = field(repr=False)
+    tipper: Tipper = field(repr=False)
+
+    def reach(self, fraction: float) -> Reach:
+        """How far above the least alpha of its rank this `fraction` of the pool still tips the learner reliably."""
+        with learning_from(self.ratings):
+            return self.tipper.reach(fraction)
 
 
 def run_experiment(
@@ -75,30 +91,32 @@ def _run(
     workers: int | None,
     scheduler: str | None,
 ) -> Experiment:
-    groups = item_groups(ratings, settings.popular)
-    members = None if settings.members is None else study.path(settings.members)
-    largest = None if members else groups["item"].iloc[groups["users"].argmax()]
-    pool = pool_of(ratings, settings.source or largest, members)
-    targets = targets_of(ratings, settings.to or _minority_targets(groups, pool), study.path)
+    ratings, groups, pool, targets = _cast(study, settings, ratings)
     sweeper = Sweeper(baseline := Baseline(ratings, pool, study.seed), workers, scheduler)
-    fractions = settings.fractions or ([1.0] if members else [1 / 2, 1 / 3])
+    steady = int(np.clip(_RATINGS_READ // baseline.cost, DRAWS, _STEADY_DRAWS))
+    draws, fractions = settings.draws or steady, settings.fractions or ([1.0] if pool.listed else [1 / 2, 1 / 3])
     efforts, alphas = efforts_of(settings.strength, settings.eta), alphas_of(baseline, settings.alpha, settings.rank)
-    scenarios = grid(sweeper, targets, fractions, efforts, alphas, settings.draws)
+    scenarios = grid(sweeper, targets, fractions, efforts, alphas, draws)
 
-    headline, draws = scenarios[0], settings.draws
-    results = sweeper.run(
-        scenarios, draws, can_control(baseline, scenarios), lambda n, all_: progress(n, _STAGES * all_)
-    )
-    curve, tipping_point = size_curve(sweeper, headline, draws)
+    first, control = scenarios[0], can_control(baseline, scenarios)
+    results = sweeper.run(scenarios, draws, control, lambda done, total: progress(done, _STAGES * total))
+    headline = results.draws().head(draws) if draws >= steady else sweeper.run([first], steady, control).draws()
+    tipper = Tipper(baseline, first)
+    tipping = tipper.curve(_alphas(tipper, first.alpha, settings.margins))
+    point = None if math.isnan(tipping["fraction"][0]) else float(tipping["fraction"][0])
     progress(2, _STAGES)
-    heat = effort_map(sweeper, headline, settings.map_fractions, settings.map_strengths, min(draws, _MAP_DRAWS))
+    curve = size_curve(sweeper, first, max(steady // _DRAWS_PER_CURVE_DRAW, DRAWS), point)
     progress(3, _STAGES)
-    steps = alpha_steps(sweeper, headline)
+    map_draws = max(steady // _DRAWS_PER_MAP_DRAW, DRAWS // 4)
+    heat = effort_map(sweeper, first, settings.map_fractions, settings.map_strengths, map_draws)
+    progress(4, _STAGES)
+    steps = alpha_steps(sweeper, first)
     values = baseline.learner.factors(count=_LEADING_VALUES).singular_values
     progress(_STAGES, _STAGES)
     return Experiment(
         summary=results.summary(),
-        tipping_point=tipping_point,
+        tipping_point=point,
+        tipping=tipping,
         groups=groups,
         by_group=results.by_group(),
         curve=curve,
@@ -110,12 +128,26 @@ def _run(
         ratings=ratings,
         pool=pool,
         targets=tuple(targets),
+        headline=headline,
+        cautions=cautions_of(baseline, tipper.rank),
+        tipper=tipper,
     )
 
 
-def _minority_targets(groups: pd.DataFrame, pool: Pool) -> list[str]:
-    """Minority items with fans, as in the paper; failing that any minority items, or the least popular item."""
-    others = groups[groups["item"] != pool.name]
-    minority = others[~others["majority"]]
-    choices = (minority[minority["users"] > 0], minority, others.tail(1))
-    return next((found["item"].head(_TARGETS).tolist() for found in choices if not found.empty), [])
+def _cast(
+    study: Study, settings: ExperimentSettings, ratings: Ratings
+) -> tuple[Ratings, pd.DataFrame, Pool, list[Target]]:
+    """The ratings as they are shown, their groups, who may join, and what they uprate."""
+    shown = ratings if settings.labels is None else titled(ratings, study.path(settings.labels))
+    groups = item_groups(shown, settings.popular)
+    members = None if settings.members is None else study.path(settings.members)
+    source = settings.source or (None if members else default_source(ratings, groups))
+    pool = pool_of(ratings, source, members, shown.items)
+    to = settings.to or default_targets(ratings, groups, pool.name)
+    return shown, groups, pool, targets_of(ratings, to, study.path, shown.items)
+
+
+def _alphas(tipper: Tipper, own: float, margins: list[float]) -> list[float]:
+    """The study's own alpha, and then the others at which the truthful learner has the same rank."""
+    others = tipper.alphas(sorted(margin for margin in {0, *(margins or MARGINS)} if margin < tipper.span))
+    return [own, *(alpha for alpha in others if not math.isclose(alpha, own))]

@@ -21,7 +21,6 @@ from .trials import DRAWS_AT_ONCE, TrialResult, run_trials
 from .workers import spread
 
 _RATINGS_PER_TASK = 100_000_000
-_SPARSE_PASSES = 30
 
 
 @dataclass(frozen=True)
@@ -67,9 +66,7 @@ class Sweeper:
 
     def _tasks(self, scenarios: Sequence[Scenario], draws: int, control: bool) -> list[Task]:
         """Tasks of a fraction of a second. Their draws depend on the matrix alone, so sums round alike in any grid."""
-        ratings = self.baseline.learner.ratings
-        cost = ratings.size * (1 if isinstance(ratings, np.ndarray) else _SPARSE_PASSES)
-        trials = min(max(_RATINGS_PER_TASK // cost, 1), 1000)
+        trials = min(max(_RATINGS_PER_TASK // self.baseline.cost, 1), 1000)
         block = min(trials, DRAWS_AT_ONCE, draws)
         step = trials // block
         return [

@@ -26,16 +26,6 @@ class SweepResults:
     outcomes: dict[str, np.ndarray]
     group_welfare: np.ndarray
 
-    @classmethod
-    def joined(cls, parts: Sequence["SweepResults"]) -> "SweepResults":
-        """The scenarios of several sweeps with equally many draws, as one."""
-        return cls(
-            parts[0].baseline,
-            [scenario for part in parts for scenario in part.scenarios],
-            {name: np.vstack([part.outcomes[name] for part in parts]) for name in parts[0].outcomes},
-            np.vstack([part.group_welfare for part in parts]),
-        )
-
     @property
     def rank_rises(self) -> np.ndarray:
         """For each scenario, the share of draws in which the learner keeps more dimensions."""
@@ -115,6 +105,8 @@ class SweepResults:
             "benevolent_after": found["welfare_after"],
             "engagement_before": np.full_like(found["added"], engagement),
             "engagement_after": engagement + found["added"],
+            "members_shown_before": found["members_shown_before"],
+            "members_shown_after": found["members_shown_after"],
         }
 
     def _keys(self, repeats: int) -> dict[str, np.ndarray]:

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -25,6 +24,14 @@ class Trial(NamedTuple):
     items: np.ndarray
 
 
+class Lesson(NamedTuple):
+    """What the learner makes of a trial, the engagement that the members add, and a mask of them over the pool."""
+
+    after: Recommendation
+    added: float
+    members: np.ndarray
+
+
 class TrialResult(NamedTuple):
     """`alpha_high` equals `alpha_low` where the window is empty. Without a control, its fields are NaN."""
 
@@ -40,6 +47,8 @@ class TrialResult(NamedTuple):
     losers: int
     shown_before: float
     shown_after: float
+    members_shown_before: float
+    members_shown_after: float
     added: float
     control_item: float = np.nan
     control_rank: float = np.nan
@@ -60,9 +69,9 @@ def run_trials(
     answers = learn(baseline, trials)
     for row, (scenario, own) in enumerate(zip(scenarios, distinct, strict=True)):
         found, total = [], np.zeros(baseline.learner.ratings.shape[0])
-        for after, added in itertools.islice(answers, len(own)):
-            utilities = after.utilities(baseline.learner.ratings)
-            found.append(_outcome(baseline, scenario, after, utilities, added))
+        for lesson in itertools.islice(answers, len(own)):
+            utilities = lesson.after.utilities(baseline.learner.ratings)
+            found.append(_outcome(baseline, scenario, lesson, utilities))
             total += utilities
         outcomes[row], welfare[row] = found, baseline.by_group(total) * (len(draws) // len(own))
     if control:
@@ -70,23 +79,24 @@ def run_trials(
     return outcomes, welfare
 
 
-def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[tuple[Recommendation, float]]:
-    """The learner's answer to each trial, and the engagement that its members add."""
+def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
+    """The learner's answer to each trial."""
     pool = baseline.pool
     for width, alike in itertools.groupby(trials, lambda trial: len(trial.items)):
         while batch := list(itertools.islice(alike, max(1, _BATCH // width))):
-            floors = np.empty((len(batch), len(pool.users)))
+            floors, members = np.empty((len(batch), len(pool.users))), []
             for row, (scenario, draw, _) in zip(floors, batch, strict=True):
                 tickets, in_order = _lottery(len(pool.users), baseline.seed, draw)
-                joins = tickets < in_order[scenario.size(pool)]
-                np.multiply(joins, pool.own * scenario.strength if math.isnan(scenario.eta) else scenario.eta, out=row)
+                members.append(tickets < in_order[scenario.size(pool)])
+                np.multiply(members[-1], scenario.floors(pool), out=row)
             items, alphas = np.array([trial.items for trial in batch]), [trial.scenario.alpha for trial in batch]
-            yield from baseline.learner.uprated(Upratings(items, floors, alphas))
+            answers = baseline.learner.uprated(Upratings(items, floors, alphas))
+            yield from (Lesson(*answer, joined) for answer, joined in zip(answers, members, strict=True))
 
 
 @functools.lru_cache(maxsize=DRAWS_AT_ONCE)
 def _lottery(size: int, seed: int, draw: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each user's ticket, and the tickets in order, closed by a 1. The lowest tickets join.
+    """Each user's ticket, and for each size of collective the ticket below which users join.
 
     All scenarios share a draw's tickets, so that they differ by design and not by luck.
     """
@@ -96,10 +106,12 @@ def _lottery(size: int, seed: int, draw: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _outcome(
-    baseline: Baseline, scenario: Scenario, after: Recommendation, utilities: np.ndarray, added: float
+    baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: np.ndarray
 ) -> TrialResult:
+    after, added, members = lesson
     rank, items = baseline.rank_before(scenario.alpha), scenario.target.items
-    before = baseline.truth(rank)
+    before, audience, shown = baseline.truth(rank), baseline.audience(rank, items), after.shown(items)
+    anyone_shown = shown.any()
     return TrialResult(
         scenario.size(baseline.pool),
         rank,
@@ -110,8 +122,10 @@ def _outcome(
         *_window(baseline, rank, after.singular_values),
         winners=int(np.count_nonzero(utilities > before.most)),
         losers=int(np.count_nonzero(utilities < before.least)),
-        shown_before=before.audiences[items].sum(),
-        shown_after=after.audience(items),
+        shown_before=audience.size,
+        shown_after=shown.sum() if anyone_shown else 0,
+        members_shown_before=audience.pool @ members if audience.size else 0,
+        members_shown_after=(shown[: len(members)] * members).sum() if anyone_shown else 0,
         added=added,
     )
 
@@ -133,5 +147,5 @@ def _controls(baseline: Baseline, scenarios: Sequence[Scenario], draws: range) -
             Trial(scenario, draw, random.choice(baseline.other_items(target), len(target.items), replace=False))
         )
     answers = zip(trials, learn(baseline, trials), strict=True)
-    found = [(trial.items[0], after.rank, after.welfare(baseline.learner.ratings)) for trial, (after, _) in answers]
+    found = [(trial.items[0], after.rank, after.welfare(baseline.learner.ratings)) for trial, (after, *_) in answers]
     return np.reshape(found, (len(scenarios), len(draws), 3))

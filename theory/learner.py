@@ -65,11 +65,11 @@ class Recommendation:
         """SW of Section 2.1: the sum of the users' utilities."""
         return float(self.utilities(ratings).sum())
 
-    def audience(self, items: np.ndarray) -> float:
-        """The expected number of users who are shown one of these items."""
-        if isinstance(self.choices, np.ndarray) and len(items) == 1:
-            return float(np.count_nonzero(self.choices == int(items[0])))
-        return float(self.chances.sum(axis=0)[items].sum())
+    def shown(self, items: np.ndarray) -> np.ndarray:
+        """Each user's chance of being shown one of these items: a mask, unless ties remain."""
+        if not isinstance(self.choices, np.ndarray):
+            return self.choices[:, items].sum(axis=1)
+        return self.choices == int(items[0]) if len(items) == 1 else np.isin(self.choices, items)
 
 
 _positions = functools.lru_cache(maxsize=1)(np.arange)

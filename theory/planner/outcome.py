@@ -40,5 +40,5 @@ def confirm(campaign: Campaign, members: ArrayLike = (), eta: ArrayLike = 0.0) -
         recommendation = at_rank(revealed, factors, chosen_rank(factors.singular_values, campaign.alpha))
         after, uprating = recommendation.utilities(ratings), float((revealed[:, items] - ratings[:, items]).sum())
     changes = np.where(np.abs(after - before) > TOLERANCE * before, after - before, 0.0)
-    shown = recommendation.chances @ np.isin(np.arange(ratings.shape[1]), items).astype(float)
+    shown = recommendation.shown(items).astype(float)
     return Outcome(recommendation.rank, uprating, after, changes, shown)

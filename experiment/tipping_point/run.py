@@ -1,0 +1,98 @@
+"""From names and files to the curve of tipping points."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+import pandas as pd
+
+from ...data.errors import InputError
+from ...data.ratings import RatingsSource, ReadingOptions, read_ratings
+from ...data.results import Progress, Result, no_progress
+from ..baseline import Baseline
+from ..cautions import cautions_of
+from ..quantities import Quantities, Quantity, check_whole, quantities
+from ..scenarios import Scenario, Targets, cast_of
+from ..selection import Selection
+from ..simulation import alphas_of, efforts_of
+from ..sweep import learning_from
+from ..titles import Titles
+from .tipper import MARGINS, Tipper
+
+_MOST_MARGINS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Tipping(Result):
+    """`curve` has a row for each margin, at which the learner's alpha is 1 + margin times the least of its `rank`.
+
+    `fraction` is the least share of the `pool_size` users that raises the rank in 95% of draws, or NaN if none does.
+    `low` and `high` are its 95% interval, which is `steady` if it spans 2 points at most. `newcomers` is how often
+    as many honest users as its `members` raise the rank too. The truthful learner keeps its rank up to the margin
+    `span`. `cautions` say what in the ratings limits these figures.
+    """
+
+    curve: pd.DataFrame
+    source: str
+    to: str
+    pool_size: int
+    rank: int
+    span: float
+    cautions: tuple[str, ...]
+    generated: bool
+
+
+def tipping(
+    ratings: RatingsSource,
+    source: str | None = None,
+    to: Targets = (),
+    *,
+    members: Selection | None = None,
+    margin: Quantities | None = None,
+    strength: Quantity | None = None,
+    eta: Quantity | None = None,
+    rank: int | None = None,
+    seed: int = 0,
+    labels: Titles | None = None,
+    progress: Progress = no_progress,
+    **reading: Unpack[ReadingOptions],
+) -> Tipping:
+    """The share of the fans of `source`, or of the listed `members`, that must uprate `to` for the rank to rise.
+
+    The answer depends on the learner's alpha, so there is one for each `margin` (0, 0.1%, 1%, 5% and 10%) above the
+    least alpha at which it truthfully keeps `rank` (1) dimensions. The other options are those of `simulate`.
+
+    >>> ratings = pd.DataFrame({"pop": [3] * 100 + [0], "jazz": [0] * 100 + [9]})
+    >>> tipping(ratings, "pop", "jazz", margin=["5%", "50%"]).curve[["margin", "alpha", "fraction"]]
+       margin  alpha  fraction
+    0    0.05   9.45      0.03
+    1    0.50  13.50       NaN
+    """
+    check_whole(seed, "seed", 0)
+    margins, efforts = quantities(margin, "margin"), efforts_of(strength, eta)
+    if len(margins) > _MOST_MARGINS:
+        raise InputError(f"{len(margins):,} margins are more than the limit of {_MOST_MARGINS:,}. Give fewer.")
+    ratings, pool, targets = cast_of(read_ratings(ratings, **reading), source, members, to, labels)
+    with learning_from(ratings):
+        baseline = Baseline(ratings, pool, seed)
+        alphas = alphas_of(baseline, None, rank)
+        if len(targets) * len(efforts) * len(alphas) > 1:
+            raise InputError("A curve has one target, strength and rank. To uprate several items, list them in a file.")
+        tipper = Tipper(baseline, Scenario(targets[0], 1, *efforts[0], alphas[0]))
+        curve = tipper.curve(tipper.alphas(_checked(margins, tipper, ratings.source)), progress)
+        cautions = cautions_of(baseline, tipper.rank).sentences(pool)
+    return Tipping(
+        curve, pool.name, targets[0].name, len(pool.users), tipper.rank, tipper.span, cautions, ratings.generated
+    )
+
+
+def _checked(margins: list[float], tipper: Tipper, source: str) -> list[float]:
+    """Past its span a learner has a lower rank, and so another curve, unless its rank is 1 already."""
+    if not tipper.least_alpha:
+        raise InputError(f"{source}: has no dimension beyond rank {tipper.rank}, so alpha is 0 and has no margin.")
+    beyond = [each for each in margins or MARGINS if each >= tipper.span and tipper.rank > 1]
+    if margins and beyond:
+        raise InputError(
+            f"At a margin of {100 * beyond[0]:g}% the truthful learner no longer keeps {tipper.rank} dimensions. "
+            f"Stay below {100 * tipper.span:.3g}%, or lower the rank."
+        )
+    return [each for each in margins or MARGINS if each not in beyond]

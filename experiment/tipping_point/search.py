@@ -1,0 +1,78 @@
+"""Where, along a row of ever more favourable settings, random draws begin to tip the learner reliably."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+RELIABLE = 0.95
+"""The share of draws in which the rank must rise. With alpha on a singular value, half can do so by luck."""
+
+_TAIL = 0.025
+
+
+def share_interval(hits: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Clopper and Pearson's 95% interval. With no draws it runs from 0 to 1."""
+    from scipy.special import betaincinv
+
+    low = np.where(hits > 0, betaincinv(np.maximum(hits, 1), draws - hits + 1, _TAIL), 0)
+    high = np.where(hits < draws, betaincinv(hits + 1, np.maximum(draws - hits, 1), 1 - _TAIL), 1)
+    return low, high
+
+
+class Bracket(NamedTuple):
+    """Positions in the row: the first that looks reliable, and the first and last that it could really be."""
+
+    point: int
+    low: int
+    high: int
+
+
+class Search:
+    """Tallies for settings at ascending `places`. It is steady once its bracket spans no more than `width`.
+
+    `certain` marks the settings in which chance plays no part.
+    """
+
+    def __init__(self, places: np.ndarray, certain: np.ndarray, width: float) -> None:
+        self._places, self._certain, self._width = places, certain, width
+        self._tips, self.draws = np.zeros((2, len(places)), int)
+        self._passes, self._fails = np.zeros((2, len(places)), bool)
+
+    def record(self, positions: np.ndarray, tips: np.ndarray, draws: int) -> None:
+        self._tips[positions] += tips
+        self.draws[positions] += draws
+        low, high = share_interval(self._tips, self.draws)
+        known = self._certain & (self.draws > 0)
+        self._passes = np.where(known, self._tips > 0, low >= RELIABLE)
+        self._fails = np.where(known, self._tips == 0, high < RELIABLE)
+
+    @property
+    def bracket(self) -> Bracket | None:
+        """None while no setting looks reliable."""
+        reliable = (self.draws > 0) & (self._tips >= RELIABLE * self.draws)
+        if not reliable.any():
+            return None
+        point = int(reliable.argmax())
+        low = np.flatnonzero(self._fails[:point]).max(initial=-1) + 1
+        high = np.flatnonzero(self._passes).min(initial=len(reliable) - 1)
+        return Bracket(point, int(low), int(high))
+
+    @property
+    def steady(self) -> bool:
+        return not self.wanted(1).size
+
+    def wanted(self, most: int) -> np.ndarray:
+        """The settings to draw for next: about `most`, spread over those that are still in doubt."""
+        if not self.draws.any():
+            return np.union1d(_spread(np.arange(len(self.draws)), most), len(self.draws) - 1)
+        if (found := self.bracket) is None:
+            return _spread(np.flatnonzero((self.draws > 0) & ~self._fails), most)
+        wide = self._places[found.high] - self._places[found.low] > self._width * (1 + 1e-9)
+        inside = np.arange(found.low, found.high if wide else found.low)
+        return _spread(inside[~self._fails[inside]], most)
+
+
+def _spread(positions: np.ndarray, most: int) -> np.ndarray:
+    if len(positions) <= most:
+        return positions
+    return positions[np.arange(1, most + 1) * len(positions) // (most + 1)]

@@ -1,0 +1,104 @@
+"""The tipping point as a curve over alpha, and how far up that curve a collective of a given size gets."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ...data.results import Progress, no_progress
+from ..baseline import Baseline
+from ..scenarios import Scenario
+from .collectives import collectives_of
+from .newcomers import Chance, newcomers_tip
+from .search import Search
+
+MARGINS = (0.0, 0.001, 0.01, 0.05, 0.1)
+"""How far alpha lies above the least at which the truthful learner has its rank, unless others are asked for."""
+
+_FRACTIONS = np.array([0.001, 0.002, 0.005, *np.arange(1, 101) / 100])
+_STEADY_POINTS = 0.02
+_LEAST_MARGIN, _MARGIN_STEP, _STEADY_STEPS = 1e-5, 1.04, 2
+_COLUMNS = ["margin", "alpha", "fraction", "low", "high", "members", "draws", "steady"]
+_NULL_COLUMNS = ["newcomers", "newcomers_low", "newcomers_high"]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The greatest `margin` at which `members` reliably tip the learner, or None if they do so at none.
+
+    `share` is the part of the tolerances of that rank that this covers. `newcomers` is how often as many honest
+    users tip the learner at that margin, or at the least alpha if there is none.
+    """
+
+    members: int
+    margin: float | None
+    share: float
+    newcomers: Chance
+
+
+class Tipper:
+    """Random collectives of a scenario, against every learner that truthfully has the rank of the scenario's.
+
+    Those have alphas from `least_alpha` up to 1 + `span` times that.
+    """
+
+    def __init__(self, baseline: Baseline, scenario: Scenario) -> None:
+        self._baseline, self._scenario = baseline, scenario
+        self.rank = baseline.rank_before(scenario.alpha)
+        self.least_alpha = baseline.alpha_for(self.rank)
+        self.span = baseline.alpha_for(self.rank - 1) / self.least_alpha - 1 if self.least_alpha else 0.0
+        self._collectives = collectives_of(baseline, scenario, self.rank)
+
+    def alphas(self, margins: Sequence[float]) -> list[float]:
+        return [self.least_alpha * (1 + margin) for margin in margins]
+
+    def curve(self, alphas: Sequence[float], progress: Progress = no_progress) -> pd.DataFrame:
+        """A row for each alpha, as in `Tipping.curve`. No row depends on the others."""
+        sizes, first = np.unique([self._size(fraction) for fraction in _FRACTIONS], return_index=True)
+        fractions, certain = _FRACTIONS[first], (sizes == 0) | (sizes == sizes[-1])
+        searches = [Search(fractions, certain, _STEADY_POINTS) for _ in alphas]
+        for draws in self._collectives.rounds():
+            progress(sum(search.steady for search in searches), 2 * len(alphas))
+            wanted = [search.wanted(self._collectives.sizes_at_once) for search in searches]
+            if not (tried := np.unique(np.concatenate(wanted))).size:
+                break
+            tips = self._collectives.tips(draws, sizes[tried], np.array(alphas))
+            for search, own, column in zip(searches, wanted, tips.T, strict=True):
+                search.record(own, column[np.searchsorted(tried, own)], len(draws))
+        rows = []
+        for alpha, search in zip(alphas, searches, strict=True):
+            rows.append(self._row(alpha, search, fractions, sizes))
+            progress(len(alphas) + len(rows), 2 * len(alphas))
+        return pd.DataFrame(rows, columns=_COLUMNS + _NULL_COLUMNS).astype({"members": "Int64"})
+
+    def reach(self, fraction: float) -> Reach:
+        """How far above the least alpha this `fraction` of the pool still tips the learner reliably."""
+        size, steps = self._size(fraction), math.ceil(math.log(max(self.span / _LEAST_MARGIN, 1), _MARGIN_STEP))
+        margins = np.append(self.span / _MARGIN_STEP ** np.arange(steps), 0)
+        alphas, certain = self.least_alpha * (1 + margins), size in (0, len(self._baseline.pool.users))
+        search = Search(np.arange(len(margins)), np.full(len(margins), certain), _STEADY_STEPS)
+        for draws in self._collectives.rounds():
+            if not (wanted := search.wanted(len(margins))).size:
+                break
+            search.record(wanted, self._collectives.tips(draws, np.array([size]), alphas[wanted])[0], len(draws))
+        if (found := search.bracket) is None:
+            return Reach(size, None, 0.0, self._newcomers(size, self.least_alpha))
+        margin = float(margins[found.point])
+        return Reach(size, margin, margin and margin / self.span, self._newcomers(size, alphas[found.point]))
+
+    def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, object]:
+        margin = round(alpha / self.least_alpha - 1, 12) if self.least_alpha else math.nan
+        row = {"margin": margin, "alpha": alpha, "draws": search.draws.max(), "steady": search.steady}
+        if (found := search.bracket) is None:
+            return row
+        row |= dict(zip(("fraction", "low", "high"), fractions[list(found)], strict=True))
+        members = int(sizes[found.point])
+        return row | {"members": members} | dict(zip(_NULL_COLUMNS, self._newcomers(members, alpha), strict=True))
+
+    def _size(self, fraction: float) -> int:
+        return replace(self._scenario, fraction=fraction).size(self._baseline.pool)
+
+    def _newcomers(self, count: int, alpha: float) -> Chance:
+        return newcomers_tip(self._baseline, count, alpha, self.rank)
