@@ -114,6 +114,8 @@ def _findings(result: Plan) -> dict[str, str]:
     if result.eta_low is not None:
         end = "" if result.eta_high is None else f" and below {result.eta_high:.6g}"
         span = f"above {result.eta_low:.6g}{end} ({result.promise})"
+    if result.promise == "effective, by search" and result.eta_low is not None:
+        span = f"{result.eta_low:.6g} to {result.eta_high:.6g} ({result.promise})"
     answer = "does not apply" if result.algorithm_1 is None else "declines"
     paper = f"eta = {result.algorithm_1:.6g}" if result.algorithm_1 else f"{answer}. {result.algorithm_1_reason}"
     if result.algorithm_1_members:

@@ -7,7 +7,6 @@ import numpy as np
 from ..theory.factors import Matrix
 from .baseline import Baseline
 from .groups import mostly_tied
-from .scenarios import Pool
 
 _MOST_GENRES = 64
 
@@ -19,10 +18,10 @@ class Cautions:
     tied: bool
     already_rated: float | None
 
-    def sentences(self, pool: Pool) -> tuple[str, ...]:
+    def sentences(self) -> tuple[str, ...]:
         found = []
-        if self.tied and not pool.listed:
-            found.append("Most users rate several items highest, so who is a fan rests on ties. List the members.")
+        if self.tied:
+            found.append("Most users rate several items highest, so who is a fan rests on ties.")
         if self.already_rated is not None:
             found.append(
                 f"{self.already_rated:.0%} of the truthful recommendations are items that the user has already rated, "

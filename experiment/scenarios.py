@@ -88,7 +88,9 @@ def pool_of(ratings: Ratings, source: str | None, members: Selection | None, tit
     return Pool(name, users, own, item, members is not None)
 
 
-def targets_of(ratings: Ratings, to: Targets, locate: Callable[[str], Path] = Path, titles: pd.Index | None = None) -> list[Target]:
+def targets_of(
+    ratings: Ratings, to: Targets, locate: Callable[[str], Path] = Path, titles: pd.Index | None = None
+) -> list[Target]:
     """The targets in the order given, each once. `locate` finds a file from its name."""
     if isinstance(to, Mapping):
         targets = [Target(str(name), item_positions(ratings, items)) for name, items in to.items()]

@@ -90,7 +90,7 @@ def simulate(
         if control and not can_control(baseline, scenarios):
             raise InputError(f"{ratings.source}: has too few other items for a control. Run it without one.")
         results = sweeper.run(scenarios, draws, control, progress)
-        cautions = cautions_of(baseline, baseline.rank_before(scenarios[0].alpha)).sentences(pool)
+        cautions = cautions_of(baseline, baseline.rank_before(scenarios[0].alpha)).sentences()
     unrated = len(ratings.users) - int(baseline.group_sizes.sum())
     return Simulation(results.summary(), results.draws(), results.by_group(), unrated, ratings.generated, cautions)
 

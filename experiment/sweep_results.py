@@ -65,6 +65,7 @@ class SweepResults:
             "gain_percent": gain.mean(axis=1),
             "gain_low": low,
             "gain_high": high,
+            "gain_error": pd.DataFrame(gain).sem(axis=1).to_numpy(),
             "rank_gain_percent": self._gain("rank_welfare").mean(axis=1),
             **_window(found["alpha_low"][:, 0], np.median(found["alpha_high"], axis=1)),
             **{name: found[name].mean(axis=1) for name in ("welfare_before", "welfare_after")},

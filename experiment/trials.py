@@ -105,9 +105,7 @@ def _lottery(size: int, seed: int, draw: int) -> tuple[np.ndarray, np.ndarray]:
     return tickets[:-1], np.sort(tickets)
 
 
-def _outcome(
-    baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: np.ndarray
-) -> TrialResult:
+def _outcome(baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: np.ndarray) -> TrialResult:
     after, added, members = lesson
     rank, items = baseline.rank_before(scenario.alpha), scenario.target.items
     before, audience, shown = baseline.truth(rank), baseline.audience(rank, items), after.shown(items)

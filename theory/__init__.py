@@ -12,6 +12,7 @@ from .planner.eta_range import EtaRange, algorithm_1_answer, eta_range
 from .planner.general_search import Strategy, search_strategy
 from .planner.outcome import Outcome, confirm
 from .planner.recruitment import fewest_possible, recruit, recruit_for_algorithm_1
+from .planner.wider_search import Discovery, search_widely
 from .popularity_gap import PopularityGap, popularity_gap
 from .robustness import certified_radius, is_certified, robustness_grid
 from .top_s import Shortlists, recommend_top
@@ -22,6 +23,7 @@ __all__ = [
     "Blocks",
     "Campaign",
     "Condition",
+    "Discovery",
     "EtaRange",
     "Outcome",
     "Parameters",
@@ -57,6 +59,7 @@ __all__ = [
     "rho",
     "robustness_grid",
     "search_strategy",
+    "search_widely",
     "sufficient_conditions",
     "sufficient_gap",
     "top_items",

@@ -40,6 +40,20 @@ def choose(tastes: np.ndarray, directions: np.ndarray) -> Choices:
     return sparse.csr_array((1 / np.bincount(users)[users], (users, best)), shape=(user_count, item_count))
 
 
+def tie_slack(row_sizes: np.ndarray, matrix_size: float) -> np.ndarray:
+    """How far apart a user's estimates may be and still tie, from the largest size in her row and in the matrix.
+
+    A row that is zero in exact arithmetic holds only noise, which is on the scale of the whole matrix.
+    """
+    return np.maximum(TOLERANCE * row_sizes, ACCURACY * matrix_size)
+
+
+def popularity(tastes: np.ndarray, directions: np.ndarray, items: np.ndarray) -> np.ndarray:
+    """What breaks a tie: the L1 norm of each of these items' columns of the estimate."""
+    blocks = _blocks(items, tastes.shape[1])
+    return np.concatenate([np.abs(directions[:, block].T @ tastes).sum(axis=1) for block in blocks])
+
+
 def as_chances(choices: Choices, item_count: int) -> sparse.csr_array:
     if not isinstance(choices, np.ndarray):
         return choices
@@ -73,10 +87,9 @@ def _best_by_norm(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray)
     """The best items of these users, ties included. No estimate exceeds the product of its two norms."""
     sizes, norms = _norms(tastes), _norms(directions)
     order, width = np.argsort(-norms), NARROW
-    # A row that is zero in exact arithmetic holds only noise, which is on the scale of the whole matrix.
     heaviest = np.argpartition(sizes, -min(NARROW, len(sizes)))[-NARROW:]
-    noise = ACCURACY * np.abs(tastes[:, heaviest].T @ directions[:, order[: NARROW**2]]).max()
-    blank = 2 * sizes[users] * norms.max() <= noise
+    largest = np.abs(tastes[:, heaviest].T @ directions[:, order[: NARROW**2]]).max()
+    blank = 2 * sizes[users] * norms.max() <= ACCURACY * largest
     found = [_all_tied(tastes, directions, users[blank])] if blank.any() else []
     users = users[~blank]
     while users.size:
@@ -85,7 +98,7 @@ def _best_by_norm(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray)
         for block in _blocks(users, len(candidates)):
             estimate = directions[:, candidates].T @ tastes[:, block]
             best = estimate.max(axis=0)
-            least = best - np.maximum(TOLERANCE * np.maximum(best, -estimate.min(axis=0)), noise)
+            least = best - tie_slack(np.maximum(best, -estimate.min(axis=0)), largest)
             open_ = np.zeros(len(block), bool) if beyond is None else sizes[block] * beyond >= least
             places, columns = np.divmod(np.flatnonzero(estimate >= np.where(open_, np.inf, least)), len(block))
             found.append((block[columns], candidates[places]))
@@ -97,7 +110,7 @@ def _best_by_norm(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray)
 def _all_tied(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray) -> Pairs:
     """Users of whom the estimate knows nothing, each with the most popular of all items."""
     bounds = np.abs(tastes).sum(axis=1) @ np.abs(directions)
-    reached = _popularity(tastes, directions, bounds.argmax(keepdims=True))
+    reached = popularity(tastes, directions, bounds.argmax(keepdims=True))
     items = np.flatnonzero(bounds >= reached * (1 - 2 * TOLERANCE))
     _, items = _most_popular((np.zeros(len(items), int), items), tastes, directions)
     return users.repeat(len(items)), np.tile(items, len(users))
@@ -109,16 +122,11 @@ def _most_popular(pairs: Pairs, tastes: np.ndarray, directions: np.ndarray) -> P
     contested = np.unique(items[np.bincount(users)[users] > 1])
     if not contested.size:
         return pairs
-    popularity, most = np.zeros(directions.shape[1]), np.zeros(tastes.shape[1])
-    popularity[contested] = _popularity(tastes, directions, contested)
-    np.maximum.at(most, users, popularity[items])
-    kept = popularity[items] >= most[users] * (1 - TOLERANCE)
+    norms, most = np.zeros(directions.shape[1]), np.zeros(tastes.shape[1])
+    norms[contested] = popularity(tastes, directions, contested)
+    np.maximum.at(most, users, norms[items])
+    kept = norms[items] >= most[users] * (1 - TOLERANCE)
     return users[kept], items[kept]
-
-
-def _popularity(tastes: np.ndarray, directions: np.ndarray, items: np.ndarray) -> np.ndarray:
-    blocks = _blocks(items, tastes.shape[1])
-    return np.concatenate([np.abs(directions[:, block].T @ tastes).sum(axis=1) for block in blocks])
 
 
 def _norms(columns: np.ndarray) -> np.ndarray:

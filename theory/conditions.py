@@ -37,8 +37,9 @@ class Verdict:
 
 def below(statement: str, smaller: float, larger: float) -> Condition:
     """The condition `smaller < larger`, which rounding noise alone cannot meet."""
-    holds = bool(larger - smaller > TOLERANCE * min(abs(smaller), abs(larger)))
-    return Condition(statement, holds, max(0.0, float(smaller - larger)), f"needs {smaller:.6g} < {larger:.6g}")
+    holds = larger > smaller and larger - smaller > TOLERANCE * min(abs(smaller), abs(larger))
+    shortfall = float(smaller - larger) if smaller > larger else 0.0
+    return Condition(statement, bool(holds), shortfall, f"needs {smaller:.6g} < {larger:.6g}")
 
 
 def without_exception(statement: str, exceptions: int) -> Condition:

@@ -11,11 +11,14 @@ from .algorithm_1 import Parameters, algorithm_1
 from .learner import TOLERANCE
 from .matrices import as_matrix, dense
 
-Standing = Literal["declined", "uncertified", "certified"]
+Standing = Literal["declined", "unproved", "proved"]
 
 
 class Answer(NamedTuple):
-    """What Algorithm 1 returns for an estimate, and whether that meets Corollary 3.2 at the true values."""
+    """What Algorithm 1 returns for an estimate, and whether Corollary 3.2 proves it effective at the true values.
+
+    Far more answers are proved than certified, which asks that the truth lie within the `certified_radius`.
+    """
 
     eta: float
     standing: Standing
@@ -60,4 +63,4 @@ def robustness_grid(truth: Parameters, sigmas: Sequence[float], sizes: Sequence[
 def _standing(truth: Parameters, eta: float) -> Standing:
     if eta == 0:
         return "declined"
-    return "certified" if truth.slack(eta) > 0 else "uncertified"
+    return "proved" if truth.slack(eta) > 0 else "unproved"

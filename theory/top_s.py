@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .factors import ACCURACY, TOLERANCE, factorise
+from .choice import popularity, tie_slack
+from .factors import TOLERANCE, factorise
 from .learner import chosen_rank
 from .matrices import as_matrix, dense
 
@@ -44,12 +45,12 @@ def recommend_top(revealed: np.ndarray, alpha: float, s: int) -> Shortlists:
         raise ValueError(f"A list holds from 1 to {revealed.shape[1]} items, not {s}.")
     factors = factorise(revealed)
     kept = factors.leading(rank := chosen_rank(factors.singular_values, alpha))
-    estimate = revealed @ kept.T @ kept
+    tastes = kept @ revealed.T
+    estimate = tastes.T @ kept
     size = np.abs(estimate)
-    slack = np.maximum(TOLERANCE * size.max(axis=1, keepdims=True), ACCURACY * size.max())
-    ahead, tied = _around_last_place(estimate, s, slack)
-    popularity = size.sum(axis=0)
-    ahead, tied = _around_last_place(np.select([ahead, tied], [np.inf, popularity], -np.inf), s, None)
+    ahead, tied = _around_last_place(estimate, s, tie_slack(size.max(axis=1, keepdims=True), size.max()))
+    norms = popularity(tastes, kept, np.arange(kept.shape[1]))
+    ahead, tied = _around_last_place(np.select([ahead, tied], [np.inf, norms], -np.inf), s, None)
     places_left = s - ahead.sum(axis=1, keepdims=True)
     return Shortlists(rank, ahead + tied * places_left / tied.sum(axis=1, keepdims=True))
 

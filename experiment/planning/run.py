@@ -12,6 +12,7 @@ from ...data.errors import InputError, find_name
 from ...data.ratings import Ratings, RatingsSource, ReadingOptions, read_ratings
 from ...theory import Campaign, Outcome
 from ...theory.matrices import dense
+from ...theory.planner.wider_search import STEPS
 from ..quantities import Quantity, quantity
 from ..scenarios import Targets, targets_of
 from ..selection import Selection, user_positions
@@ -19,6 +20,10 @@ from ..sweep import learning_from
 from .result import Plan, effects_table, verdict_on
 
 _NOBODY_FOUND = "No collective was found that raises the rank while each member stays below her own top rating."
+_NO_NEED = "No fan of the target lacks a top item."
+_NONE_AT_ALL = f"Every collective was tried at {STEPS} values of eta, and none serves the fans at no one's cost."
+_NONE_TRIED = "Nor did parts of each group serve the fans at no one's cost, though not every collective was tried."
+_NOT_SEARCHED = "The matrix is too large to try other collectives one by one."
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +100,7 @@ def _confirmed(campaign: Campaign, members: np.ndarray, eta: float, must_rise: b
 def _recruited(campaign: Campaign, minimise: str) -> _Proposal:
     members = theory.recruit(campaign, "members" if minimise == "members" else "uprating")
     if not members.size:
-        return _Proposal(members, {"reason": campaign.obstacle or _NOBODY_FOUND})
+        return _searched_widely(campaign, minimise)
     details = {
         "fewest_possible": theory.fewest_possible(campaign),
         "algorithm_1_members": theory.recruit_for_algorithm_1(campaign).size or None,
@@ -105,9 +110,21 @@ def _recruited(campaign: Campaign, minimise: str) -> _Proposal:
 
 def _general(campaign: Campaign) -> _Proposal:
     if (strategy := theory.search_strategy(campaign)) is None:
-        return _Proposal(np.empty(0, int), {"reason": campaign.obstacle or _NOBODY_FOUND})
+        return _searched_widely(campaign, "uprating")
     details = {"proposition_f4": _guarantee(campaign, strategy)}
     return _Proposal(strategy.members, details, strategy.reports, strategy.outcome)
+
+
+def _searched_widely(campaign: Campaign, minimise: str) -> _Proposal:
+    """The last resort. With no plan, the reason says how far the search went."""
+    found = theory.search_widely(campaign, by_size=minimise == "members")
+    if found is None or found.eta is None or found.interval is None:
+        extent = _NOT_SEARCHED if found is None else _NONE_AT_ALL if found.exhaustive else _NONE_TRIED
+        extent = extent if campaign.unserved.any() else _NO_NEED
+        return _Proposal(np.empty(0, int), {"reason": f"{campaign.obstacle or _NOBODY_FOUND} {extent}"})
+    low, high = found.interval
+    details = {"promise": "effective, by search", "eta": found.eta, "eta_low": low, "eta_high": high}
+    return _Proposal(found.members, details, found.eta, theory.confirm(campaign, found.members, found.eta))
 
 
 def _guarantee(campaign: Campaign, strategy: theory.Strategy) -> str:
@@ -123,7 +140,7 @@ def _labelled(ratings: Ratings, campaign: Campaign, proposal: _Proposal) -> Plan
     outcomes = {"truthful": truthful} | proposal.rejected | ({"plan": outcome} if outcome else {})
     algorithm_1, why = theory.algorithm_1_answer(campaign, members)
     top_ratings = campaign.tops[members]
-    verdict = verdict_on(outcome, truthful) if outcome else f"There is no effective plan. {proposal.details['reason']}"
+    verdict = verdict_on(outcome, truthful) if outcome else f"No effective plan was found. {proposal.details['reason']}"
     if beyond := np.count_nonzero(proposal.reports > top_ratings):
         verdict += f" It asks {beyond:,} of the {members.size:,} members for more than their own top rating."
     return Plan(

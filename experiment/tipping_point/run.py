@@ -79,7 +79,7 @@ def tipping(
             raise InputError("A curve has one target, strength and rank. To uprate several items, list them in a file.")
         tipper = Tipper(baseline, Scenario(targets[0], 1, *efforts[0], alphas[0]))
         curve = tipper.curve(tipper.alphas(_checked(margins, tipper, ratings.source)), progress)
-        cautions = cautions_of(baseline, tipper.rank).sentences(pool)
+        cautions = cautions_of(baseline, tipper.rank).sentences()
     return Tipping(
         curve, pool.name, targets[0].name, len(pool.users), tipper.rank, tipper.span, cautions, ratings.generated
     )

@@ -28,7 +28,7 @@ class Bracket(NamedTuple):
 
 
 class Search:
-    """Tallies for settings at ascending `places`. It is steady once its bracket spans no more than `width`.
+    """Tallies for settings at ascending `places`. It is settled once its bracket spans no more than `width`.
 
     `certain` marks the settings in which chance plays no part.
     """
@@ -58,7 +58,7 @@ class Search:
         return Bracket(point, int(low), int(high))
 
     @property
-    def steady(self) -> bool:
+    def settled(self) -> bool:
         return not self.wanted(1).size
 
     def wanted(self, most: int) -> np.ndarray:

@@ -18,7 +18,8 @@ MARGINS = (0.0, 0.001, 0.01, 0.05, 0.1)
 """How far alpha lies above the least at which the truthful learner has its rank, unless others are asked for."""
 
 _FRACTIONS = np.array([0.001, 0.002, 0.005, *np.arange(1, 101) / 100])
-_STEADY_POINTS = 0.02
+_AIMED_WIDTH, _STEADY_WIDTH = 0.01, 0.02
+"""Of the interval. The narrower aim keeps the points of different seeds within 2 points of each other too."""
 _LEAST_MARGIN, _MARGIN_STEP, _STEADY_STEPS = 1e-5, 1.04, 2
 _COLUMNS = ["margin", "alpha", "fraction", "low", "high", "members", "draws", "steady"]
 _NULL_COLUMNS = ["newcomers", "newcomers_low", "newcomers_high"]
@@ -58,9 +59,9 @@ class Tipper:
         """A row for each alpha, as in `Tipping.curve`. No row depends on the others."""
         sizes, first = np.unique([self._size(fraction) for fraction in _FRACTIONS], return_index=True)
         fractions, certain = _FRACTIONS[first], (sizes == 0) | (sizes == sizes[-1])
-        searches = [Search(fractions, certain, _STEADY_POINTS) for _ in alphas]
+        searches = [Search(fractions, certain, _AIMED_WIDTH) for _ in alphas]
         for draws in self._collectives.rounds():
-            progress(sum(search.steady for search in searches), 2 * len(alphas))
+            progress(sum(search.settled for search in searches), 2 * len(alphas))
             wanted = [search.wanted(self._collectives.sizes_at_once) for search in searches]
             if not (tried := np.unique(np.concatenate(wanted))).size:
                 break
@@ -89,11 +90,12 @@ class Tipper:
         return Reach(size, margin, margin and margin / self.span, self._newcomers(size, alphas[found.point]))
 
     def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, object]:
-        margin = round(alpha / self.least_alpha - 1, 12) if self.least_alpha else math.nan
-        row = {"margin": margin, "alpha": alpha, "draws": search.draws.max(), "steady": search.steady}
+        margin = round(max(alpha / self.least_alpha - 1, 0), 9) if self.least_alpha else math.nan
+        row = {"margin": margin, "alpha": alpha, "draws": search.draws.max(), "steady": search.settled}
         if (found := search.bracket) is None:
             return row
-        row |= dict(zip(("fraction", "low", "high"), fractions[list(found)], strict=True))
+        point, low, high = fractions[list(found)]
+        row |= {"fraction": point, "low": low, "high": high, "steady": round(high - low, 9) <= _STEADY_WIDTH}
         members = int(sizes[found.point])
         return row | {"members": members} | dict(zip(_NULL_COLUMNS, self._newcomers(members, alpha), strict=True))
 

@@ -79,6 +79,19 @@ def draw_curves(axes: Axes, chart: Curves) -> None:
     axes.grid(axis="y")
     _ticks(axes.xaxis, chart.x_format)
     _ticks(axes.yaxis, chart.y_format)
+    _spread_crowded_x(axes, chart)
+
+
+def _spread_crowded_x(axes: Axes, chart: Curves) -> None:
+    """A log axis, which still shows 0, where a quarter of the points would crowd into a linear one's first 5%."""
+    x = _finite([value for curve in chart.curves for value in curve.x])
+    positive = np.unique(x[x > 0])
+    if len(positive) < 3 or (x < 0).any() or np.mean(positive <= positive[-1] / 20) < 0.25:
+        return
+    labels = axes.xaxis.get_major_formatter()
+    axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(positive[0])), linscale=0.5)
+    axes.xaxis.set_major_formatter(labels)
+    axes.set(xlim=(0, 1.1 * positive[-1]), xlabel=f"{chart.x_label} (log scale)")
 
 
 def draw_heatmap(axes: Axes, chart: Heatmap) -> list[Patch]:

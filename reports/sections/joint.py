@@ -7,7 +7,6 @@ from ...experiment import Experiment
 from ...survey.estimates.analysis import Survey
 from ..document import (
     PERCENT,
-    SIGNED_PERCENT,
     Bullets,
     Figure,
     Marker,
@@ -15,18 +14,17 @@ from ..document import (
     Part,
     Reference,
     Section,
+    percent,
     prose,
-    visible_percent,
 )
-from .experiment import size_chart
+from .experiment import reach_text, size_chart, two_digits
 
 _ASSUMPTIONS = (
     "People do what they say: the survey's share is self-reported, and counts anyone who has acted even once.",
     "The share carries over from the survey's respondents to the users in the ratings, a different population.",
     "All who act do so at once, for the same target and as strongly as in the experiment. The survey shows no such "
     "coordination, and some acts that it counts may not raise any rating.",
-    "The platform is the model's learner, with the experiment's tolerance α. The default α is the easiest to tip, "
-    "and a larger one needs a larger collective.",
+    "The platform is the model's learner, and its tolerance α lies within the collective's reach.",
 )
 
 
@@ -34,7 +32,8 @@ def joint_part(experiment: Experiment, survey: Survey) -> Part | None:
     """None where the survey has no headline share to place."""
     if (share := survey.headline) is None or not share["base"]:
         return None
-    verdict = _verdict(share, experiment.tipping_point)
+    verdict = _verdict(share, experiment.tipping.iloc[0])
+    reach = reach_text(experiment, experiment.reach(share["share"]), "A collective of the survey's size")
     marker = Marker("Survey share, with its 95% interval", share["share"], (share["low"], share["high"]))
     figure = Figure(
         "joint_curve",
@@ -53,28 +52,29 @@ def joint_part(experiment: Experiment, survey: Survey) -> Part | None:
         Bullets(tuple(map(prose, _ASSUMPTIONS))),
     ]
     blocks = [
-        opening + verdict + _gain(experiment, share) + _weighted(share, experiment),
+        opening + verdict + reach + _gain(experiment, share),
         figure,
         Section("Assumptions", limits),
     ]
     caveat = prose("This assumes that self-reports hold in a different population, and that all act together.")
     generated = experiment.generated or survey.wave.generated
-    return Part("joint", "Are there enough altruists?", blocks, (verdict + caveat,), generated)
+    return Part("joint", "Are there enough altruists?", blocks, (verdict + reach + caveat,), generated)
 
 
-def _verdict(share: pd.Series, point: float | None) -> Paragraph:
-    if point is None:
-        relation = "passes no tipping point, as no size of collective reliably raises the learner's rank"
-    elif share["low"] >= point:
-        relation = "passes the tipping point of {tipping_point}, as does its whole interval"
-    elif share["high"] < point:
-        relation = "falls short of the tipping point of {tipping_point}, as does its whole interval"
+def _verdict(share: pd.Series, point: pd.Series) -> Paragraph:
+    """The two are told apart only where their intervals do not meet."""
+    if np.isnan(point["fraction"]):
+        relation = "passes no tipping point at {alpha}, where no collective reliably raises the learner's rank"
+    elif share["low"] >= point["high"]:
+        relation = "passes the tipping point of {tipping_point} at {alpha}"
+    elif share["high"] < point["low"]:
+        relation = "falls short of the tipping point of {tipping_point} at {alpha}"
     else:
-        side = "passes" if share["share"] >= point else "falls short of"
-        relation = side + " the tipping point of {tipping_point}, but its interval lies on both sides"
+        relation = "cannot be told from the tipping point of {tipping_point} at {alpha}, as their intervals meet"
     return prose(
         "The survey's share of {share} ({low} to {high}) " + relation + ".",
-        tipping_point="" if point is None else visible_percent(point, 3),
+        tipping_point=two_digits(point["fraction"]),
+        alpha="the study's α" if point["margin"] > 0 else "the most favourable α",
         **{name: PERCENT(share[name]) for name in ("share", "low", "high")},
     )
 
@@ -82,14 +82,7 @@ def _verdict(share: pd.Series, point: float | None) -> Paragraph:
 def _gain(experiment: Experiment, share: pd.Series) -> Paragraph:
     curve = experiment.curve
     gain = float(np.interp(share["share"], curve["fraction"], curve["gain_percent"])) / 100
-    return prose("Read off the curve, a collective of that share changes welfare by {gain}.", gain=SIGNED_PERCENT(gain))
-
-
-def _weighted(share: pd.Series, experiment: Experiment) -> Paragraph:
-    if "weighted_share" not in share or experiment.tipping_point is None:
-        return Paragraph()
     return prose(
-        "The weighted share, {weighted_share}, is {side} the tipping point.",
-        weighted_share=PERCENT(share["weighted_share"]),
-        side="past" if share["weighted_share"] >= experiment.tipping_point else "short of",
+        "Read off the curve, which is for the study's α, the collective changes welfare by about {gain} on average.",
+        gain=percent(0, signed=True)(gain),
     )

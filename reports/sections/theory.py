@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
 
 from ... import theory
 from ...theory import Campaign, Outcome
+from ...theory.matrices import dense
 from ...theory.robustness import Standing
 from ..document import (
     COUNT,
@@ -61,7 +63,7 @@ def theory_part() -> Part:
         "The model": [prose(_MODEL)],
         "A worked example": example,
         "The exact planner": planner,
-        "Imperfect knowledge": _robustness(known, exact),
+        "Imperfect knowledge": _robustness(campaign, known, exact),
         "Limits": [prose(_LIMITS)],
     }
     return Part("theory", "Theory", [Section(*section) for section in sections.items()], (gain + saving,))
@@ -163,21 +165,26 @@ def _planner(campaign: Campaign, known: theory.Parameters, exact: theory.EtaRang
     return [text, Table("theory_planner", "Algorithm 1 and the exact planner in Example D.1", columns, note)], saving
 
 
-def _robustness(known: theory.Parameters, exact: theory.EtaRange) -> list[Block]:
+def _robustness(campaign: Campaign, known: theory.Parameters, exact: theory.EtaRange) -> list[Block]:
     grid = theory.robustness_grid(known, _SIGMAS, _SIZES)
     counts = Counter(cell.standing for row in grid for cell in row)
-    doubtful = [cell.eta for row in grid for cell in row if cell.standing == "uncertified"]
+    doubtful = [cell.eta for row in grid for cell in row if cell.standing == "unproved"]
     effective = sum((exact.low or 0) < eta < (exact.high or 0) for eta in doubtful)
+    estimates = (replace(known, sigma=sigma, size=size) for sigma in _SIGMAS for size in _SIZES)
+    certified = sum(theory.is_certified(dense(campaign.ratings), estimate, known) for estimate in estimates)
     text = prose(
         "A collective may misjudge its own size, and the weakest singular value σ of the majority's ratings. "
-        "{figure} covers {estimates} pairs of estimates. For {certified} of them Algorithm 1 returns a certified η, "
+        "{figure} covers {estimates} pairs of estimates. For {proved} of them Algorithm 1 returns a proved η, "
         "one that meets the paper's sufficient conditions at the true values, and for {declined} it declines. The "
-        "other {uncertified} answers miss those conditions, yet by the exact test {share} of them are effective.",
+        "other {unproved} answers miss those conditions, yet by the exact test {share} of them are effective. "
+        "Theorem 3.4 asks more, that the truth lie within a small radius of the estimate, and certifies {certified} "
+        "of the pairs.",
         figure=Reference("theory_robustness"),
         estimates=COUNT(counts.total()),
-        certified=COUNT(counts["certified"]),
+        proved=COUNT(counts["proved"]),
+        certified=COUNT(certified),
         declined=COUNT(counts["declined"]),
-        uncertified=COUNT(counts["uncertified"]),
+        unproved=COUNT(counts["unproved"]),
         share=share_word(effective / len(doubtful)),
     )
     levels = get_args(Standing)

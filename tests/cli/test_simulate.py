@@ -63,3 +63,14 @@ def test_a_list_of_ratings_is_read_by_the_named_columns(altruism, tmp_path):
     (path := tmp_path / "m.csv").write_text("who,what,n\n1,pop,3\n2,pop,3\n3,jazz,2\n")
     options = "--from pop --to jazz --csv --user-column who --item-column what --rating-column n"
     assert altruism("simulate", path, *options.split()).out.startswith(COLUMNS)
+
+
+def test_members_who_are_shown_the_target_are_counted_apart(simulate):
+    row = pd.read_csv(io.StringIO(simulate("--from pop --to jazz --eta 9 --alpha 1.5 --draws 1 --csv").out)).iloc[0]
+    assert row[["members", "members_shown_after", "target_shown_after"]].tolist() == [4, 4, 5]
+    assert row[["members_shown_before", "target_shown_before"]].tolist() == [0, 1]
+
+
+def test_items_are_named_by_their_titles(simulate, tmp_path):
+    (titles := tmp_path / "titles.csv").write_text("id,title\npop,Pop music\njazz,Bebop\n")
+    assert simulate("--from pop --to bebop --csv --labels", titles).out.splitlines()[1].startswith("Pop music,Bebop,")

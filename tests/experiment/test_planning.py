@@ -1,3 +1,4 @@
+import itertools
 import json
 import tracemalloc
 
@@ -128,3 +129,33 @@ def test_real_ratings_get_the_least_uprating_that_raises_the_rank(shared):
 def test_bad_input_is_refused_with_advice(change, message):
     with pytest.raises(InputError, match=message):
         plan(labelled(D1), **{"item": "i2", "alpha": D1_ALPHA} | change)
+
+
+@pytest.mark.parametrize("options", [{}, {"minimise": "uprating"}, {"general": True}])
+def test_users_with_nothing_to_lose_are_recruited_too(options):
+    ratings = theory.one_item_each([27, 20, 4])
+    found = plan(labelled(ratings), "i2", 4.55, **options)
+    after = utilities(ratings, 4.55, found.collective["user"].str[1:].astype(int), 2, found.eta)
+    assert found.promise == "effective, by search" and found.welfare_after == after.sum() >= 31
+    assert after[:27].all() and after[-4:].all()
+
+
+def test_too_many_collectives_to_try_are_sampled_by_group():
+    ratings = theory.one_item_each([270, 200, 40])
+    found = plan(labelled(ratings), "i2", 4.55 * 10**0.5)
+    assert found.effects.iloc[-1][["fans_shown_target", "losers"]].tolist() == [40, 0]
+
+
+def test_where_no_plan_is_found_an_exhaustive_search_finds_none():
+    checked = 0
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        ratings = random.integers(0, 4, (5, 3)) * (random.random((5, 3)) < 0.6) * 1.0
+        values = np.linalg.svd(ratings, compute_uv=False)
+        alpha = random.uniform(values[2], 1.1 * values[0])
+        if "Every collective was tried" in plan(labelled(ratings), "i2", alpha).reason:
+            tops, checked = ratings.max(axis=1), checked + 1
+            needs = np.where(ratings[:, 2] == tops, tops, utilities(ratings, alpha))
+            for joins, step in itertools.product(itertools.product([0, 1], repeat=5), range(1, 11)):
+                assert (utilities(ratings, alpha, np.flatnonzero(joins), 2, tops.max() * step / 10) < needs).any()
+    assert checked >= 5

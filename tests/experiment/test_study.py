@@ -29,7 +29,7 @@ def test_without_settings_the_largest_group_uprates_the_minority_as_simulate_wou
     experiment = run_experiment(study())
     minority = experiment.groups.query("not majority")["item"].tolist()
     assert sorted(minority) == ["e", "f"]
-    expected = simulate(readers, "a", minority, fraction=["1/2", "1/3"], seed=3, control=True)
+    expected = simulate(readers, "a", minority, fraction=["1/2", "1/3"], seed=3, control=True, draws=500)
     pd.testing.assert_frame_equal(experiment.summary, expected.summary)
 
 
@@ -62,6 +62,21 @@ def test_lists_of_members_and_items_are_found_beside_the_study(study):
     experiment = run_experiment(folder)
     assert experiment.summary[["from", "to", "members"]].to_numpy().tolist() == [["club.txt", "authors.txt", 3]]
     assert experiment.effort_map["strength"].tolist() == [0.5, 1]
+
+
+def test_few_draws_for_the_tables_leave_the_findings_their_own(study):
+    experiment = run_experiment(study('draws = 2\nalpha = 170\nmargins = ["1%"]'))
+    least = experiment.singular_values[2]
+    assert (len(experiment.draws), len(experiment.headline)) == (8, 500)
+    assert experiment.tipping["alpha"].tolist() == pytest.approx([170, least, 1.01 * least])
+
+
+def test_no_scenario_is_chosen_from_tied_favourites_or_for_an_item_with_a_handful_of_fans(study):
+    stars = pd.DataFrame(np.random.default_rng(0).integers(0, 6, (40, 70))).add_prefix("book ")
+    with pytest.raises(InputError, match="several items highest.*`members`.*`to`"):
+        run_experiment(study(ratings=stars))
+    with pytest.raises(InputError, match="no minority item has 30 fans.*`members`.*`to`"):
+        run_experiment(study(ratings=stars + 9 * np.eye(40, 70)))
 
 
 @pytest.mark.parametrize(

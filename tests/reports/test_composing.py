@@ -11,9 +11,7 @@ from altruism.experiment import run_experiment
 from altruism.reports.composing import compose
 from altruism.reports.document import Paragraph, Table, walk
 from altruism.reports.render.markdown import render_markdown
-from altruism.reports.sections.joint import joint_part
 from altruism.reports.sections.published import published_part
-from altruism.survey import analyse
 
 RATINGS = [["user", "a", "b", "c"], *([n, 5 + n % 3, n % 4, 0] for n in range(30)), [98, 0, 1, 6], [99, 0, 0, 7]]
 
@@ -91,21 +89,6 @@ def test_an_unknown_value_names_the_nearest(tmp_path):
     settings = '[[report.text]]\nsection = "survey"\nmarkdown = "{survey.respondent}"'
     with pytest.raises(InputError, match=r"Did you mean 'survey\.respondents'"):
         compose(write_study(tmp_path, [{"Q1": "Yes"}], settings))
-
-
-@pytest.mark.parametrize(
-    ("point", "verdict"),
-    [
-        (0.1, "passes the tipping point of 10.0%, as does its whole interval"),
-        (0.3, "passes the tipping point of 30.0%, but its interval lies on both sides"),
-        (0.4, "falls short of the tipping point of 40.0%, but"),
-        (0.5, "falls short of the tipping point of 50.0%, as does"),
-        (None, "passes no tipping point"),
-    ],
-)
-def test_the_join_says_how_the_share_stands_to_the_tipping_point(experiment, point, verdict):
-    part = joint_part(dataclasses.replace(experiment, tipping_point=point), analyse())
-    assert verdict in str(part.findings[0])
 
 
 def test_published_figures_appear_only_beside_the_papers_own_data(experiment):

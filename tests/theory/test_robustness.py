@@ -14,17 +14,17 @@ TRUTH = theory.parameters(theory.majority_minority(D1), 2, D1_MEMBERS, D1_ALPHA)
 GRID = theory.robustness_grid(TRUTH, range(5, 16), range(50, 151, 10))
 
 
-def test_figure_2_leaves_an_overestimated_size_uncertified_though_effective():
+def test_figure_2_leaves_an_overestimated_size_unproved_though_effective():
     answers = [answer for row in GRID for answer in row]
-    assert Counter(answer.standing for answer in answers) == {"certified": 46, "uncertified": 13, "declined": 62}
-    assert GRID[5][-1].standing == "uncertified"
+    assert Counter(answer.standing for answer in answers) == {"proved": 46, "unproved": 13, "declined": 62}
+    assert GRID[5][-1].standing == "unproved"
     for eta in {answer.eta for answer in answers} - {0}:
         assert theory.recommend(theory.uprate(D1, D1_MEMBERS, 2, eta), D1_ALPHA).welfare(D1) == 210
 
 
 def test_figure_2_agrees_with_the_reference(shared):
     reference = json.loads((shared / "golden.json").read_text())["example_d1"]["figure_2"]
-    letters = {"certified": "C", "uncertified": "u", "declined": "-"}
+    letters = {"proved": "C", "unproved": "u", "declined": "-"}
     drawn = ["".join(letters[answer.standing] for answer in row) for row in GRID]
     assert drawn == [reference[str(sigma)] for sigma in range(5, 16)]
 

@@ -53,6 +53,11 @@ class Campaign:
         return fans
 
     @cached_property
+    def unserved(self) -> np.ndarray:
+        """A mask of the fans who are not shown a top item when nobody uprates."""
+        return self.fans & (self.truthful_utilities < self.tops * (1 - TOLERANCE))
+
+    @cached_property
     def rank_test(self) -> RankTest:
         axis = np.zeros(self.ratings.shape[1])
         axis[self.items] = 1 / self.scale

@@ -3,6 +3,7 @@
 import math
 
 from ....experiment import Experiment
+from ....experiment.groups import SMALL_GROUP
 from ...document import (
     COUNT,
     GENERAL,
@@ -15,8 +16,6 @@ from ...document import (
     visible_percent,
 )
 from .wording import called, collective, effort_kind, name, ratio
-
-_SMALL_GROUP = 30
 
 
 def method_section(experiment: Experiment) -> Section:
@@ -71,11 +70,11 @@ def _effort(experiment: Experiment) -> Paragraph:
 def limits_section(experiment: Experiment) -> Section:
     limits = (
         _tolerance_limit(experiment),
+        *(prose("{caution}", caution=each) for each in experiment.cautions.sentences()),
         _small_groups_limit(experiment),
         prose(
             "The spread is over random collectives on one fixed matrix. It is no confidence interval for other "
-            "users, and real collectives do not form at random. The tipping point rests on the same draws, and is "
-            "rough when they are few."
+            "users, and real collectives do not form at random."
         ),
         prose(
             "The learner truncates a singular value decomposition once, and ratings are taken to be true preferences. "
@@ -87,7 +86,7 @@ def limits_section(experiment: Experiment) -> Section:
 
 def _tolerance_limit(experiment: Experiment) -> Paragraph:
     summary = experiment.summary
-    text = prose("The results hold for one tolerance α, which no platform publishes.")
+    text = prose("The gains hold for one tolerance α, which no platform publishes.")
     if any(math.isclose(summary["alpha"].iloc[0], value) for value in experiment.singular_values):
         text += prose("It sits exactly on a singular value, so no learner of the same rank is easier to tip.")
     if (widest := (summary["alpha_high"] / summary["alpha_low"] - 1).max()) < math.inf:
@@ -96,13 +95,13 @@ def _tolerance_limit(experiment: Experiment) -> Paragraph:
 
 
 def _small_groups_limit(experiment: Experiment) -> Paragraph:
-    small = experiment.groups["users"].between(1, _SMALL_GROUP - 1).sum()
+    small = experiment.groups["users"].between(1, SMALL_GROUP - 1).sum()
     if not small:
         return Paragraph()
     return prose(
         "{small_groups} {have} fewer than {small_group_size} users, so one recommendation can move {their} gain far.",
         small_groups=COUNT(small),
         have=plural(small, "group has", "groups have"),
-        small_group_size=COUNT(_SMALL_GROUP),
+        small_group_size=COUNT(SMALL_GROUP),
         their=plural(small, "its", "their"),
     )

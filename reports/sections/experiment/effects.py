@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ....experiment import Experiment
+from ....experiment.groups import SMALL_GROUP
 from ...document import (
     COUNT,
     SIGNED_PERCENT,
@@ -13,14 +14,14 @@ from ...document import (
     Reference,
     Table,
     numbers,
-    plural,
     prose,
     texts,
 )
-from .wording import amounts, cut_note, gain, gains, name, ratio, scenario_columns, shown_groups
+from .wording import amounts, called, cut_note, gain, gain_range, gains, name, ratio, scenario_columns, shown_groups
 
 _MOST_PANELS = 2
 _MOST_SERIES = 3
+_CLEAR_LEAD, _LEAST_PERCENT = 1.25, 1
 
 
 def effects_blocks(experiment: Experiment) -> list[Block]:
@@ -37,41 +38,41 @@ def effects_blocks(experiment: Experiment) -> list[Block]:
 
 
 def _groups_text(experiment: Experiment, groups: pd.DataFrame) -> Paragraph:
-    headline, change = experiment.summary.iloc[0], groups["gain_percent"]
-    # A group that had no welfare before has no percentage, but may still gain.
-    up, down = change.fillna(groups["welfare_after"]).gt(0).sum(), change.lt(0).sum()
+    headline, large = experiment.summary.iloc[0], groups[groups["users"] >= SMALL_GROUP]
     text = prose(
-        "{figure} splits the gain by group. In the first scenario (a fraction of {share}, uprating {target}), "
-        + (
-            "{groups_up} of the {group_count} groups {gain} and {groups_down} {lose}"
-            if up or down
-            else "no group gains or loses"
-        )
-        + " ({table}).",
+        "{figure} splits the gain by group, and {table} does so for the first scenario (a fraction of {share}, "
+        "uprating {target}).",
         figure=Reference("group_gains"),
+        table=Reference("group_welfare"),
         share=ratio(headline["fraction"]),
         target=name(headline["to"]),
-        groups_up=COUNT(up),
-        group_count=COUNT(len(groups)),
-        gain=plural(up, "gains", "gain"),
-        groups_down=COUNT(down) if down else "none",
-        lose="lose" if down > 1 else "loses",
-        table=Reference("group_welfare"),
     )
-    if change.max() > 0:
+    if experiment.cautions.tied:
+        return text + prose("Most users' favourites are ties, so these groups say little.")
+    text += _spread_text(large["gain_percent"].dropna())
+    if len(large) < len(groups):
         text += prose(
-            "The largest relative gain goes to the fans of {best} ({best_group_gain}).",
-            best=name(change.idxmax()),
-            best_group_gain=gain(change.max()),
-        )
-    if down:
-        text += prose(
-            "The largest loss falls on the fans of {worst} ({worst_group_gain}).",
-            worst=name(change.idxmin()),
-            worst_group_gain=gain(change.min()),
+            "Groups of fewer than {small_group_size} users are too small to draw a conclusion from.",
+            small_group_size=COUNT(SMALL_GROUP),
         )
     if headline["to"] not in groups.index and len(experiment.targets[0].items) == 1:
         text += prose("The target itself has no fans.")
+    return text
+
+
+def _spread_text(changes: pd.Series) -> Paragraph:
+    """The ends of the large groups' gains. A group is named only if it stands clear of the next."""
+    if changes.empty:
+        return Paragraph()
+    text = prose(
+        "The groups of at least {small_group_size} users have gains {range}.",
+        small_group_size=COUNT(SMALL_GROUP),
+        range=gain_range(changes, "group_gain"),
+    )
+    for sign, sentence in ((1, "The fans of {group} gain most."), (-1, "The fans of {group} lose most.")):
+        ends = (sign * changes).nlargest(2)
+        if ends.iloc[0] > max(_CLEAR_LEAD * ends.iloc[1:].sum(), _LEAST_PERCENT):
+            text += prose(sentence, group=name(ends.index[0]))
     return text
 
 
@@ -82,8 +83,8 @@ def _groups_figure(experiment: Experiment) -> Figure:
     change = change.loc[shown["item"]]
     panels = tuple(
         Bars(
-            shown["item"].tolist(),
-            {f"Target: {target}": change[fraction, target].tolist() for target in targets[:_MOST_SERIES]},
+            [f"{called(item)} ({users:,})" for item, users in zip(shown["item"], shown["users"], strict=True)],
+            {f"Target: {called(target)}": change[fraction, target].tolist() for target in targets[:_MOST_SERIES]},
             "Fans of",
             "Change in the group's welfare",
             SIGNED_PERCENT,
@@ -91,7 +92,7 @@ def _groups_figure(experiment: Experiment) -> Figure:
         )
         for fraction in fractions[:_MOST_PANELS]
     )
-    note = prose("Means over the draws.") + cut_note(experiment, shown)
+    note = prose("Means over the draws, with each group's size in brackets.") + cut_note(experiment, shown)
     if len(targets) > _MOST_SERIES or len(fractions) > _MOST_PANELS:
         note += prose("Only the first targets and fractions are drawn.")
     if change.isna().any(axis=None):
@@ -105,7 +106,7 @@ def _groups_table(experiment: Experiment, groups: pd.DataFrame) -> Table:
     before, after = (shown[column] / shown["users"] for column in ("welfare_before", "welfare_after"))
     scale = amounts([*before, *after], 3)
     columns = (
-        texts("Fans of", shown.index),
+        texts("Fans of", map(called, shown.index)),
         numbers("Users", shown["users"], COUNT),
         numbers("Truthful", before, scale),
         numbers("With uprating", after, scale),
@@ -118,6 +119,7 @@ def _groups_table(experiment: Experiment, groups: pd.DataFrame) -> Table:
 
 def _users_text(headline: pd.Series) -> Paragraph:
     shown, before = headline["target_shown_after"], headline["target_shown_before"]
+    members = headline["members_shown_after"]
     text = prose(
         "In that scenario, the mean number of users who are better off is {winners}, against {losers} who are "
         "worse off ({table}).",
@@ -128,7 +130,9 @@ def _users_text(headline: pd.Series) -> Paragraph:
     if shown == before == 0:
         return text + prose("The target is recommended to nobody, with uprating or without.")
     return text + prose(
-        "The target's audience is {target_audience} with uprating and {truthful_target_audience} without.",
+        "The target's audience is {target_audience} with uprating, of whom the members make up "
+        "{member_audience}, and {truthful_target_audience} without.",
+        member_audience=amounts([members], 2)(members),
         target_audience=amounts([shown], 2)(shown),
         truthful_target_audience=amounts([before], 2)(before),
     )
@@ -152,6 +156,7 @@ def _users_table(experiment: Experiment) -> Table:
         numbers("Worse off", summary["losers"], COUNT),
         numbers("Audience before", summary["target_shown_before"], COUNT),
         numbers("Audience after", summary["target_shown_after"], COUNT),
+        numbers("Of them, members", summary["members_shown_after"], COUNT),
     )
     note = prose(
         "Users, as means over the draws. The audience is those who are shown the target. Base: {compared_users} "

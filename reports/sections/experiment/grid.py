@@ -10,12 +10,12 @@ from ....data.errors import InputError
 from ....data.files import StrPath, write_bytes
 from ....data.results import SAMPLE_NOTICE
 from ....experiment import Simulation
-from ....experiment.profiles import RELIABLE
+from ....experiment.tipping_point import RELIABLE
 from ...document import GENERAL, Chart, Document, Figure, Part
 from ...document.resolving import printable, rewritten
 from ...formats import render
 from .charts import gain_by_effort, gain_by_size, welfare_by_alpha
-from .wording import effort_kind, ratio
+from .wording import called, effort_kind, ratio
 
 _MOST_TARGETS = 12
 
@@ -52,7 +52,7 @@ def _charts(summary: pd.DataFrame) -> Iterator[tuple[str, Chart]]:
 
     def holding(*axes: str) -> tuple[pd.DataFrame, str]:
         rows = summary[(summary[list(axes)] == middle[list(axes)]).all(axis=1)]
-        return rows, f"{target} ({', '.join(labels[axis] for axis in axes)})"
+        return rows, f"{called(target)} ({', '.join(labels[axis] for axis in axes)})"
 
     if summary["fraction"].nunique() > 1:
         rows, title = holding(effort, "alpha")

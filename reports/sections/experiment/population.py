@@ -18,7 +18,7 @@ from ...document import (
     prose,
     texts,
 )
-from .wording import MOST_GROUPS, amounts, cut_note, shown_groups
+from .wording import MOST_GROUPS, amounts, called, cut_note, shown_groups
 
 
 def population_section(experiment: Experiment) -> Section:
@@ -59,6 +59,8 @@ def _groups_text(experiment: Experiment) -> Paragraph:
             unrated_users=COUNT(unrated),
             have=plural(unrated, "user has", "users have"),
         )
+    for note in experiment.ratings.notes:
+        text += prose("In reading the file: {note}", note=note)
     if experiment.ratings.credit:
         text += prose("Source: {credit}.", credit=experiment.ratings.credit.rstrip("."))
     return text
@@ -71,7 +73,7 @@ def _popularity_table(experiment: Experiment) -> Table:
         pooled = {"item": [f"{len(rest):,} other items"], "users": rest["users"].sum(), "total": rest["total"].sum()}
         groups = pd.concat([groups.head(MOST_GROUPS), pd.DataFrame(pooled)])
     columns = (
-        texts("Item", groups["item"]),
+        texts("Item", map(called, groups["item"])),
         numbers("Fans", groups["users"], COUNT),
         numbers("Total rating", groups["total"], amounts(groups["total"])),
     )
@@ -86,7 +88,7 @@ def _split_table(experiment: Experiment) -> Table:
     groups = shown_groups(experiment)
     columns = (
         numbers("Index", groups["number"], COUNT),
-        texts("Item", groups["item"]),
+        texts("Item", map(called, groups["item"])),
         texts("Side", ("majority" if majority else "minority" for majority in groups["majority"])),
     )
     note = prose("The index is the item's place by total rating. Items without fans are left out.")

@@ -15,44 +15,17 @@ from ...document import (
     percent,
     prose,
     ranges,
-    share_word,
-    visible_percent,
 )
 from .effects import effects_blocks
-from .wording import amounts, collective, gain, gain_range, gains, name, ratio, scenario_columns
+from .evidence import greatest_gains, least_gains
+from .wording import amounts, gain, gain_range, gains, own_alpha, scenario_columns
 
 
 def results_section(experiment: Experiment) -> Section:
-    summary = experiment.summary
+    summary, alpha = experiment.summary, own_alpha(experiment)
     opening = _gain_text(summary) + _window_text(summary)
-    blocks = [opening, _gain_table(summary), _window_table(summary), _cause_text(summary)]
+    blocks = [opening, _gain_table(summary, alpha), _window_table(summary, alpha), _cause_text(summary)]
     return Section("Results", [*blocks, *effects_blocks(experiment)])
-
-
-def gain_finding(experiment: Experiment) -> Paragraph:
-    headline = experiment.summary.iloc[0]
-    change, share = headline["gain_percent"] / 100, headline["fraction"]
-    if change == 0:
-        moved = prose("does not change")
-    else:
-        moved = prose(
-            "{moves} by {headline_change}",
-            moves="rises" if change > 0 else "falls",
-            headline_change=visible_percent(abs(change), 4),
-        )
-    text = prose(
-        "When {share} of {collective} uprate {target}, simulated welfare {moved}.",
-        share="none" if not headline["members"] else "all" if share == 1 else ratio(share),
-        collective=collective(experiment),
-        target=name(headline["to"]),
-        moved=moved,
-    )
-    if not headline["rank_rises"]:
-        return text + prose("The learner keeps its rank.")
-    return text + prose(
-        "The learner's higher rank alone would give {headline_rank_gain}.",
-        headline_rank_gain=gain(headline["rank_gain_percent"]),
-    )
 
 
 def _gain_text(summary: pd.DataFrame) -> Paragraph:
@@ -61,13 +34,13 @@ def _gain_text(summary: pd.DataFrame) -> Paragraph:
         return prose("Uprating leaves welfare as it was ({table}).", table=table)
     if len(summary) == 1:
         return prose("Welfare changes by {only_gain} ({table}).", only_gain=gain(percents.iloc[0]), table=table)
-    rose, fell = (percents > 0).sum(), (percents < 0).sum()
+    rose, fell = (least_gains(summary) > 0).sum(), (greatest_gains(summary) < 0).sum()
     if len(summary) in (rose, fell):
         moved = prose("{moves} in every scenario", moves="rises" if rose else "falls")
     else:
         ways = [way for way, count in (("rises in {scenarios_up}", rose), ("falls in {scenarios_down}", fell)) if count]
         moved = prose(
-            (" and ".join(ways) or "changes in none") + " of the {scenario_count} scenarios",
+            "clearly " + (" and ".join(ways) or "changes in none") + " of the {scenario_count} scenarios",
             scenarios_up=COUNT(rose),
             scenarios_down=COUNT(fell),
             scenario_count=COUNT(len(summary)),
@@ -103,22 +76,17 @@ def _cause_text(summary: pd.DataFrame) -> Paragraph:
         mean_gain=gain(mean),
         mean_rank_gain=gain(by_rank),
     )
-    if mean > 0:
-        text += prose("The higher rank alone thus accounts for {share} of the gain.", share=share_word(by_rank / mean))
     if "control_gain_percent" not in summary:
         return text + prose("The matrix has too few other items for a control.")
     control = summary["control_gain_percent"].mean()
-    text += prose(
+    return text + prose(
         "The control raises the rank in {control_rank_rises} of the draws and gives {mean_control_gain}.",
         control_rank_rises=percent(0)(summary["control_rank_rises"].mean()),
         mean_control_gain=gain(control),
     )
-    if mean > 0:
-        text += prose("So a random target brings {share} of the gain.", share=share_word(control / mean))
-    return text
 
 
-def _gain_table(summary: pd.DataFrame) -> Table:
+def _gain_table(summary: pd.DataFrame, alpha: Paragraph) -> Table:
     columns = (
         *scenario_columns(summary),
         numbers("Members", summary["members"], COUNT),
@@ -132,10 +100,10 @@ def _gain_table(summary: pd.DataFrame) -> Table:
         "Means over the draws. Base: a truthful welfare of {truthful_welfare}.",
         truthful_welfare=amounts([before])(before),
     )
-    return Table("welfare_gain", "Change in social welfare, by scenario", columns, note, number="1")
+    return Table("welfare_gain", "Change in social welfare, by scenario", columns, note + alpha, number="1")
 
 
-def _window_table(summary: pd.DataFrame) -> Table:
+def _window_table(summary: pd.DataFrame, alpha: Paragraph) -> Table:
     low, high = summary["alpha_low"], summary["alpha_high"]
     widths = high / low - 1
     hairline = widths.min() < 0.001
@@ -151,4 +119,6 @@ def _window_table(summary: pd.DataFrame) -> Table:
     )
     if low.isna().any():
         note += prose("An empty window has no value.")
-    return Table("alpha_window", "Tolerances at which uprating raises the learner's rank", columns, note, number="2")
+    return Table(
+        "alpha_window", "Tolerances at which uprating raises the learner's rank", columns, note + alpha, number="2"
+    )

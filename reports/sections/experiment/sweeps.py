@@ -3,24 +3,26 @@
 from collections.abc import Sequence
 
 from ....experiment import Experiment
-from ....experiment.profiles import RELIABLE
 from ...document import (
     COUNT,
     GENERAL,
-    PERCENT,
     Curves,
     Figure,
     Marker,
     Paragraph,
     Reference,
     Section,
-    percent,
     plural,
     prose,
-    visible_percent,
 )
 from .charts import gain_by_effort, gain_by_size, welfare_by_alpha
-from .wording import collective, gain, gain_range, name
+from .evidence import greatest_gains, least_gains
+from .wording import gain, gain_range, name
+
+_PLATEAU = 0.9
+"""Gains within this share of the highest count as level with it."""
+_TELLING_PERCENT = 1
+"""One collective's gain or loss below this says nothing of the next one's."""
 
 
 def sweeps_section(experiment: Experiment) -> Section:
@@ -42,51 +44,33 @@ def size_chart(experiment: Experiment, markers: Sequence[Marker] = ()) -> Curves
     return gain_by_size(experiment.curve, experiment.tipping_point, markers)
 
 
-def tipping_finding(experiment: Experiment) -> Paragraph:
-    if experiment.tipping_point is None:
-        return prose("No share of {collective} reliably raises the learner's rank.", collective=collective(experiment))
-    return prose(
-        "It takes {tipping_point} of {collective} to raise the learner's rank reliably.",
-        tipping_point=visible_percent(experiment.tipping_point, 3),
-        collective=collective(experiment),
-    )
-
-
 def _size_text(experiment: Experiment) -> Paragraph:
     curve, point = experiment.curve, experiment.tipping_point
     text = prose(
-        "{figure} varies the size of the collective that uprates {target}. The tipping point is the smallest size "
-        "tried at which the rank rises in at least {reliable_share} of the draws.",
+        "{figure} varies the size of the collective that uprates {target}, at the study's own α.",
         figure=Reference("gain_by_size"),
         target=name(curve["to"].iloc[0]),
-        reliable_share=percent(0)(RELIABLE),
     )
-    if point is None:
-        text += prose("Here there is none.")
-    else:
-        tipped = curve[curve["fraction"] >= point]
-        text += prose(
-            "Here it is {tipping_members} {members}, with a mean gain of {tipping_gain}.",
-            tipping_members=COUNT(tipped["members"].iloc[0]),
-            members=plural(tipped["members"].iloc[0], "member"),
-            tipping_gain=gain(tipped["gain_percent"].iloc[0]),
-        )
-        if (tipped["rank_rises"] < RELIABLE).any():
-            text += prose("Some larger collectives raise the rank less often.")
-    best = curve.iloc[curve["gain_percent"].argmax()]
-    if best["gain_percent"] <= 0:
-        return text + prose("No size raises mean welfare.")
-    return text + prose(
-        "The gain is highest, at {peak_gain}, when {peak_fraction} of the group joins.",
-        peak_gain=gain(best["gain_percent"]),
-        peak_fraction=PERCENT(best["fraction"]),
-    )
+    if point is not None:
+        at_point = curve["gain_percent"][curve["fraction"] >= point].iloc[0]
+        text += prose("At the tipping point the mean gain is {tipping_gain}.", tipping_gain=gain(at_point))
+    surest, whole = least_gains(curve).max(), curve["gain_percent"].iloc[-1]
+    if surest <= 0:
+        return text + prose("No size clearly raises mean welfare.")
+    text += prose("When the whole group joins, the gain is {whole_group_gain}.", whole_group_gain=gain(whole))
+    if whole < _PLATEAU * surest:
+        best = curve["gain_percent"].max()
+        text += prose("A smaller collective does better, with up to {peak_gain}.", peak_gain=gain(best))
+    return text
 
 
 def _size_figure(experiment: Experiment) -> Figure:
     percents = experiment.curve["gain_percent"]
     alt = f"The mean gain lies between {gain(percents.min())} and {gain(percents.max())} as the collective grows."
-    note = prose("Means over the draws. The band holds the middle 95% of them.")
+    note = prose(
+        "Means of {curve_draws} draws. The band holds the middle 95% of them.",
+        curve_draws=COUNT(experiment.curve["draws"].iloc[0]),
+    )
     return Figure("gain_by_size", "Gain against the size of the collective", alt, (size_chart(experiment),), note)
 
 
@@ -97,9 +81,9 @@ def _effort_text(experiment: Experiment) -> Paragraph:
         figure=Reference("gain_by_effort"),
         range=gain_range(percents, "map_gain"),
     )
-    if harmful := (percents < 0).sum():
+    if harmful := (greatest_gains(experiment.effort_map) < 0).sum():
         text += prose(
-            "Uprating lowers welfare in {harmful_cells} of the {map_cells} cells.",
+            "Uprating clearly lowers welfare in {harmful_cells} of the {map_cells} cells.",
             harmful_cells=COUNT(harmful),
             map_cells=COUNT(len(percents)),
         )
@@ -121,8 +105,8 @@ def _alpha_text(experiment: Experiment) -> Paragraph:
         figure=Reference("welfare_by_alpha"),
         range=gain_range(percents, "alpha_gain"),
     )
-    if percents.min() < 0 < percents.max():
-        text += prose("The same uprating thus helps under one learner and harms under another.")
+    if min(-percents.min(), percents.max()) >= _TELLING_PERCENT:
+        text += prose("This collective thus helps under one learner and harms under another.")
     return text
 
 

@@ -4,10 +4,23 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 
 from ....experiment import Experiment
-from ...document import SIGNED_PERCENT, Column, Format, Number, Paragraph, Span, decimals, numbers, prose, texts
+from ...document import (
+    SIGNED_PERCENT,
+    Column,
+    Format,
+    Number,
+    Paragraph,
+    Span,
+    decimals,
+    numbers,
+    percent,
+    prose,
+    texts,
+)
 
 MOST_GROUPS = 30
 """Tables and figures name no more items than this."""
@@ -35,13 +48,29 @@ def collective(experiment: Experiment) -> Paragraph:
     return prose("the fans of {source}", source=name(experiment.pool.name))
 
 
+def own_alpha(experiment: Experiment) -> Paragraph:
+    """Where the study's tolerance lies among those that give the same truthful rank."""
+    margin = experiment.tipping["margin"].iloc[0]
+    if margin > 0:
+        return prose("The study's α lies {own_margin} above the most favourable one.", own_margin=two_digits(margin))
+    if not experiment.tipper.least_alpha:
+        return prose("The truthful learner already keeps every dimension.")
+    return prose("The tolerance α is chosen as in the paper, and is the most favourable one: the easiest to tip.")
+
+
+def two_digits(share: float, name: str = "") -> Number:
+    """A share in percent, with two significant digits at most: 0.1%, 1.4%, 63%."""
+    digits = np.format_float_positional(100 * share, 2, fractional=False, trim="-")
+    return percent(len(digits.partition(".")[2]))(share, name)
+
+
 def effort_kind(summary: pd.DataFrame) -> str:
     """The column that says how hard members uprate."""
     return "strength" if summary["eta"].isna().all() else "eta"
 
 
-def gain(percent: float) -> Number:
-    return SIGNED_PERCENT(percent / 100)
+def gain(in_percent: float) -> Number:
+    return SIGNED_PERCENT(in_percent / 100)
 
 
 def gain_range(percents: pd.Series, name: str) -> Paragraph:
@@ -60,7 +89,7 @@ def gains(header: str, percents: pd.Series) -> Column:
 
 
 def scenario_columns(summary: pd.DataFrame) -> tuple[Column, Column]:
-    return texts("Target", summary["to"]), texts("Fraction", map(ratio, summary["fraction"]))
+    return texts("Target", map(called, summary["to"])), texts("Fraction", map(ratio, summary["fraction"]))
 
 
 def amounts(values: Iterable[float], digits: int = 4) -> Format:

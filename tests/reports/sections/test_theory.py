@@ -15,6 +15,8 @@ def test_the_prose_quotes_example_d1_under_names_with_one_value_each():
         "gain": "5.0%",
         "welfare_after": "210",
         "declined": "62",
+        "proved": "46",
+        "certified": "1",
     }
     assert len(quoted) == len(dict(quoted))
     assert expected.items() <= quoted
@@ -31,4 +33,4 @@ def test_figure_2_has_sigma_upwards_and_size_across():
     (chart,) = figure.panels
     row = chart.values[chart.y.index("10")]
     shown = [chart.levels[row[chart.x.index(size)]] for size in ("50", "100", "150")]
-    assert shown == ["Declined", "Certified", "Uncertified"]
+    assert shown == ["Declined", "Proved", "Unproved"]

@@ -1,0 +1,140 @@
+"""How large a collective must be at each tolerance, and whether honest newcomers would do as much."""
+
+import pandas as pd
+
+from ....experiment import Experiment
+from ....experiment.tipping_point import RELIABLE, Reach
+from ...document import (
+    COUNT,
+    GENERAL,
+    Block,
+    Column,
+    Curve,
+    Curves,
+    Figure,
+    Paragraph,
+    Range,
+    Reference,
+    Section,
+    Table,
+    clauses,
+    numbers,
+    percent,
+    plural,
+    prose,
+)
+from .wording import collective, name, two_digits
+
+_MOSTLY = 0.5
+
+
+def tipping_section(experiment: Experiment) -> Section:
+    curve = experiment.tipping.sort_values("alpha")
+    text = prose(
+        "The tipping point is the least share of the group that raises the learner's rank in {reliable_share} of "
+        "draws by uprating {target}. It depends on the tolerance α, which no platform publishes, so {table} gives it "
+        "for several margins above the most favourable one. Beside it stands the null: how often as many honest "
+        "newcomers, each a copy of a random user, raise the rank too.",
+        reliable_share=percent(0)(RELIABLE),
+        target=name(experiment.summary["to"].iloc[0]),
+        table=Reference("tipping_points"),
+    )
+    blocks: list[Block] = [text, _table(curve, len(experiment.pool.users))]
+    if curve["fraction"].count() > 1:
+        blocks.append(_figure(curve))
+    return Section("The tipping point", blocks)
+
+
+def tipping_finding(experiment: Experiment) -> Paragraph:
+    curve = experiment.tipping.sort_values("alpha")
+    tipped = curve.dropna(subset="fraction")
+    if tipped.empty:
+        return prose("No share of {collective} reliably raises the learner's rank.", collective=collective(experiment))
+    own = experiment.tipping["alpha"].iloc[0]
+    text = prose(
+        "The share of {collective} that it takes to raise the learner's rank reliably is {points}.",
+        collective=collective(experiment),
+        points=clauses(_point(row, row["alpha"] == own) for _, row in tipped.iterrows()),
+    )
+    if len(tipped) < len(curve):
+        text += prose(
+            "With α {untipped_margin} higher, no share is enough.",
+            untipped_margin=two_digits(curve["margin"][curve["fraction"].isna()].min()),
+        )
+    if not experiment.summary["members"].iloc[0]:
+        return text
+    reach = experiment.reach(experiment.summary["fraction"].iloc[0])
+    return text + reach_text(experiment, reach, "The simulated collective")
+
+
+def reach_text(experiment: Experiment, reach: Reach, who: str) -> Paragraph:
+    """How far above the most favourable alpha a collective still tips the learner, with the null beside it."""
+    if reach.margin is None:
+        text = prose("{who} does not tip the learner reliably even at the most favourable α.", who=who)
+    elif reach.margin == 0:
+        text = prose("{who} tips the learner reliably at the most favourable α alone.", who=who)
+    else:
+        text = prose(
+            "{who} tips the learner reliably until α lies about {reach_margin} above the most favourable one, which "
+            "covers {reach_share} of the tolerances of rank {reach_rank}.",
+            who=who,
+            reach_margin=two_digits(reach.margin),
+            reach_share=two_digits(reach.share),
+            reach_rank=COUNT(experiment.tipper.rank),
+        )
+    text += prose(
+        "At that α, as many honest newcomers ({newcomers}), who uprate nothing, tip it in {newcomers_tip} of draws.",
+        newcomers=COUNT(reach.members),
+        newcomers_tip=percent(0)(reach.newcomers.share),
+    )
+    if reach.newcomers.low > _MOSTLY:
+        text += prose("So ordinary growth would raise the rank too.")
+    return text
+
+
+def _point(row: pd.Series, own: bool) -> Paragraph:
+    return prose(
+        ("{point}" if row["steady"] else "between {low} and {high}")
+        + (" with α {margin} higher" if row["margin"] > 0 else " at the most favourable α"),
+        point=two_digits(row["fraction"], "tipping_point" if own else "other_tipping_point"),
+        low=two_digits(row["low"], "tipping_low"),
+        high=two_digits(row["high"], "tipping_high"),
+        margin=two_digits(row["margin"], "tipping_margin"),
+    )
+
+
+def _table(curve: pd.DataFrame, users: int) -> Table:
+    columns = (
+        Column("Margin", tuple(map(two_digits, curve["margin"]))),
+        numbers("α", curve["alpha"], GENERAL),
+        Column("Tipping point", tuple(map(two_digits, curve["fraction"]))),
+        Column("95% interval", tuple(map(Range, map(two_digits, curve["low"]), map(two_digits, curve["high"])))),
+        numbers("Members", curve["members"].astype(float), COUNT),
+        numbers("Newcomers tip it", curve["newcomers"], percent(0)),
+    )
+    note = prose(
+        "Base: {tipping_pool} {users} who could join. A margin is how far α lies above the least at which the "
+        "truthful learner has its rank. The interval is for the luck of the draws.",
+        tipping_pool=COUNT(users),
+        users=plural(users, "user"),
+    )
+    if curve["fraction"].isna().any():
+        note += prose("Where no share is enough, there is no value.")
+    if not curve["steady"].all():
+        note += prose("The draws ran out before every point was steady to 2 points of the group.")
+    return Table("tipping_points", "The tipping point, by the learner's tolerance", columns, note)
+
+
+def _figure(curve: pd.DataFrame) -> Figure:
+    margins, points, lows, highs = (curve[column].tolist() for column in ("margin", "fraction", "low", "high"))
+    chart = Curves(
+        [Curve("Tipping point", margins, points, (lows, highs))],
+        "Margin of α above the most favourable",
+        "Share of the group needed",
+        percent(1),
+        percent(1),
+    )
+    least, greatest = two_digits(curve["fraction"].min()), two_digits(curve["fraction"].max())
+    alt = f"The tipping point runs from {least} to {greatest} of the group as α grows."
+    note = prose("The band is the 95% interval. Lines join the margins that were tried.")
+    return Figure("tipping_curve", "The tipping point against the learner's tolerance", alt, (chart,), note)
