@@ -1,5 +1,6 @@
 """The exact planner against brute force: does it find an eta whenever there is one, and how much sooner?"""
 
+import functools
 from collections import Counter
 
 import numpy as np
@@ -8,6 +9,7 @@ from timing import best_seconds, print_ratio
 
 from altruism import theory
 from altruism.data.ratings import Ratings
+from altruism.data.ratings.source import study_ratings
 from altruism.experiment.planning import plan
 
 CASES, GRID = 1000, 400
@@ -99,8 +101,22 @@ def speed(name: str, ratings: np.ndarray, item: int, alpha: float, members: np.n
     print_ratio(f"{name}, the confirmed plan", seconds["plan"], "bisection and learner", seconds["bisected plan"], 20)
 
 
+def growth() -> None:
+    """Recruiting from the sample's readers, copied and jittered, at two sizes."""
+    sample, seconds = study_ratings(), []
+    for copies in (5, 53):
+        values = np.tile(sample.values, (copies, 1))
+        values *= np.random.default_rng(0).uniform(0.9, 1.1, values.shape).round(2)
+        ratings = Ratings(values, pd.RangeIndex(len(values)).astype(str), sample.items)
+        recruiting = functools.partial(plan, ratings, "children", 5200 * copies**0.5)
+        seconds.append(best_seconds({"plan": recruiting})["plan"] / len(values))
+        print(f"recruiting from {len(values):,} users: {seconds[-1] * len(values):.2f} s")
+    print(f"  time for each user grows {seconds[1] / seconds[0]:.2f}x (linear is 1x)")
+
+
 if __name__ == "__main__":
     completeness()
+    growth()
     random = np.random.default_rng(0)
     blocks = theory.random_majority_minority(random, users=100_000, popular=10, unpopular=10)
     gap = theory.majority_minority(blocks, range(10)).singular_value_gap

@@ -3,6 +3,8 @@
 Run `python benchmarks/scenarios.py`. The matrix of books is real where `../shared` has the goodbooks sample.
 """
 
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -70,6 +72,31 @@ def compare(work: str, ratings: Ratings, targets: int, fractions: list[float], d
     print_ratio(label, seconds["ours"], name, seconds["baseline"], goal)
 
 
+def through_the_command(ratings: Ratings, draws: int = 4000) -> None:
+    """What each further draw costs a user, CSV included, and whether a second worker ever costs her time."""
+    source, target = ratings.item_position("romance"), ratings.item_position("children")
+    fans, random = np.flatnonzero(favourites(ratings.values) == source), np.random.default_rng(0)
+    command = [sys.executable, "-m", "altruism.cli", "simulate", str(ratings.files[0]), "--csv"]
+    command += ["--from", "romance", "--to", "children"]
+    alpha = np.linalg.svd(ratings.values, compute_uv=False)[1]
+
+    def run(count: int, workers: int) -> Callable[[], object]:
+        options = ["--draws", str(count), "--workers", str(workers)]
+        return lambda: subprocess.run([*command, *options], capture_output=True, check=True)
+
+    def baseline() -> None:
+        for _ in range(draws // 10):
+            members = random.choice(fans, len(fans) // 2, replace=False)
+            dense_welfare(ratings.values, members, target, STRENGTH * ratings.values[members, source], alpha)
+
+    seconds = best_seconds({"start": run(1, 1), "one": run(draws, 1), "two": run(draws, 2), "baseline": baseline})
+    further = seconds["one"] - seconds["start"]
+    print_ratio(
+        f"{draws:,} further draws by the command", further, "NumPy SVD and argmax", 10 * seconds["baseline"], 10
+    )
+    print(f"  the whole command: {seconds['one']:.2f} s with one worker, {seconds['two']:.2f} s with two")
+
+
 def labelled(values: Matrix) -> Ratings:
     return Ratings(values, *(pd.RangeIndex(size).astype(str) for size in values.shape))
 
@@ -91,6 +118,7 @@ def generated_books(users: int, items: int = 10_000, each: int = 110) -> Ratings
 
 def main() -> None:
     genres = study_ratings()
+    through_the_command(genres)
     compare("scenarios of a grid", genres, 4, np.linspace(0.1, 1, 25, endpoint=False).tolist(), 10, goal=10)
     compare("draws of one scenario", genres, 1, [0.5], 1000, goal=10)
     compare("draws at ten times the users", labelled(np.tile(genres.values, (10, 1))), 1, [0.5], 100, goal=10)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import note_generated, print_csv, print_frame, print_json, say
+from .output import note_generated, print_csv, print_frame, print_json, progress_bar, say
 from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
 from .scenario import Matrix
 
@@ -63,20 +63,22 @@ def plan(
 
     if json and csv:
         raise typer.BadParameter("choose --json or --csv, not both.")
-    result = planning.plan(
-        matrix,
-        item,
-        alpha,
-        members,
-        minimise=minimise,
-        general=general,
-        user_column=user_column,
-        item_column=item_column,
-        rating_column=rating_column,
-        as_is=as_is,
-        sheet=sheet,
-        encoding=encoding,
-    )
+    with progress_bar("Planning") as progress:
+        result = planning.plan(
+            matrix,
+            item,
+            alpha,
+            members,
+            minimise=minimise,
+            general=general,
+            progress=progress,
+            user_column=user_column,
+            item_column=item_column,
+            rating_column=rating_column,
+            as_is=as_is,
+            sheet=sheet,
+            encoding=encoding,
+        )
     note_generated(result.generated)
     if json:
         print_json(result.to_dict())

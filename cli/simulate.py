@@ -50,7 +50,7 @@ def simulate(
         Path | None, typer.Option(metavar="DIR", help="Draw the grid there: by size, by effort and by alpha.")
     ] = None,
     workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Processes to use. By default, a long job takes every core.")
+        int | None, typer.Option(metavar="N", help="The most processes that a long job uses. By default, every core.")
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a row for each scenario and draw.")] = False,

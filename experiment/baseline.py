@@ -14,7 +14,7 @@ from ..theory.relearning import learner_of
 from .groups import NO_GROUP, favourites
 from .scenarios import Pool, Target
 
-_SPARSE_PASSES = 30
+_SPARSE_PASSES, _SPARSE_OVERHEAD = 30, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Baseline:
     def cost(self) -> int:
         """About how many ratings one run of the learner reads."""
         ratings = self.learner.ratings
-        return ratings.size * (1 if isinstance(ratings, np.ndarray) else _SPARSE_PASSES)
+        return ratings.size if isinstance(ratings, np.ndarray) else ratings.size * _SPARSE_PASSES + _SPARSE_OVERHEAD
 
     def other_items(self, target: Target) -> np.ndarray:
         """What a control may uprate: anything but the target and the collective's own favourite."""

@@ -67,8 +67,8 @@ def simulate(
     are run. With `control`, each draw is repeated with random other items as its target. `labels` gives items
     titles, by which the results name them.
 
-    Results depend on `seed` alone, whether they come from `workers` processes (None: every core, if the job is
-    long) or from the Dask cluster at `scheduler`. `reading` takes the options of `read_ratings`.
+    Results depend on `seed` alone, whether they come from up to `workers` processes (None: every core)
+    or from the Dask cluster at `scheduler`. `reading` takes the options of `read_ratings`.
 
     >>> ratings = pd.DataFrame({"pop": [3, 3, 3, 3, 0], "jazz": [0, 0, 0, 0, 2]})
     >>> simulate(ratings, "pop", "jazz", strength=["1/3", "2/3"]).summary[["strength", "members", "gain_percent"]]

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from ..data.errors import InputError
@@ -23,8 +22,8 @@ from .sweep import Sweeper, learning_from
 from .tipping_point import MARGINS, Reach, Tipper
 from .titles import titled
 
-_STEADY_DRAWS, _RATINGS_READ = 500, 100_000_000
-_DRAWS_PER_CURVE_DRAW, _DRAWS_PER_MAP_DRAW = 2, 10
+_STEADY_DRAWS, _RATINGS_READ = 500, 35_000_000
+_CURVE_DRAWS, _MAP_DRAWS = (20, 100), (5, 25)
 _LEADING_VALUES = 10
 _STAGES = 5
 
@@ -93,7 +92,7 @@ def _run(
 ) -> Experiment:
     ratings, groups, pool, targets = _cast(study, settings, ratings)
     sweeper = Sweeper(baseline := Baseline(ratings, pool, study.seed), workers, scheduler)
-    steady = int(np.clip(_RATINGS_READ // baseline.cost, DRAWS, _STEADY_DRAWS))
+    steady = _within(_RATINGS_READ // baseline.cost // DRAWS * DRAWS, DRAWS, _STEADY_DRAWS)
     draws, fractions = settings.draws or steady, settings.fractions or ([1.0] if pool.listed else [1 / 2, 1 / 3])
     efforts, alphas = efforts_of(settings.strength, settings.eta), alphas_of(baseline, settings.alpha, settings.rank)
     scenarios = grid(sweeper, targets, fractions, efforts, alphas, draws)
@@ -105,9 +104,9 @@ def _run(
     tipping = tipper.curve(_alphas(tipper, first.alpha, settings.margins))
     point = None if math.isnan(tipping["fraction"][0]) else float(tipping["fraction"][0])
     progress(2, _STAGES)
-    curve = size_curve(sweeper, first, max(steady // _DRAWS_PER_CURVE_DRAW, DRAWS), point)
+    curve = size_curve(sweeper, first, _within(draws, *_CURVE_DRAWS), point)
     progress(3, _STAGES)
-    map_draws = max(steady // _DRAWS_PER_MAP_DRAW, DRAWS // 4)
+    map_draws = _within(draws // 4, *_MAP_DRAWS)
     heat = effort_map(sweeper, first, settings.map_fractions, settings.map_strengths, map_draws)
     progress(4, _STAGES)
     steps = alpha_steps(sweeper, first)
@@ -132,6 +131,10 @@ def _run(
         cautions=cautions_of(baseline, tipper.rank),
         tipper=tipper,
     )
+
+
+def _within(draws: int, least: int, most: int) -> int:
+    return min(max(draws, least), most)
 
 
 def _cast(

@@ -86,8 +86,7 @@ def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
         while batch := list(itertools.islice(alike, max(1, _BATCH // width))):
             floors, members = np.empty((len(batch), len(pool.users))), []
             for row, (scenario, draw, _) in zip(floors, batch, strict=True):
-                tickets, in_order = _lottery(len(pool.users), baseline.seed, draw)
-                members.append(tickets < in_order[scenario.size(pool)])
+                members.append(_lowest(_tickets(len(pool.users), baseline.seed, draw), scenario.size(pool)))
                 np.multiply(members[-1], scenario.floors(pool), out=row)
             items, alphas = np.array([trial.items for trial in batch]), [trial.scenario.alpha for trial in batch]
             answers = baseline.learner.uprated(Upratings(items, floors, alphas))
@@ -95,14 +94,23 @@ def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
 
 
 @functools.lru_cache(maxsize=DRAWS_AT_ONCE)
-def _lottery(size: int, seed: int, draw: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each user's ticket, and for each size of collective the ticket below which users join.
+def _tickets(users: int, seed: int, draw: int) -> np.ndarray:
+    """A random number for each user, and the lowest join.
 
     All scenarios share a draw's tickets, so that they differ by design and not by luck.
     """
-    tickets = np.random.default_rng([seed, draw]).random(size + 1)
-    tickets[-1] = 1
-    return tickets[:-1], np.sort(tickets)
+    return np.random.default_rng([seed, draw]).random(users)
+
+
+def _lowest(tickets: np.ndarray, count: int) -> np.ndarray:
+    """A mask of the `count` lowest tickets. They are uniform, so only those near the expected cut need ordering."""
+    if count == len(tickets):
+        return np.ones(count, bool)
+    expected, spread = count / len(tickets), 1 / len(tickets) ** 0.5
+    below = tickets < expected - spread
+    near, place = tickets[~below & (tickets < expected + spread)], count - np.count_nonzero(below)
+    cut = np.partition(near, place)[place] if 0 <= place < len(near) else np.partition(tickets, count)[count]
+    return tickets < cut
 
 
 def _outcome(baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: np.ndarray) -> TrialResult:

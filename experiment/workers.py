@@ -13,7 +13,9 @@ from ..data.errors import InputError
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
-_WORTH_STARTING_SECONDS = 4
+_TRIAL_SECONDS, _STARTING_SECONDS = 0.25, 2
+_MOST_WORKERS = 61
+"""The most that Windows allows."""
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 60
 
@@ -23,17 +25,25 @@ _work: Callable[[Any], Any]
 def spread(
     work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int | None, scheduler: str | None
 ) -> Iterator[Answer]:
-    """`map(work, tasks)`, with `work` sent to each worker once. With `workers=None`, a long job takes every core."""
+    """`map(work, tasks)`, with `work` sent to each worker once.
+
+    `workers` is the most processes to use, or None for every core. They start only if they will save time.
+    """
     if scheduler is not None:
         yield from _on_cluster(work, tasks, scheduler)
         return
-    if workers is None:
+    most, spent = min(workers or _MOST_WORKERS, os.cpu_count() or 1, _MOST_WORKERS), 0.0
+    for done, task in enumerate(tasks):
+        left = len(tasks) - done
+        useful = min(most, left)
+        # The first task also fills caches, so the pace is judged only after a while.
+        if done and spent > _TRIAL_SECONDS and spent / done * left * (1 - 1 / useful) > _STARTING_SECONDS:
+            yield from _in_processes(work, tasks[done:], useful)
+            return
         start = time.perf_counter()
-        yield work(tasks[0])
-        tasks = tasks[1:]
-        workers = os.cpu_count() if (time.perf_counter() - start) * len(tasks) > _WORTH_STARTING_SECONDS else 1
-    workers = min(workers or 1, len(tasks), 61)  # the most that Windows allows
-    yield from _in_processes(work, tasks, workers) if workers > 1 else map(work, tasks)
+        answer = work(task)
+        spent += time.perf_counter() - start
+        yield answer
 
 
 def _in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int) -> Iterator[Answer]:

@@ -10,6 +10,7 @@ import pandas as pd
 from ... import theory
 from ...data.errors import InputError, find_name
 from ...data.ratings import Ratings, RatingsSource, ReadingOptions, read_ratings
+from ...data.results import Progress, no_progress
 from ...theory import Campaign, Outcome
 from ...theory.matrices import dense
 from ...theory.planner.wider_search import STEPS
@@ -45,6 +46,7 @@ def plan(
     *,
     minimise: str = "members",
     general: bool = False,
+    progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Plan:
     """How hard `members` must uprate `item` for a learner with tolerance `alpha` to keep one more dimension.
@@ -72,7 +74,7 @@ def plan(
         if given is not None:
             proposal = _shared(campaign, given, {})
         else:
-            proposal = _general(campaign) if general else _recruited(campaign, minimise)
+            proposal = _general(campaign) if general else _recruited(campaign, minimise, progress)
         return _labelled(ratings, campaign, proposal)
 
 
@@ -97,8 +99,8 @@ def _confirmed(campaign: Campaign, members: np.ndarray, eta: float, must_rise: b
     return eta, theory.confirm(campaign, members, eta)
 
 
-def _recruited(campaign: Campaign, minimise: str) -> _Proposal:
-    members = theory.recruit(campaign, "members" if minimise == "members" else "uprating")
+def _recruited(campaign: Campaign, minimise: str, progress: Progress) -> _Proposal:
+    members = theory.recruit(campaign, "members" if minimise == "members" else "uprating", progress)
     if not members.size:
         return _searched_widely(campaign, minimise)
     details = {

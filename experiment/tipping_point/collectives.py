@@ -53,7 +53,7 @@ class LearntCollectives:
     """Each collective costs a run of the learner, so a round tries few sizes and few draws."""
 
     sizes_at_once = 2
-    _DRAWS, _ROUNDS = 40, 12
+    _DRAWS, _ROUNDS = 40, 15
 
     def __init__(self, baseline: Baseline, scenario: Scenario, rank: int) -> None:
         self._baseline, self._scenario, self._rank = baseline, scenario, rank

@@ -7,15 +7,16 @@ import numpy as np
 RELIABLE = 0.95
 """The share of draws in which the rank must rise. With alpha on a singular value, half can do so by luck."""
 
-_TAIL = 0.025
+_TAIL_OF_A_LOOK = 0.0025
+"""A search looks at many settings, many times. With this tail on each look, its bracket holds 95 times in 100."""
 
 
-def share_interval(hits: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Clopper and Pearson's 95% interval. With no draws it runs from 0 to 1."""
+def share_interval(hits: np.ndarray, draws: np.ndarray, tail: float = 0.025) -> tuple[np.ndarray, np.ndarray]:
+    """Clopper and Pearson's interval, which misses by `tail` at each end. With no draws it runs from 0 to 1."""
     from scipy.special import betaincinv
 
-    low = np.where(hits > 0, betaincinv(np.maximum(hits, 1), draws - hits + 1, _TAIL), 0)
-    high = np.where(hits < draws, betaincinv(hits + 1, np.maximum(draws - hits, 1), 1 - _TAIL), 1)
+    low = np.where(hits > 0, betaincinv(np.maximum(hits, 1), draws - hits + 1, tail), 0)
+    high = np.where(hits < draws, betaincinv(hits + 1, np.maximum(draws - hits, 1), 1 - tail), 1)
     return low, high
 
 
@@ -28,20 +29,20 @@ class Bracket(NamedTuple):
 
 
 class Search:
-    """Tallies for settings at ascending `places`. It is settled once its bracket spans no more than `width`.
+    """Tallies for settings at ascending `places`.
 
     `certain` marks the settings in which chance plays no part.
     """
 
-    def __init__(self, places: np.ndarray, certain: np.ndarray, width: float) -> None:
-        self._places, self._certain, self._width = places, certain, width
+    def __init__(self, places: np.ndarray, certain: np.ndarray) -> None:
+        self._places, self._certain = places, certain
         self._tips, self.draws = np.zeros((2, len(places)), int)
         self._passes, self._fails = np.zeros((2, len(places)), bool)
 
     def record(self, positions: np.ndarray, tips: np.ndarray, draws: int) -> None:
         self._tips[positions] += tips
         self.draws[positions] += draws
-        low, high = share_interval(self._tips, self.draws)
+        low, high = share_interval(self._tips, self.draws, _TAIL_OF_A_LOOK)
         known = self._certain & (self.draws > 0)
         self._passes = np.where(known, self._tips > 0, low >= RELIABLE)
         self._fails = np.where(known, self._tips == 0, high < RELIABLE)
@@ -57,17 +58,19 @@ class Search:
         high = np.flatnonzero(self._passes).min(initial=len(reliable) - 1)
         return Bracket(point, int(low), int(high))
 
-    @property
-    def settled(self) -> bool:
-        return not self.wanted(1).size
+    def is_settled(self, width: float) -> bool:
+        return not self.wanted(1, width).size
 
-    def wanted(self, most: int) -> np.ndarray:
-        """The settings to draw for next: about `most`, spread over those that are still in doubt."""
+    def wanted(self, most: int, width: float) -> np.ndarray:
+        """The settings to draw for next: about `most`, spread over those that are still in doubt.
+
+        There are none once the bracket spans no more than `width`.
+        """
         if not self.draws.any():
             return np.union1d(_spread(np.arange(len(self.draws)), most), len(self.draws) - 1)
         if (found := self.bracket) is None:
             return _spread(np.flatnonzero((self.draws > 0) & ~self._fails), most)
-        wide = self._places[found.high] - self._places[found.low] > self._width * (1 + 1e-9)
+        wide = self._places[found.high] - self._places[found.low] > width * (1 + 1e-9)
         inside = np.arange(found.low, found.high if wide else found.low)
         return _spread(inside[~self._fails[inside]], most)
 

@@ -18,8 +18,7 @@ MARGINS = (0.0, 0.001, 0.01, 0.05, 0.1)
 """How far alpha lies above the least at which the truthful learner has its rank, unless others are asked for."""
 
 _FRACTIONS = np.array([0.001, 0.002, 0.005, *np.arange(1, 101) / 100])
-_AIMED_WIDTH, _STEADY_WIDTH = 0.01, 0.02
-"""Of the interval. The narrower aim keeps the points of different seeds within 2 points of each other too."""
+_STEADY_WIDTH, _CHEAP_TICKETS = 0.02, 5_000_000
 _LEAST_MARGIN, _MARGIN_STEP, _STEADY_STEPS = 1e-5, 1.04, 2
 _COLUMNS = ["margin", "alpha", "fraction", "low", "high", "members", "draws", "steady"]
 _NULL_COLUMNS = ["newcomers", "newcomers_low", "newcomers_high"]
@@ -59,10 +58,12 @@ class Tipper:
         """A row for each alpha, as in `Tipping.curve`. No row depends on the others."""
         sizes, first = np.unique([self._size(fraction) for fraction in _FRACTIONS], return_index=True)
         fractions, certain = _FRACTIONS[first], (sizes == 0) | (sizes == sizes[-1])
-        searches = [Search(fractions, certain, _AIMED_WIDTH) for _ in alphas]
+        searches = [Search(fractions, certain) for _ in alphas]
         for draws in self._collectives.rounds():
-            progress(sum(search.settled for search in searches), 2 * len(alphas))
-            wanted = [search.wanted(self._collectives.sizes_at_once) for search in searches]
+            progress(sum(search.is_settled(_STEADY_WIDTH) for search in searches), 2 * len(alphas))
+            # While draws are cheap, half the width keeps even the extremes of many seeds within it.
+            width = _STEADY_WIDTH / 2 if draws.start * sizes[-1] < _CHEAP_TICKETS else _STEADY_WIDTH
+            wanted = [search.wanted(self._collectives.sizes_at_once, width) for search in searches]
             if not (tried := np.unique(np.concatenate(wanted))).size:
                 break
             tips = self._collectives.tips(draws, sizes[tried], np.array(alphas))
@@ -79,9 +80,9 @@ class Tipper:
         size, steps = self._size(fraction), math.ceil(math.log(max(self.span / _LEAST_MARGIN, 1), _MARGIN_STEP))
         margins = np.append(self.span / _MARGIN_STEP ** np.arange(steps), 0)
         alphas, certain = self.least_alpha * (1 + margins), size in (0, len(self._baseline.pool.users))
-        search = Search(np.arange(len(margins)), np.full(len(margins), certain), _STEADY_STEPS)
+        search = Search(np.arange(len(margins)), np.full(len(margins), certain))
         for draws in self._collectives.rounds():
-            if not (wanted := search.wanted(len(margins))).size:
+            if not (wanted := search.wanted(len(margins), _STEADY_STEPS)).size:
                 break
             search.record(wanted, self._collectives.tips(draws, np.array([size]), alphas[wanted])[0], len(draws))
         if (found := search.bracket) is None:
@@ -91,11 +92,15 @@ class Tipper:
 
     def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, object]:
         margin = round(max(alpha / self.least_alpha - 1, 0), 9) if self.least_alpha else math.nan
-        row = {"margin": margin, "alpha": alpha, "draws": search.draws.max(), "steady": search.settled}
+        row = {
+            "margin": margin,
+            "alpha": alpha,
+            "draws": search.draws.max(),
+            "steady": search.is_settled(_STEADY_WIDTH),
+        }
         if (found := search.bracket) is None:
             return row
-        point, low, high = fractions[list(found)]
-        row |= {"fraction": point, "low": low, "high": high, "steady": round(high - low, 9) <= _STEADY_WIDTH}
+        row |= dict(zip(("fraction", "low", "high"), fractions[list(found)], strict=True))
         members = int(sizes[found.point])
         return row | {"members": members} | dict(zip(_NULL_COLUMNS, self._newcomers(members, alpha), strict=True))
 

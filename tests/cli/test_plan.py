@@ -42,7 +42,7 @@ def test_the_target_may_be_a_file_of_items(plan, tmp_path):
 def test_having_no_plan_is_an_answer_and_not_an_error(plan, options):
     run = plan("--item", "a", *options)
     assert run.status == 0
-    assert run.out.startswith("There is no effective plan. The target already adds a dimension")
+    assert run.out.startswith("No effective plan was found. The target already adds a dimension")
 
 
 @pytest.mark.parametrize(

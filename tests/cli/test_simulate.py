@@ -67,7 +67,7 @@ def test_a_list_of_ratings_is_read_by_the_named_columns(altruism, tmp_path):
 
 def test_members_who_are_shown_the_target_are_counted_apart(simulate):
     row = pd.read_csv(io.StringIO(simulate("--from pop --to jazz --eta 9 --alpha 1.5 --draws 1 --csv").out)).iloc[0]
-    assert row[["members", "members_shown_after", "target_shown_after"]].tolist() == [4, 4, 5]
+    assert row[["members", "members_shown_after", "target_shown_after"]].tolist() == [4, 4, 6]
     assert row[["members_shown_before", "target_shown_before"]].tolist() == [0, 1]
 
 

@@ -73,9 +73,9 @@ def test_few_draws_for_the_tables_leave_the_findings_their_own(study):
 
 def test_no_scenario_is_chosen_from_tied_favourites_or_for_an_item_with_a_handful_of_fans(study):
     stars = pd.DataFrame(np.random.default_rng(0).integers(0, 6, (40, 70))).add_prefix("book ")
-    with pytest.raises(InputError, match="several items highest.*`members`.*`to`"):
+    with pytest.raises(InputError, match=r"several items highest.*`members`.*`to`"):
         run_experiment(study(ratings=stars))
-    with pytest.raises(InputError, match="no minority item has 30 fans.*`members`.*`to`"):
+    with pytest.raises(InputError, match=r"no minority item has 30 fans.*`members`.*`to`"):
         run_experiment(study(ratings=stars + 9 * np.eye(40, 70)))
 
 

@@ -58,7 +58,7 @@ def test_one_newcomer_tips_the_learner_as_often_as_one_more_copy_of_a_user_does(
 
 
 def test_margins_that_lower_the_truthful_rank_are_refused():
-    with pytest.raises(InputError, match="no longer keeps 2 dimensions. Stay below 93.6%"):
+    with pytest.raises(InputError, match=r"no longer keeps 2 dimensions\. Stay below 93\.6%"):
         tipping(MIXED, margin=1, **OPTIONS)
 
 

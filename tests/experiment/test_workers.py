@@ -1,10 +1,11 @@
+import os
 import socket
 import sys
 
 import pytest
 
 from altruism.data.errors import InputError
-from altruism.experiment import simulate
+from altruism.experiment import simulate, workers
 
 
 def sweep(ratings, **options):
@@ -12,8 +13,15 @@ def sweep(ratings, **options):
     return result.draws.to_csv(), result.by_group.to_csv()
 
 
-def test_processes_give_the_same_digits_as_one(readers):
-    assert sweep(readers, workers=2) == sweep(readers)
+def test_processes_give_the_same_digits_as_one(readers, monkeypatch):
+    alone = sweep(readers)
+    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(workers, "_STARTING_SECONDS", 0)
+    assert sweep(readers, workers=2) == alone
+
+
+def test_a_short_job_starts_no_process():
+    assert set(workers.spread(lambda _: os.getpid(), range(100), 2, None)) == {os.getpid()}
 
 
 def test_a_cluster_gives_the_same_digits_even_if_the_worker_with_the_ratings_dies(readers):

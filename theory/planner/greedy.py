@@ -12,6 +12,7 @@ from .rank_test import RankTest, compressed_test
 
 _SPARE_DIRECTIONS = 8
 _GROWTH = 8
+_SHORTLIST, _RESCAN_GROWTH = 4096, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class Candidates:
         """Positions of the candidates whose `reports` take the margin past `goal`, if that is within `budget`.
 
         `reports` and `costs` cover the first candidates. Users join by gain per cost: one at a time, and
-        later in batches, which keeps the rounds few.
+        later in batches, which keeps the rounds few. They come from a shortlist, so that few rounds scan everyone.
         """
         weights, column, heights = self.test.weights, self.test.truthful_column, self.heights[: reports.size]
         # What each user's report adds to X'c and to c'c.
@@ -41,11 +42,15 @@ class Candidates:
         squares = np.where(reports > heights, reports**2 - heights**2, -np.inf)
         gains_alone, available = squares - moves**2 @ weights, int((reports > heights).sum())
         for lean in self._leans():
-            position, needed = self.test.coordinates(column), goal + self.test.alpha**2 - column @ column
-            chosen, gains = np.empty(0, int), gains_alone.copy()
+            position, needed = self.test.truthful_coordinates, goal + self.test.alpha**2 - column @ column
+            chosen, gains, shortlist, rescan_at = np.empty(0, int), gains_alone.copy(), np.empty(0, int), 0
             while chosen.size < available and costs[chosen].sum() < budget:
-                worth = (gains - moves @ (2 * weights * np.where(lean, lean, position))) / costs
-                batch = _best(worth, min(1 + chosen.size // _GROWTH, available - chosen.size))
+                pull = 2 * weights * np.where(lean, lean, position)
+                if chosen.size >= rescan_at:
+                    rescan_at = _RESCAN_GROWTH * chosen.size + _GROWTH
+                    shortlist = _shortlist((gains - moves @ pull) / costs, _SHORTLIST + 2 * rescan_at)
+                worth = (gains[shortlist] - moves.take(shortlist, axis=0) @ pull) / costs[shortlist]
+                batch = shortlist[_best(worth, min(1 + chosen.size // _GROWTH, available - chosen.size))]
                 path, added = position + np.cumsum(moves[batch], axis=0), np.cumsum(squares[batch])
                 if (passing := np.flatnonzero(added - path**2 @ weights > needed)).size:
                     yield np.append(chosen, batch[: passing[0] + 1])
@@ -85,6 +90,11 @@ def _eligible(campaign: Campaign) -> np.ndarray:
     if campaign.pair and campaign.pair.membership:
         return ~campaign.pair.minority
     return (campaign.tops > 0) & ~campaign.fans
+
+
+def _shortlist(worth: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the `count` worthiest, in order of position."""
+    return np.arange(worth.size) if count >= worth.size else np.sort(np.argpartition(-worth, count)[:count])
 
 
 def _best(worth: np.ndarray, count: int) -> np.ndarray:

@@ -37,9 +37,10 @@ class RankTest:
     def truthful_column(self) -> np.ndarray:
         return self.ratings @ self.axis
 
-    def coordinates(self, column: np.ndarray) -> np.ndarray:
-        """X'c along the directions."""
-        return self.directions @ (column @ self.ratings)
+    @cached_property
+    def truthful_coordinates(self) -> np.ndarray:
+        """X'c along the directions, for the truthful column."""
+        return self.directions @ (self.truthful_column @ self.ratings)
 
     def including(self, columns: list[np.ndarray]) -> "RankTest":
         """A test that is also exact for every combination of these columns."""

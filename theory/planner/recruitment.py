@@ -1,6 +1,7 @@
 """Whom to recruit for a shared eta that is below every member's own top rating."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -19,10 +20,13 @@ _JUST_UNDER = 1 - 1e-6
 _FINE_STEPS = 8
 
 
-def recruit(campaign: Campaign, minimise: Objective = "members") -> np.ndarray:
+def recruit(
+    campaign: Campaign, minimise: Objective = "members", progress: Callable[[int, int], None] = lambda done, total: None
+) -> np.ndarray:
     """The positions of a collective that raises the rank with few members or little uprating; empty if none is found.
 
     The search is greedy, at a range of ceilings on eta. Only `fewest_possible` can prove a collective smallest.
+    `progress` is called with the work done so far and the work in all.
 
     >>> recruit(Campaign(np.repeat(np.eye(4), [100, 100, 10, 10], axis=0), items=2, alpha=15**0.5)).size
     6
@@ -33,9 +37,15 @@ def recruit(campaign: Campaign, minimise: Objective = "members") -> np.ndarray:
         return np.empty(0, int)
     # The more candidates are let in, the wider the choice of members and the lower their shared ceiling.
     search = _Search(candidates, minimise)
-    search.admit(np.geomspace(1, candidates.users.size, 2 + int(2 * math.log2(candidates.users.size))))
+    coarse = np.geomspace(1, candidates.users.size, 2 + int(2 * math.log2(candidates.users.size)))
+    for done, count in enumerate(coarse, 1):
+        search.admit(count)
+        progress(done, coarse.size + _FINE_STEPS)
     if search.best.size:
-        search.admit(np.linspace(search.admitted / 1.5, search.admitted * 1.5, _FINE_STEPS))
+        fine = np.linspace(search.admitted / 1.5, search.admitted * 1.5, _FINE_STEPS)
+        for done, count in enumerate(fine, coarse.size + 1):
+            search.admit(count)
+            progress(done, coarse.size + _FINE_STEPS)
     return np.sort(candidates.users[search.best])
 
 
@@ -47,14 +57,12 @@ class _Search:
         self.best, self.cost, self.admitted = np.empty(0, int), (math.inf, math.inf), 0
         self.tried: set[float] = set()
 
-    def admit(self, counts: np.ndarray) -> None:
-        """Try the ceiling that lets in each of these numbers of users."""
-        ceilings = set(
-            self.candidates.ceilings[np.clip(counts.round().astype(int), 1, self.candidates.users.size) - 1].tolist()
-        )
-        for ceiling in sorted(ceilings - self.tried, reverse=True):
+    def admit(self, count: float) -> None:
+        """Try the ceiling that lets in this many users, unless it has been tried."""
+        ceiling = float(self.candidates.ceilings[min(max(round(count), 1), self.candidates.users.size) - 1])
+        if ceiling not in self.tried:
+            self.tried.add(ceiling)
             self._try(ceiling)
-        self.tried |= ceilings
 
     def _try(self, ceiling: float) -> None:
         candidates, admitted = self.candidates, int(np.count_nonzero(self.candidates.ceilings >= ceiling))

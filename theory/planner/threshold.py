@@ -62,7 +62,7 @@ def _quadratic_pieces(test: RankTest, members: np.ndarray) -> tuple[np.ndarray, 
     by_level = sparse.csr_array((np.ones(members.size), (level, members)), shape=(starts.size, column.size))
     sums = by_level @ test.ratings @ test.directions.T
     moving = np.cumsum(sums, axis=0)
-    fixed = test.coordinates(column) - np.cumsum(sums * starts[:, None], axis=0)
+    fixed = test.truthful_coordinates - np.cumsum(sums * starts[:, None], axis=0)
     square = np.cumsum(counts) - moving**2 @ test.weights
     constant = column @ column - np.cumsum(counts * starts**2) - fixed**2 @ test.weights - test.alpha**2
     return starts, np.array([square, -2 * (moving * fixed) @ test.weights, constant])

@@ -1,5 +1,7 @@
 """What the draws can bear. A sentence that names a direction or a cause asks here first."""
 
+import math
+
 import pandas as pd
 
 _STANDARD_ERRORS = 2.58
@@ -24,7 +26,9 @@ def greatest_gains(summary: pd.DataFrame) -> pd.Series:
 
 
 def _doubt(summary: pd.DataFrame) -> pd.Series:
-    return (_STANDARD_ERRORS * summary["gain_error"].fillna(0)).clip(lower=_VISIBLE)
+    """One draw has no standard error, and shows nothing unless everybody joins."""
+    errors = summary["gain_error"].fillna(math.inf).mask(summary["fraction"] == 1, 0)
+    return (_STANDARD_ERRORS * errors).clip(lower=_VISIBLE)
 
 
 def brings_most(draws: pd.DataFrame, column: str) -> bool:

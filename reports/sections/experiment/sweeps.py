@@ -12,6 +12,7 @@ from ...document import (
     Paragraph,
     Reference,
     Section,
+    percent,
     plural,
     prose,
 )
@@ -53,7 +54,10 @@ def _size_text(experiment: Experiment) -> Paragraph:
     )
     if point is not None:
         at_point = curve["gain_percent"][curve["fraction"] >= point].iloc[0]
-        text += prose("At the tipping point the mean gain is {tipping_gain}.", tipping_gain=gain(at_point))
+        text += prose(
+            "At the tipping point the mean gain is about {tipping_gain}.",
+            tipping_gain=percent(0, signed=True)(at_point / 100),
+        )
     surest, whole = least_gains(curve).max(), curve["gain_percent"].iloc[-1]
     if surest <= 0:
         return text + prose("No size clearly raises mean welfare.")

@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 from altruism.experiment import run_experiment
-from altruism.reports.composing import compose
 from altruism.reports.document import Bullets, Figure, Marker, Paragraph, Table, walk
 from altruism.reports.sections.experiment import experiment_part, size_chart
+from altruism.reports.sections.joint import joint_part
+from altruism.survey import analyse
 
 NICHE = pd.DataFrame(np.repeat(np.eye(3, 4), [100, 10, 5], axis=0), columns=["pop", "jazz", "folk", "polka"])
 
@@ -38,7 +39,7 @@ def test_the_sample_has_the_papers_tables_and_figures_and_is_labelled_as_generat
     experiment = run_experiment()
     part = experiment_part(experiment)
     assert set(exhibits(part)) == {"Table 1", "Table 2", "Table 6", "Table 7", "Figure 1", "Figure 3"}
-    assert part.generated and f"rises by about {experiment.headline['gain_percent'].mean():.0f}%" in text_of(part)
+    assert part.generated and f"rises by about {experiment.headline['gain_percent'].mean():.1f}%" in text_of(part)
     markers = size_chart(experiment, [Marker("Survey", 0.3)]).markers
     assert [marker.x for marker in markers] == [experiment.tipping_point, 0.3]
 
@@ -162,17 +163,15 @@ def test_figures_show_titles_and_never_bare_ids(tmp_path):
         ("movielens", ["shown to nobody", "added dimension", "much the same", "ordinary growth", "falls short"]),
     ],
 )
-def test_the_findings_on_real_ratings_hold_over_ten_seeds(shared, sample_study, name, verdicts):
-    shutil.copy(shared / f"data/ratings/{name}_matrix.csv", sample_study / "ratings.csv")
-    settings = re.sub(
-        r"(?ms)^\[experiment\].*?^draws", "[experiment]\ndraws", (sample_study / "study.toml").read_text()
-    )
-    wordings, points = set(), []
+def test_the_findings_on_real_ratings_hold_over_ten_seeds(shared, tmp_path, name, verdicts):
+    shutil.copy(shared / f"data/ratings/{name}_matrix.csv", tmp_path / "ratings.csv")
+    wordings, points, survey = set(), [], analyse()
     for seed in range(10):
-        (sample_study / "study.toml").write_text(f"seed = {seed}\n" + re.sub(r"(?m)^seed = .*", "", settings))
-        document = compose(sample_study)
-        wordings.add(re.sub(r"\d[\d.,]*", "#", " ".join(map(str, document.parts[0].blocks[0].items))))
-        points.append(document.values["experiment.tipping_point"].value)
+        (tmp_path / "study.toml").write_text(f"format = 1\nseed = {seed}\n[experiment]\ndraws = 1\nmap_fractions = 1")
+        experiment = run_experiment(tmp_path)
+        findings = (*experiment_part(experiment).findings, *joint_part(experiment, survey).findings)
+        wordings.add(re.sub(r"\d[\d.,]*", "#", " ".join(map(str, findings))))
+        points.append(experiment.tipping["fraction"].fillna(0))
     (wording,) = wordings
     assert [verdict for verdict in verdicts if verdict not in wording] == []
-    assert np.ptp(points) <= 0.02 + 1e-9
+    assert np.ptp(points, axis=0).max() <= 0.02 + 1e-9
