@@ -79,7 +79,7 @@ def tipping(
 def _print_curve(result: Tipping) -> None:
     print_rows(
         ["margin", "alpha", "tipping point", "95% interval", "members", "newcomers tip it"],
-        [[_percent(row.margin), f"{row.alpha:,.6g}", *_point(row)] for row in result.curve.itertuples()],
+        map(_cells, result.curve.itertuples()),
         f"The share of {result.pool_size:,} users from {result.source} that must uprate {result.to}",
         f"Margin: how far alpha lies above the least of rank {result.rank}, the easiest to tip. "
         f"The tolerances of that rank run to a margin of {100 * result.span:,.3g}%.\n"
@@ -88,11 +88,12 @@ def _print_curve(result: Tipping) -> None:
     )
 
 
-def _point(row: Any) -> list[str]:
+def _cells(row: Any) -> list[str]:
+    learner = [_percent(row.margin), f"{row.alpha:,.6g}"]
     if not row.fraction > 0:
-        return ["–"] * 4
+        return learner + ["–"] * 4
     interval = f"{_percent(row.low)} to {_percent(row.high)}"
-    return [_percent(row.fraction), interval, f"{row.members:,}", _percent(row.newcomers)]
+    return [*learner, _percent(row.fraction), interval, f"{row.members:,}", _percent(row.newcomers)]
 
 
 def _percent(share: float) -> str:

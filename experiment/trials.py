@@ -130,7 +130,7 @@ def _outcome(baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: 
         losers=int(np.count_nonzero(utilities < before.least)),
         shown_before=audience.size,
         shown_after=shown.sum() if anyone_shown else 0,
-        members_shown_before=audience.pool @ members if audience.size else 0,
+        members_shown_before=float(audience.pool @ members) if audience.size else 0,
         members_shown_after=(shown[: len(members)] * members).sum() if anyone_shown else 0,
         added=added,
     )

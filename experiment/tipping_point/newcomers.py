@@ -27,14 +27,13 @@ class Chance(NamedTuple):
 
 def newcomers_tip(baseline: Baseline, count: int, alpha: float, rank: int) -> Chance:
     """How often `count` more users, each a copy of a random one with a rating, leave more than `rank` dimensions."""
-    spectra, tips = _spectra(baseline, count, alpha, rank), 0
+    spectra, tips, draws, low, high = _spectra(baseline, count, alpha, rank), 0, 0, 0, 1
     most = _MOST_DRAWS if _is_narrow(baseline) else 2 * _BATCH
-    for draws in range(_BATCH, most + 1, _BATCH):
+    while high - low > _WIDTH and draws < most:
+        draws += _BATCH
         tips += sum(chosen_rank(next(spectra), alpha) > rank for _ in range(_BATCH))
         low, high = share_interval(np.array(tips), np.array(draws))
-        if high - low <= _WIDTH:
-            break
-    return Chance(*(round(float(share), 2) for share in (tips / draws, low, high)))  # pyright: ignore[reportPossiblyUnboundVariable]
+    return Chance(*(round(float(share), 2) for share in (tips / draws, low, high)))
 
 
 def _is_narrow(baseline: Baseline) -> bool:

@@ -90,7 +90,7 @@ class Tipper:
         margin = float(margins[found.point])
         return Reach(size, margin, margin and margin / self.span, self._newcomers(size, alphas[found.point]))
 
-    def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, object]:
+    def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, float]:
         margin = round(max(alpha / self.least_alpha - 1, 0), 9) if self.least_alpha else math.nan
         row = {
             "margin": margin,

@@ -10,6 +10,7 @@ from scipy import sparse
 from altruism.data.errors import InputError
 from altruism.data.ratings import Ratings
 from altruism.experiment import item_groups, simulate
+from altruism.experiment.trials import _lowest
 
 
 def labelled(values):
@@ -182,3 +183,10 @@ def test_a_rank_that_no_alpha_gives_is_refused():
     ratings = pd.DataFrame(np.repeat(np.eye(4), [9, 9, 2, 2], axis=0), columns=list("abcd"))
     with pytest.raises(InputError, match=r"No alpha gives rank 3.*Try rank 2"):
         simulate(ratings, "a", "c", rank=3)
+
+
+@pytest.mark.parametrize("users", [3, 40, 1000])
+def test_the_lowest_tickets_join_whatever_their_luck(users):
+    for tickets in (np.random.default_rng(0).random(users), np.random.default_rng(0).random(users) ** 9):
+        for count in range(0, users + 1, 1 + users // 50):
+            assert set(np.flatnonzero(_lowest(tickets, count))) == set(tickets.argsort()[:count])
