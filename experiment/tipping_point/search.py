@@ -9,6 +9,8 @@ RELIABLE = 0.95
 
 _TAIL_OF_A_LOOK = 0.0025
 """A search looks at many settings, many times. With this tail on each look, its bracket holds 95 times in 100."""
+_STUCK_DRAWS = 120
+"""Enough for a setting that always tips to pass. One still in doubt then gives way, if not all can be tried."""
 
 
 def share_interval(hits: np.ndarray, draws: np.ndarray, tail: float = 0.025) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +74,9 @@ class Search:
             return _spread(np.flatnonzero((self.draws > 0) & ~self._fails), most)
         wide = self._places[found.high] - self._places[found.low] > width * (1 + 1e-9)
         inside = np.arange(found.low, found.high if wide else found.low)
-        return _spread(inside[~self._fails[inside]], most)
+        doubtful = inside[~self._fails[inside]]
+        fresh = doubtful[self.draws[doubtful] < _STUCK_DRAWS]
+        return _spread(fresh if fresh.size and doubtful.size > most else doubtful, most)
 
 
 def _spread(positions: np.ndarray, most: int) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.results import Progress, no_progress
+from ...theory.precision import ACCURACY
 from ..baseline import Baseline
 from ..scenarios import Scenario
 from .collectives import collectives_of
@@ -41,13 +42,14 @@ class Reach:
 class Tipper:
     """Random collectives of a scenario, against every learner that truthfully has the rank of the scenario's.
 
-    Those have alphas from `least_alpha` up to 1 + `span` times that.
+    Those have alphas from `least_alpha` up to 1 + `span` times that. Where no dimension is left to drop, both are 0.
     """
 
     def __init__(self, baseline: Baseline, scenario: Scenario) -> None:
         self._baseline, self._scenario = baseline, scenario
         self.rank = baseline.rank_before(scenario.alpha)
-        self.least_alpha = baseline.alpha_for(self.rank)
+        dropped = baseline.alpha_for(self.rank)
+        self.least_alpha = dropped if dropped > ACCURACY * baseline.alpha_for(0) else 0.0
         self.span = baseline.alpha_for(self.rank - 1) / self.least_alpha - 1 if self.least_alpha else 0.0
         self._collectives = collectives_of(baseline, scenario, self.rank)
 

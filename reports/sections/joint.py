@@ -17,7 +17,7 @@ from ..document import (
     percent,
     prose,
 )
-from .experiment import reach_text, size_chart, two_digits
+from .experiment import alpha_name, reach_text, size_chart, two_digits
 
 _ASSUMPTIONS = (
     "People do what they say: the survey's share is self-reported, and counts anyone who has acted even once.",
@@ -74,7 +74,7 @@ def _verdict(share: pd.Series, point: pd.Series) -> Paragraph:
     return prose(
         "The survey's share of {share} ({low} to {high}) " + relation + ".",
         tipping_point=two_digits(point["fraction"]),
-        alpha="the study's α" if point["margin"] > 0 else "the most favourable α",
+        alpha=alpha_name(point["margin"]),
         **{name: PERCENT(share[name]) for name in ("share", "low", "high")},
     )
 

@@ -62,6 +62,11 @@ def test_margins_that_lower_the_truthful_rank_are_refused():
         tipping(MIXED, margin=1, **OPTIONS)
 
 
+def test_rounding_noise_is_no_alpha_to_measure_margins_from():
+    with pytest.raises(InputError, match="no dimension beyond rank 1"):
+        tipping(pd.DataFrame(np.outer([1, 2, 3, 7], [3, 2, 1.1]), columns=list("abc")), "a", "c", as_is=True)
+
+
 def test_goodbooks_takes_far_more_than_its_most_favourable_alpha_suggests(shared):
     curve = tipping(shared / "data/ratings/goodbooks_matrix.csv", "fantasy, paranormal", "comics, graphic").curve
     assert curve["fraction"].tolist() == pytest.approx([0, 0.13, 0.41, 0.86, np.nan], abs=0.011, nan_ok=True)

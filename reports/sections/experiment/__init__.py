@@ -9,9 +9,9 @@ from .population import population_section
 from .results import results_section
 from .sweeps import size_chart, sweeps_section
 from .tipping import reach_text, tipping_finding, tipping_section
-from .wording import two_digits
+from .wording import alpha_name, two_digits
 
-__all__ = ["experiment_part", "reach_text", "size_chart", "two_digits", "write_sweep_figures"]
+__all__ = ["alpha_name", "experiment_part", "reach_text", "size_chart", "two_digits", "write_sweep_figures"]
 
 
 def experiment_part(experiment: Experiment) -> Part:

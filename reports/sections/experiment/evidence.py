@@ -27,7 +27,7 @@ def greatest_gains(summary: pd.DataFrame) -> pd.Series:
 
 def _doubt(summary: pd.DataFrame) -> pd.Series:
     """One draw has no standard error, and shows nothing unless everybody joins."""
-    errors = summary["gain_error"].fillna(math.inf).mask(summary["fraction"] == 1, 0)
+    errors = summary["gain_error"].fillna(summary["fraction"].eq(1).map({True: 0, False: math.inf}))
     return (_STANDARD_ERRORS * errors).clip(lower=_VISIBLE)
 
 

@@ -23,7 +23,7 @@ from ...document import (
     plural,
     prose,
 )
-from .wording import collective, name, two_digits
+from .wording import alpha_name, collective, name, two_digits
 
 _MOSTLY = 0.5
 
@@ -69,6 +69,8 @@ def tipping_finding(experiment: Experiment) -> Paragraph:
 
 def reach_text(experiment: Experiment, reach: Reach, who: str) -> Paragraph:
     """How far above the most favourable alpha a collective still tips the learner, with the null beside it."""
+    if not experiment.tipper.least_alpha:
+        return Paragraph()
     if reach.margin is None:
         text = prose("{who} does not tip the learner reliably even at the most favourable α.", who=who)
     elif reach.margin == 0:
@@ -95,7 +97,8 @@ def reach_text(experiment: Experiment, reach: Reach, who: str) -> Paragraph:
 def _point(row: pd.Series, own: bool) -> Paragraph:
     return prose(
         ("{point}" if row["steady"] else "between {low} and {high}")
-        + (" with α {margin} higher" if row["margin"] > 0 else " at the most favourable α"),
+        + (" with α {margin} higher" if row["margin"] > 0 else " at {alpha}"),
+        alpha=alpha_name(row["margin"]),
         point=two_digits(row["fraction"], "tipping_point" if own else "other_tipping_point"),
         low=two_digits(row["low"], "tipping_low"),
         high=two_digits(row["high"], "tipping_high"),

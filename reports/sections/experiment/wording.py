@@ -58,6 +58,10 @@ def own_alpha(experiment: Experiment) -> Paragraph:
     return prose("The tolerance α is chosen as in the paper, and is the most favourable one: the easiest to tip.")
 
 
+def alpha_name(own_margin: float) -> str:
+    return "the most favourable α" if own_margin == 0 else "the study's α"
+
+
 def two_digits(share: float, name: str = "") -> Number:
     """A share in percent, with two significant digits at most: 0.1%, 1.4%, 63%."""
     digits = np.format_float_positional(100 * share, 2, fractional=False, trim="-")
