@@ -145,9 +145,10 @@ def _cast(
     groups = item_groups(shown, settings.popular)
     members = None if settings.members is None else study.path(settings.members)
     source = settings.source or (None if members else default_source(ratings, groups))
-    pool = pool_of(ratings, source, members, shown.items)
+    # A default is a title, and must not be taken for an id: the novel "1984" is not item 1984.
+    pool = pool_of(ratings if settings.source else shown, source, members, shown.items)
     to = settings.to or default_targets(ratings, groups, pool.name)
-    return shown, groups, pool, targets_of(ratings, to, study.path, shown.items)
+    return shown, groups, pool, targets_of(ratings if settings.to else shown, to, study.path, shown.items)
 
 
 def _alphas(tipper: Tipper, own: float, margins: list[float]) -> list[float]:

@@ -14,6 +14,8 @@ Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _TRIAL_SECONDS, _STARTING_SECONDS = 0.25, 2
+_LEAST_CORE_SHARE = 0.8
+"""A process that gets less of one core is on a busy machine, where more of them only take longer."""
 _MOST_WORKERS = 61
 """The most that Windows allows."""
 _CONNECT_SECONDS = 10
@@ -32,17 +34,20 @@ def spread(
     if scheduler is not None:
         yield from _on_cluster(work, tasks, scheduler)
         return
-    most, spent = min(workers or _MOST_WORKERS, os.cpu_count() or 1, _MOST_WORKERS), 0.0
+    most, waited, worked = min(workers or _MOST_WORKERS, os.cpu_count() or 1, _MOST_WORKERS), 0.0, 0.0
     for done, task in enumerate(tasks):
         left = len(tasks) - done
         useful = min(most, left)
         # The first task also fills caches, so the pace is judged only after a while.
-        if done and spent > _TRIAL_SECONDS and spent / done * left * (1 - 1 / useful) > _STARTING_SECONDS:
+        judged = done > 0 and waited > _TRIAL_SECONDS
+        cores_free = worked >= _LEAST_CORE_SHARE * waited
+        if judged and cores_free and waited / done * left * (1 - 1 / useful) > _STARTING_SECONDS:
             yield from _in_processes(work, tasks[done:], useful)
             return
-        start = time.perf_counter()
+        clock, processor = time.perf_counter(), time.process_time()
         answer = work(task)
-        spent += time.perf_counter() - start
+        waited += time.perf_counter() - clock
+        worked += time.process_time() - processor
         yield answer
 
 

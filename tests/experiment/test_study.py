@@ -71,6 +71,13 @@ def test_few_draws_for_the_tables_leave_the_findings_their_own(study):
     assert experiment.tipping["alpha"].tolist() == pytest.approx([170, least, 1.01 * least])
 
 
+def test_a_default_target_whose_title_is_another_items_id_stays_itself(study):
+    plain = run_experiment(folder := study("draws = 1\npopular = 5")).targets[0]
+    (folder / "titles.csv").write_text(f"id,title\n{plain.name},b\nb,Biography\n")
+    titled = run_experiment(study('labels = "titles.csv"\ndraws = 1\npopular = 5')).targets[0]
+    assert (titled.name, titled.items) == ("b", plain.items)
+
+
 def test_no_scenario_is_chosen_from_tied_favourites_or_for_an_item_with_a_handful_of_fans(study):
     stars = pd.DataFrame(np.random.default_rng(0).integers(0, 6, (40, 70))).add_prefix("book ")
     with pytest.raises(InputError, match=r"several items highest.*`members`.*`to`"):

@@ -15,8 +15,8 @@ def sweep(ratings, **options):
 
 def test_processes_give_the_same_digits_as_one(readers, monkeypatch):
     alone = sweep(readers)
-    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
-    monkeypatch.setattr(workers, "_STARTING_SECONDS", 0)
+    for threshold in ("_TRIAL_SECONDS", "_STARTING_SECONDS", "_LEAST_CORE_SHARE"):
+        monkeypatch.setattr(workers, threshold, 0)
     assert sweep(readers, workers=2) == alone
 
 
