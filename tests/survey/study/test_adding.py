@@ -189,4 +189,4 @@ def test_a_download_is_parsed_once(study, tmp_path, monkeypatch):
     parsed, read = [], TableFile.read
     monkeypatch.setattr(TableFile, "read", lambda file, *rest: parsed.append(file.source) or read(file, *rest))
     add_wave(study, write_export(tmp_path / "later.csv", [YES, NO, NO]))
-    assert len(parsed) == len(set(parsed))
+    assert [sum(file.endswith(name) for file in parsed) for name in ("first.csv", "later.csv")] == [1, 1]
