@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import note_generated, print_csv, print_frame, print_json, say
+from .output import note_generated, print_csv, print_frame, print_json, progress_bar, say
 from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .scenario import Matrix
 
 if TYPE_CHECKING:
     from ..experiment.planning import Plan
@@ -33,7 +34,7 @@ _EFFECTS = {
 
 @commands.command()
 def plan(
-    matrix: Annotated[Path, typer.Argument(help="The ratings, by genre or by item.")],
+    matrix: Matrix,
     item: Annotated[
         list[str],
         typer.Option(metavar="G", help="The genre or item to uprate, or a file of items. Repeat it to uprate several."),
@@ -62,20 +63,22 @@ def plan(
 
     if json and csv:
         raise typer.BadParameter("choose --json or --csv, not both.")
-    result = planning.plan(
-        matrix,
-        item,
-        alpha,
-        members,
-        minimise=minimise,
-        general=general,
-        user_column=user_column,
-        item_column=item_column,
-        rating_column=rating_column,
-        as_is=as_is,
-        sheet=sheet,
-        encoding=encoding,
-    )
+    with progress_bar("Planning") as progress:
+        result = planning.plan(
+            matrix,
+            item,
+            alpha,
+            members,
+            minimise=minimise,
+            general=general,
+            progress=progress,
+            user_column=user_column,
+            item_column=item_column,
+            rating_column=rating_column,
+            as_is=as_is,
+            sheet=sheet,
+            encoding=encoding,
+        )
     note_generated(result.generated)
     if json:
         print_json(result.to_dict())
@@ -113,6 +116,8 @@ def _findings(result: Plan) -> dict[str, str]:
     if result.eta_low is not None:
         end = "" if result.eta_high is None else f" and below {result.eta_high:.6g}"
         span = f"above {result.eta_low:.6g}{end} ({result.promise})"
+    if result.promise == "effective, by search" and result.eta_low is not None:
+        span = f"{result.eta_low:.6g} to {result.eta_high:.6g} ({result.promise})"
     answer = "does not apply" if result.algorithm_1 is None else "declines"
     paper = f"eta = {result.algorithm_1:.6g}" if result.algorithm_1 else f"{answer}. {result.algorithm_1_reason}"
     if result.algorithm_1_members:
