@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data.errors import InputError, find_name, listing
 from ...data.ratings import Ratings
-from ..quantities import Quantities, Quantity, quantities
+from ..quantities import Quantities, Quantity, check_whole, quantities
 from ..scenarios import Target, Targets, targets_of
 from ..selection import Selection, user_positions
 from .collectives import ACTIONS, RECRUITMENTS, Campaign
@@ -31,11 +31,6 @@ class Rival:
     fraction: Quantity | None = None
     recruit: str = "random"
     per_member: int | None = None
-
-
-def check_whole(value: object, name: str, least: int) -> None:
-    if not (isinstance(value, int | np.integer) and value >= least):
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
 def campaigns_of(

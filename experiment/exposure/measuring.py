@@ -9,10 +9,10 @@ from ...data import limits
 from ...data.errors import InputError
 from ...data.ratings import RatingsSource, ReadingOptions, read_ratings
 from ...data.results import Progress, no_progress
-from ..quantities import Quantities, Quantity, quantity
+from ..quantities import Quantities, Quantity, check_whole, quantity
 from ..scenarios import Targets, targets_of
 from ..selection import Selection
-from .contests import Rival, campaigns_of, check_whole, contests_of
+from .contests import Rival, campaigns_of, contests_of
 from .learners.catalogue import Learners, gigabytes_needed, learners_of
 from .measures import MEASURES
 from .results import Exposure, exposure_of

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from altruism.data import InputError, read_ratings
+from altruism.experiment import workers
 from altruism.experiment.exposure import Rival, measure_exposure
 
 VALUES = dense.tastes(120, 70)
@@ -144,11 +145,14 @@ def sweep(learners=("ease", "svd"), **options):
     return result.draws.to_csv(), result.effects.to_csv(), result.items.to_csv()
 
 
-def test_results_depend_on_the_seed_and_not_on_the_workers():
+def test_results_depend_on_the_seed_and_not_on_the_workers(monkeypatch):
     pytest.importorskip("implicit")
     options, steps = {"learners": ["ease", "bpr"], "settings": {"factors": 4, "iterations": 5}}, []
     alone = sweep(**options, progress=lambda *step: steps.append(step))
-    assert alone == sweep(**options, workers=2) != sweep(**options, seed=1)
+    assert alone != sweep(**options, seed=1)
+    monkeypatch.setattr(workers, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(workers, "_STARTING_SECONDS", 0)
+    assert alone == sweep(**options, workers=2)
     assert steps == [(done, 6) for done in range(7)]
 
 
