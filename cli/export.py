@@ -16,11 +16,14 @@ def export(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .xlsx, .csv or .sav file to write.")],
     study: StudyOrSample = None,
     wave: Annotated[str | None, typer.Option(metavar="NAME", help="One wave. By default, all.")] = None,
+    wide: Annotated[
+        bool, typer.Option("--wide", help="For a panel: a row for each person, waves side by side.")
+    ] = False,
 ) -> None:
     """Export answers, codes and weights, without identifiers."""
     from ..survey.export.respondents import respondent_data
 
-    respondents = respondent_data(study, wave)
+    respondents = respondent_data(study, wave, wide=wide)
     files = respondents.write(out)
     note_generated(respondents.generated)
     if respondents.held_back:

@@ -53,6 +53,8 @@ class Marker:
 
 @dataclass(frozen=True)
 class Curves:
+    """With `log_x`, equal steps on the x axis are equal ratios, and an x of zero or less is not drawn."""
+
     curves: Sequence[Curve]
     x_label: str
     y_label: str
@@ -60,6 +62,7 @@ class Curves:
     y_format: Format = GENERAL
     markers: Sequence[Marker] = ()
     title: str = ""
+    log_x: bool = False
 
     def columns(self) -> tuple[Column, ...]:
         rows: list[tuple] = []

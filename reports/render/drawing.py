@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from ..document import Bars, Curves, Format, Heatmap
 
@@ -77,6 +77,8 @@ def draw_curves(axes: Axes, chart: Curves) -> None:
             axes.axvspan(*marker.interval, color=colour, alpha=0.12, linewidth=0)
     axes.set(xlabel=chart.x_label, ylabel=wrapped(chart.y_label))
     axes.grid(axis="y")
+    if chart.log_x:
+        axes.set_xscale("log", nonpositive="mask")
     _ticks(axes.xaxis, chart.x_format)
     _ticks(axes.yaxis, chart.y_format)
 
@@ -116,7 +118,12 @@ def _ticks(axis: Axis, shown: Format) -> None:
     """A few round ticks, with as many decimals as they need and no more."""
     is_share = shown.kind in ("percent", "points")
     scale, unit = 100 if is_share else 1, "%" if shown.kind == "percent" else ""
-    axis.set_major_locator(MaxNLocator(nbins="auto", steps=[1, 2, 5, 10]))
+    if axis.get_scale() == "log":
+        decades = np.ptp(np.log10(axis.get_view_interval()))
+        axis.set_major_locator(LogLocator(subs=(1,) if decades > 3 else (1, 2, 5)))
+        axis.set_minor_locator(NullLocator())
+    else:
+        axis.set_major_locator(MaxNLocator(nbins="auto", steps=[1, 2, 5, 10]))
 
     def text(value: float, _: int) -> str:
         sign = "+" if shown.signed and value > 1e-12 else ""

@@ -16,11 +16,12 @@ from ..intake.waves import load_waves
 from ..settings import SurveySettings
 from ..settings.estimates import TableSettings
 from .associations import crosstabs, order_effects, paired, wave_changes
-from .raking import Raking, rake
 from .regression import Regression, regress
 from .sample_size import sample_sizes
 from .shares import gave, number_summary, question_shares
 from .tables import default_tables
+from .weighting import Weighting as Raking
+from .weighting import weigh as rake
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,13 +99,24 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
         numbers=pd.DataFrame([number_summary(now, name) for name in names if name not in closed]),
         crosstabs=by_group,
         crosstab_tests=group_tests,
-        paired=paired(now, [pair for pair in settings.paired if all_asked(pair.first, pair.second)]),
+        paired=paired(
+            now,
+            [
+                pair.model_copy(update={"answer": pair.answer or "Yes"})
+                for pair in settings.paired
+                if all_asked(pair.first, pair.second)
+            ],
+        ),
         order_effects=order_effects(now, order, asked(*order.questions)) if order else pd.DataFrame(),
         changes=wave_changes(waves, closed, list(map(_theme_marks, coding)) if len(waves) > 1 else []),
         sample_sizes=_sample_sizes(now, shares, top, settings, raking),
         raking=raking,
         unweighted_because=raked if isinstance(raked, str) else "",
-        regressions=tuple(regress(now, r) for r in settings.regression if all_asked(r.outcome, *r.predictors)),
+        regressions=tuple(
+            regress(now, r.model_copy(update={"answer": r.answer or "Yes"}))
+            for r in settings.regression
+            if all_asked(r.outcome, *r.predictors)
+        ),
         tables=tuple(table for table in tables if table.questions),
         waves=tuple(waves),
         settings=settings,

@@ -12,15 +12,12 @@ from ...data.files import StrPath, write_bytes
 from ...data.files.formulas import FORMULA_START
 from ...data.files.workbooks import new_workbook, write_frame
 from ...data.results import SAMPLE_NOTICE, Result
-from ...data.study import StudySource, open_study
-from ..codebook import read_codebook
-from ..coding.coded import CodedWave, codes_by_respondent, coding_of
-from ..estimates.raking import Raking, rake
-from ..estimates.shares import picks
+from ...data.study import StudySource
+from ...data.tables import distinct_names
+from ..coding.coded import CodedWave, codes_by_respondent
+from ..estimates.variables import Variables, load_variables
+from ..estimates.variates import variate_of
 from ..intake.wave import OTHER_ANSWERS, Wave, held_back
-from ..intake.waves import load_wave, load_waves
-from ..settings import SurveySettings
-from ..settings.estimates import WeightSettings
 from .spss import write_sav
 from .variable import Variable
 
@@ -67,30 +64,35 @@ class RespondentData(Result):
             write_frame(book, "Dictionary", self._noted_dictionary)
 
 
-def respondent_data(study: StudySource = None, wave: str | None = None) -> RespondentData:
+def respondent_data(study: StudySource = None, wave: str | None = None, *, wide: bool = False) -> RespondentData:
     """Every wave's analysed respondents, or one wave's, under their pseudonyms.
 
     A question with several answers becomes a 0/1 column for each choice, as does each code; a blank there
-    means not answered or not coded.
+    means not answered or not coded. A panel has a row for each person and wave, or if `wide` one for each person.
     """
-    study = open_study(study)
-    waves = [load_wave(study, wave)] if wave else load_waves(study)
+    loaded = load_variables(study, wave)[-1 if wave else 0 :]
+    waves = [each.wave for each in loaded]
+    if wide and waves[-1].persons is None:
+        raise InputError("A wide export has a row for each person of a panel. Set `panel = true` under [survey].")
     generated = any(wave.generated for wave in waves)
-    codebook, weights = read_codebook(study), study.section("survey", SurveySettings).weights
     variables: dict[str, Variable] = {}
     frames = []
-    for each in waves:
+    for each in loaded:
         columns = {}
         for variable, values in [
-            *_about(each, weights, generated),
-            *_answers(each),
-            *_codes(coding_of(study, each, codebook)),
+            *_about(each, generated),
+            *_answers(each.wave, each.weight_column),
+            *_codes(each.coding),
         ]:
             while variable.name in columns:
                 variable = dataclasses.replace(variable, name=f"{variable.name}_")
             variables[variable.name] = variables.get(variable.name, variable).joined(variable)
             columns[variable.name] = values
-        frames.append(pd.DataFrame(columns, index=each.answers.index))
+        frames.append(pd.DataFrame(columns, index=each.wave.answers.index))
+    if wide:
+        data, variables = _side_by_side(dict(zip((each.name for each in waves), frames, strict=True)), variables)
+    else:
+        data = pd.concat(frames, ignore_index=True)
     dictionary = pd.DataFrame(
         [(v.name, v.label, v.kind, " | ".join(v.choices)) for v in variables.values()],
         columns=["variable", "label", "type", "values"],
@@ -99,32 +101,50 @@ def respondent_data(study: StudySource = None, wave: str | None = None) -> Respo
     lacking = held_back(
         {name: state for each in waves for name, state in each.released.items() if state != "yes"}, withheld
     )
-    data = pd.concat(frames, ignore_index=True)
     return RespondentData(data, dictionary, withheld, generated, tuple(variables.values()), lacking)
 
 
-def _about(wave: Wave, margins: WeightSettings | None, generated: bool) -> Iterator[tuple[Variable, object]]:
+def _side_by_side(
+    waves: dict[str, pd.DataFrame], variables: dict[str, Variable]
+) -> tuple[pd.DataFrame, dict[str, Variable]]:
+    """A row for each person, with each wave's columns under names that end in the wave's."""
+    described, frames = {"person": variables["person"]}, []
+    for wave, frame in waves.items():
+        frame = frame.set_index("person").drop(columns="wave")
+        names = distinct_names([*described, *(f"{name}_{slug(wave)}" for name in frame.columns)])[len(described) :]
+        for name, old in zip(names, map(variables.__getitem__, frame.columns), strict=True):
+            described[name] = dataclasses.replace(old, name=name, label=f"{old.label} (wave {wave})")
+        frames.append(frame.set_axis(names, axis="columns"))
+    return pd.concat(frames, axis="columns").copy().reset_index(), described
+
+
+def _about(variables: Variables, generated: bool) -> Iterator[tuple[Variable, object]]:
+    wave = variables.wave
+    if wave.persons is not None:
+        yield Variable("person", "Panel key, the same in every wave", "text"), wave.persons
     yield Variable("respondent", "Pseudonym", "text"), wave.answers.index
     yield Variable("wave", "Wave", "choice", (wave.name,)), wave.name
     if generated:
         source = "generated sample data" if wave.generated else "real"
         yield Variable("source", "Where the row comes from", "choice", (source,)), source
     yield Variable("seconds", "Completion time in seconds", "number"), wave.seconds
-    if margins and isinstance(raking := rake(wave, margins), Raking):
-        yield Variable("weight", "Raking weight, 1 on average in each wave", "number"), raking.weights
+    if variables.weighting:
+        label = "Weight, as supplied" if variables.weight_column else "Raking weight, 1 on average in each wave"
+        yield Variable("weight", label, "number"), variables.weighting.weights
 
 
-def _answers(wave: Wave) -> Iterator[tuple[Variable, object]]:
+def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]]:
     for name, question in wave.questions.items():
-        if wave.released[name] == "summaries":
+        if wave.released[name] == "summaries" or name == weight_column:
             continue
         if name in wave.texts and OTHER_ANSWERS in question.choices:
             yield Variable(name, question.text, "text"), wave.texts[name]
         elif question.kind == "multiple":
-            for choice, ticks in picks(question, wave.answers[name]).items():
+            boxes = variate_of(dataclasses.replace(question, apart=()), wave.answers[name])
+            for choice in boxes.choices:
                 yield (
-                    Variable(f"{name}_{slug(str(choice))}", f"{question.text} - {choice}", "0/1"),
-                    ticks.astype("Int8"),
+                    Variable(f"{name}_{slug(choice)}", f"{question.text} - {choice}", "0/1"),
+                    pd.array(boxes.gave(choice), "Int8"),
                 )
         else:
             kind = "number" if question.kind == "number" else "text" if question.kind == "text" else "choice"

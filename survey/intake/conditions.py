@@ -12,6 +12,7 @@ from ..questionnaire.answers import Answers
 from ..questionnaire.spelling import fold
 from ..readers.times import parse_times
 from ..settings.conditions import Wanted
+from .points import points
 
 
 def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
@@ -20,6 +21,8 @@ def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
     met = values.notna()
     if wanted.one_of:
         met &= _is_one_of(question, values, wanted.one_of)
+    if wanted.contains:
+        met &= _contains(values, wanted.contains)
     if wanted.at_least is not None:
         met &= _comparable(question, values, wanted.at_least) >= _bound(wanted.at_least)
     if wanted.at_most is not None:
@@ -43,6 +46,11 @@ def _is_one_of(question: Question, values: pd.Series, answers: list[str]) -> pd.
     return pd.Series([not wanted.isdisjoint(map(fold, ticks)) for ticks in given], dtype=bool)
 
 
+def _contains(values: pd.Series, parts: list[str]) -> pd.Series:
+    texts = (fold(" ".join(value) if isinstance(value, tuple) else str(value)) for value in values)
+    return pd.Series([any(fold(part) in text for part in parts) for text in texts], dtype=bool)
+
+
 def _bound(bound: float | datetime.date) -> float | pd.Timestamp:
     return pd.Timestamp(bound) if isinstance(bound, datetime.date) else bound
 
@@ -52,6 +60,8 @@ def _comparable(question: Question, values: pd.Series, bound: float | datetime.d
         if (times := parse_times(values.fillna("").astype("str"))) is None:
             raise InputError(f"The dates in {question.name!r} cannot be read beyond doubt. Write them as 2024-09-01.")
         return times.dt.normalize()
+    if scale := points(question):
+        return values.map(scale).astype(float)
     numbers = pd.to_numeric(values, errors="coerce")
     if len(words := values[values.notna() & numbers.isna()]):
         raise InputError(

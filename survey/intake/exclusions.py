@@ -11,7 +11,7 @@ from ...data.tables import open_tables
 from ..readers.prolific import cleaned_ids
 from ..readers.times import time_zone
 from ..settings.conditions import Conditions
-from .identities import recognise
+from .panel import came_before, carried_over
 from .responses import Responses
 from .withdrawals import Withdrawal
 
@@ -19,6 +19,10 @@ NOT_REAL, UNFINISHED, ENDED_EARLY = "preview, test or spam", "unfinished", "ende
 NO_CONSENT, REVOKED = "no consent", "consent revoked"
 BOT, REPEAT = "flagged as a bot", "flagged as a duplicate"
 INATTENTIVE, SPEEDER, STRAIGHT_LINER = "failed attention check", "speeder", "straight-lining"
+PILOT, DUPLICATE = "pilot participant", "duplicate"
+RETURNING, CARRIED_OVER = "took an earlier wave", "belongs to an earlier wave"
+NO_PARTICIPANT = (NOT_REAL, NO_CONSENT, REVOKED, PILOT, RETURNING, CARRIED_OVER, DUPLICATE)
+"""Rows that are dropped for these reasons were never part of the study, so their loss is no attrition."""
 
 
 def flag_rows(
@@ -38,10 +42,12 @@ def flag_rows(
     if submissions or withdrawn:
         flags[REVOKED] = _withdrawn(responses, withdrawn)
     if rules.pilot_if or rules.pilot_files or responses.wave.opened:
-        flags["pilot participant"] = _pilots(responses)
-    if rules.earlier_waves and earlier:
-        flags["took an earlier wave"] = _returning(responses, earlier)
-    flags["duplicate"] = _duplicates(responses, ~flags.any(axis="columns"))
+        flags[PILOT] = _pilots(responses)
+    if responses.settings.panel and earlier:
+        flags[CARRIED_OVER] = carried_over(responses, earlier)
+    elif rules.earlier_waves and earlier:
+        flags[RETURNING] = came_before(responses, earlier) | carried_over(responses, earlier)
+    flags[DUPLICATE] = _duplicates(responses, ~flags.any(axis="columns"))
     if rules.flagged_duplicates and screening.columns("duplicate flag", "duplicate score"):
         # Where her id shows that she came back, the rule above has already picked the response that stands.
         came_back = responses.participants.duplicated(keep=False) & responses.participants.notna()
@@ -128,15 +134,6 @@ def _begun_before(responses: Responses, opened: pd.Timestamp) -> pd.Series:
             'wave a `time_zone` such as "Europe/London".'
         )
     return starts < (opened.tz_convert(zone).tz_localize(None) if opened.tz else opened)
-
-
-def _returning(responses: Responses, earlier: Sequence[Responses]) -> pd.Series:
-    """People who began an earlier wave, and the earlier wave's own rows in a cumulative download."""
-    returning = responses.participants.isin(pd.concat([wave.participants[wave.real] for wave in earlier]).dropna())
-    for wave in earlier:
-        if (found := recognise(wave.identities, responses.identities)).certain:
-            returning[found.ids.index] = True
-    return returning
 
 
 def _duplicates(responses: Responses, standing: pd.Series) -> pd.Series:

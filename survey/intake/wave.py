@@ -32,6 +32,10 @@ class Wave(Result):
     on consent. `not_asked` are the study's questions that this wave lacks, `unchecked` those that an exclusion rule
     needs, and `withheld` the identifying columns. `response_ids` maps every pseudonym to the export's own id, which
     never leaves the study folder.
+
+    In a panel, `persons` has each respondent's key, which is the same in every wave. `scale_items` has each scale's
+    items, all running one way; `invalid` counts the answers outside a question's range; and `assigned` counts the
+    participants in each arm of a randomised question, those who were dropped included.
     """
 
     name: str
@@ -53,6 +57,10 @@ class Wave(Result):
     consent_questions: tuple[str, ...] = field(default=(), repr=False)
     released: Mapping[str, Release] = field(default_factory=dict, repr=False)
     texts: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    persons: pd.Series | None = field(default=None, repr=False)
+    scale_items: Mapping[str, pd.DataFrame] = field(default_factory=dict, repr=False)
+    invalid: Mapping[str, int] = field(default_factory=dict, repr=False)
+    assigned: Mapping[str, Mapping[str, int]] = field(default_factory=dict, repr=False)
 
     @property
     def unavailable(self) -> tuple[str, ...]:

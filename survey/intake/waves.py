@@ -7,14 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, listing
+from ...data.errors import InputError, find_name, listing
 from ...data.study import StudySource, open_study
 from ..questionnaire.answers import Answers
 from ..questionnaire.platform import is_generated
 from .consent import consent_of
 from .doubts import doubts
-from .exclusions import flag_rows, flow, reasons
+from .exclusions import NO_PARTICIPANT, flag_rows, flow, reasons
 from .logic import with_logic
+from .panel import person_ids, person_keys
 from .pseudonyms import pseudonyms
 from .reading import Downloads, read_downloads, require_waves
 from .release import Gate
@@ -45,7 +46,7 @@ def _checked(study: StudySource, through: str | None, release: Collection[str]) 
 def settled_wave(downloads: Downloads, position: int) -> Wave:
     """The wave, unless it raises a question that only the analyst can answer."""
     responses = downloads.responses[position]
-    if doubt := next(doubts(responses, downloads.responses[position - 1] if position else None), None):
+    if doubt := next(doubts(responses, downloads.responses[:position]), None):
         raise InputError(f"{responses.export.source}: {doubt}")
     return build_wave(downloads, position)
 
@@ -60,7 +61,8 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         _refuse_unlisted(responses, name, np.flatnonzero(responses.real) if name in settings.exclude.deciding else rows)
     names = pseudonyms(responses)
     index = pd.Index(names.iloc[rows])
-    answers, shown = with_logic(responses)
+    logic = with_logic(responses, rows)
+    answers, shown = logic.answers, logic.shown
     gate = Gate(responses, answers, rows, downloads.coded)
     released = {name: gate.release(name) for name in answers}
     safe = {name: kept for name, (_, kept) in released.items() if kept}
@@ -76,7 +78,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
         generated=is_generated(responses.export),
-        not_asked=tuple(name for name in settings.question if name not in answers),
+        not_asked=tuple(name for name in (*settings.declared, *settings.scale) if name not in answers),
         unchecked=tuple(name for name in settings.exclude.deciding if not responses.can_check(name)),
         withheld=tuple(_withheld(responses)),
         fieldwork=_fieldwork(responses, rows),
@@ -85,7 +87,29 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         consent_questions=(*consent.rule, *([consent.unclear.name] if consent.unclear else [])),
         released={name: state for name, (state, _) in released.items()},
         texts=_frame(texts, rows, index, "str"),
+        persons=_persons([*earlier, responses], rows, index) if settings.panel else None,
+        scale_items={
+            name: pd.DataFrame(keyed[rows], index, [_item_name(item, answers) for item in settings.scale[name].items])
+            for name, keyed in logic.keyed.items()
+        },
+        invalid={name: count for name, count in logic.invalid.items() if count},
+        assigned={name: _assigned(answers[name], safe[name], flags) for name in settings.randomised if name in safe},
     )
+
+
+def _item_name(spelt: str, answers: Mapping[str, Answers]) -> str:
+    return find_name("question", spelt, answers)
+
+
+def _persons(waves: Sequence[Responses], rows: np.ndarray, index: pd.Index) -> pd.Series:
+    """Someone without an id stands alone, under her response's pseudonym. So does a second response that was kept."""
+    keys = person_ids(waves[-1]).iloc[rows].map(person_keys(waves)).set_axis(index).astype("str")
+    return keys.mask(keys.isna() | keys.duplicated(), index.to_series()).rename("person")
+
+
+def _assigned(arms: Answers, released: Answers, flags: pd.DataFrame) -> dict[str, int]:
+    counts = arms.counts(np.flatnonzero(~flags.filter(NO_PARTICIPANT).any(axis="columns")))
+    return {arm: counts[arm] for arm in released.question.choices if arm in counts}
 
 
 def _frame(answers: Mapping[str, Answers], rows: np.ndarray, index: pd.Index, dtype: str = "") -> pd.DataFrame:

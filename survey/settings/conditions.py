@@ -1,6 +1,7 @@
 """How the study file says which answers it means."""
 
 import datetime
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -12,6 +13,7 @@ class Wanted(Settings):
     """Some answers to one question. A bare answer or list of answers stands for `one_of`."""
 
     one_of: Names = Field(default=[], description="The answer is one of these.")
+    contains: Names = Field(default=[], description="The answer holds one of these texts, in any case.")
     at_least: float | datetime.date | None = Field(default=None, description="The number or date is at least this.")
     at_most: float | datetime.date | None = Field(default=None, description="The number or date is at most this.")
     or_blank: bool = Field(default=False, description="No answer meets the condition too.")
@@ -23,3 +25,7 @@ def _wanted(given: Any) -> Any:
 
 Conditions = dict[str, Annotated[Wanted, BeforeValidator(_wanted)]]
 """Questions or columns, each with the answers that meet the condition."""
+
+
+def named_in(conditions: Conditions) -> Iterator[tuple[str, ...]]:
+    return ((name, *wanted.one_of) for name, wanted in conditions.items())

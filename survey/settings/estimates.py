@@ -1,13 +1,22 @@
 """What is tabulated and tested."""
 
+import itertools
 from collections.abc import Iterator
+from typing import Literal, Self
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, model_validator
 
 from ...data.study.settings import Names, Settings
+from .conditions import Conditions, named_in
 
 
-class TableSettings(Settings):
+class SubgroupSettings(Settings):
+    """What an estimate needs to be made for some of the respondents only."""
+
+    where: Conditions = Field(default={}, description="Only those who meet all of these.")
+
+
+class TableSettings(SubgroupSettings):
     """A table of answers. Without any, every closed question gets one."""
 
     questions: Names = Field(min_length=1, description="Its questions. Those that share their choices get a row each.")
@@ -17,21 +26,42 @@ class TableSettings(Settings):
         pattern=r"^[A-Za-z0-9.-]{0,12}$",
         description="Its number in the report, if it answers a table of the paper.",
     )
+    figure: bool | None = Field(default=None, description="Draw it. By default, the first few batteries are drawn.")
 
 
-class CrosstabSettings(Settings):
+class DescribeSettings(SubgroupSettings):
+    """The sample table: mean and SD, or n and percent."""
+
+    questions: Names = Field(min_length=1, description="What describes the sample.")
+    by: str = Field(default="", description="The groups. By default, the arms of a randomised question.")
+
+
+class CrosstabSettings(SubgroupSettings):
     """Questions by group, with a test of each."""
 
     questions: Names = Field(min_length=1, description="The questions to break down.")
     by: Names = Field(min_length=1, description="The single-choice questions that give the groups.")
 
 
-class PairSettings(Settings):
-    """Two questions put to the same people, compared by McNemar's test."""
+class CompareSettings(CrosstabSettings):
+    """Means by group, with tests, contrasts and effect sizes."""
+
+    reference: str = Field(default="", description="The group that comes first, such as the control.")
+
+
+class CorrelationSettings(SubgroupSettings):
+    """Correlations, each among those who answered both questions."""
+
+    questions: Names = Field(min_length=2, description="Numbers, scales or ordinal questions.")
+    method: Literal["pearson", "spearman"] = Field(default="pearson", description="Of the numbers, or of their ranks.")
+
+
+class PairSettings(SubgroupSettings):
+    """Two questions put to the same people: their shares of one answer, or their means."""
 
     first: str = Field(description="One question.")
     second: str = Field(description="The other.")
-    answer: str = Field(default="Yes", description="The answer whose shares are compared.")
+    answer: str = Field(default="", description="The answer whose shares are compared. By default Yes, or the means.")
     title: str = Field(default="", description="What the table calls this pair.")
 
 
@@ -43,21 +73,62 @@ class OrderSettings(Settings):
     answer: str = Field(default="Yes", description="The answer whose share is compared between orders.")
 
 
-class RegressionSettings(Settings):
-    """A logistic regression."""
+class RegressionSettings(SubgroupSettings):
+    """A linear, logistic or ordinal regression."""
 
     outcome: str = Field(description="The question to explain.")
-    answer: str = Field(default="Yes", description="The answer whose odds are modelled.")
-    predictors: Names = Field(min_length=1, description="Single-choice or numeric questions.")
+    predictors: Names = Field(
+        min_length=1, description="Single choices or numbers. `a:b` is an interaction, and `a*b` is a, b and `a:b`."
+    )
+    model: Literal["linear", "logistic", "ordinal"] | None = Field(
+        default=None, description="By default logistic for an `answer`, ordinal for a worded scale, and else linear."
+    )
+    answer: str = Field(default="", description="The answer whose odds are modelled. By default Yes, if there is one.")
+    reference: dict[str, str] = Field(
+        default={}, description="Each predictor's level to compare with. By default, its commonest."
+    )
+    errors: Literal["HC3", "classical"] = Field(
+        default="HC3", description="The standard errors of an unweighted linear model."
+    )
+
+    @model_validator(mode="after")
+    def _settings_fit_the_model(self) -> Self:
+        if self.answer and self.model == "ordinal":
+            raise ValueError("an ordinal model takes all the answers in order, so it has no `answer`.")
+        return self
+
+    @property
+    def terms(self) -> list[tuple[str, ...]]:
+        """The predictors in each term, main effects first."""
+        terms = []
+        for predictor in self.predictors:
+            factors = [tuple(map(str.strip, factor.split(":"))) for factor in predictor.split("*")]
+            sizes = range(1, len(factors) + 1)
+            terms += [sum(chosen, ()) for size in sizes for chosen in itertools.combinations(factors, size)]
+        return sorted(dict.fromkeys(terms), key=len)
 
 
 class WeightSettings(Settings):
-    """Raking to known margins."""
+    """Weights, which then apply to every estimate: raked to known margins, or taken from a column."""
 
     margins: dict[str, dict[str, PositiveFloat]] = Field(
-        min_length=1, description="For each question, its choices' population shares, percents or counts."
+        default={}, description="For each question, its choices' population shares, percents or counts."
     )
     unweighted: Names = Field(default=[], description='Answers with no margin, such as "Prefer not to say".')
+    trim: tuple[float, float] | None = Field(
+        default=None, description="The least and the greatest raked weight, such as `[0.3, 3]`. Their mean is 1."
+    )
+    column: str = Field(default="", description="The column that holds a supplier's weights, in place of `margins`.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if bool(self.margins) == bool(self.column):
+            raise ValueError("give either `margins` or a `column`.")
+        if self.column and (self.trim or self.unweighted):
+            raise ValueError("`trim` and `unweighted` apply to `margins`. A `column` is used as it is.")
+        if self.trim and not 0 <= self.trim[0] < 1 < self.trim[1] < float("inf"):
+            raise ValueError("`trim` needs a bound below 1 and one above, such as [0.3, 3].")
+        return self
 
 
 class NextWaveSettings(Settings):
@@ -79,24 +150,36 @@ class HeadlineSettings(Settings):
 class EstimateSettings(Settings):
     table: list[TableSettings] = Field(default=[], description="Tables of answers.")
     headline: HeadlineSettings | None = Field(default=None, description="The headline share.")
-    crosstab: list[CrosstabSettings] = Field(default=[], description="Breakdowns by group.")
+    describe: DescribeSettings | None = Field(default=None, description="The sample table.")
+    crosstab: list[CrosstabSettings] = Field(default=[], description="Shares by group.")
+    compare: list[CompareSettings] = Field(default=[], description="Means by group.")
     paired: list[PairSettings] = Field(default=[], description="Paired comparisons.")
+    correlation: list[CorrelationSettings] = Field(default=[], description="Tables of correlations.")
     order: OrderSettings | None = Field(default=None, description="The effect of block order.")
-    regression: list[RegressionSettings] = Field(default=[], description="Logistic regressions.")
-    weights: WeightSettings | None = Field(default=None, description="Raking.")
+    regression: list[RegressionSettings] = Field(default=[], description="Regressions.")
+    weights: WeightSettings | None = Field(default=None, description="Weights.")
     next_wave: NextWaveSettings = Field(default_factory=NextWaveSettings, description="Planning the next wave.")
+    summarise: Names = Field(default=[], description="Typed numbers whose summaries may leave the study.")
 
     def named_in_estimates(self) -> Iterator[tuple[str, ...]]:
         """Each question that is named, followed by any of its answers that are."""
-        for table in (*self.table, *self.crosstab):
-            yield from zip([*table.questions, *getattr(table, "by", ())], strict=True)
+        described = [self.describe] if self.describe else []
+        listing = (*self.table, *described, *self.crosstab, *self.compare, *self.correlation)
+        yield from ((name,) for each in listing for name in each.questions)
+        yield from ((name,) for each in (*self.crosstab, *self.compare) for name in each.by)
+        yield from ((name, each.reference) for each in self.compare for name in each.by if each.reference)
+        yield from ((name,) for name in (*self.summarise, *(each.by for each in described if each.by)))
+        for each in (*listing, *self.paired, *self.regression):
+            yield from named_in(each.where)
         for pair in self.paired:
-            yield from ((pair.first, pair.answer), (pair.second, pair.answer))
+            yield from ((name, pair.answer or "Yes") for name in (pair.first, pair.second))
         for model in self.regression:
-            yield from ((model.outcome, model.answer), *zip(model.predictors, strict=True))
+            yield from ((model.outcome, model.answer or "Yes"), *model.reference.items())
+            yield from ((name,) for term in model.terms for name in term)
         if self.headline:
             yield self.headline.question, self.headline.answer
         if self.order:
             yield from ((self.order.by,), *((question, self.order.answer) for question in self.order.questions))
         if self.weights:
             yield from ((name, *shares, *self.weights.unweighted) for name, shares in self.weights.margins.items())
+            yield from [(self.weights.column,)] if self.weights.column else []

@@ -3,32 +3,14 @@
 import datetime
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
 from ...data.study.settings import Names, Settings
-from ..question import Kind
-from .conditions import Conditions
-
-
-class QuestionSettings(Settings):
-    """A question under the study's own name. Columns that are not declared keep the export's names."""
-
-    column: Names = Field(
-        default=[], description="Its column in the export. List each name that it has had, there or here."
-    )
-    text: str = Field(default="", description="Its wording in tables, in place of the export's.")
-    kind: Kind | None = Field(default=None, description="Its kind, where the export does not show it.")
-    choices: Names = Field(default=[], description="Its choices in display order. Any other answer is an error.")
-    relabel: dict[str, str] = Field(default={}, description="Numeric values or other wordings, each with its choice.")
-    apart: Names = Field(default=[], description='Choices to count apart from the base, such as "No opinion".')
-    unanswered: Names | None = Field(
-        default=None, description="Its own `unanswered`; `[]` if every value is an answer."
-    )
-    release: bool = Field(default=False, description="Let its typed answers into exports and tables.")
-    shown_if: Conditions = Field(default={}, description="Skip logic: it is shown to those who meet all of these.")
-    any_of: Conditions = Field(default={}, description="Derives it: Yes for those who meet any of these, else No.")
+from .conditions import Conditions, named_in
+from .questions import QuestionSettings, ScaleSettings
 
 
 class WaveSettings(Settings):
@@ -73,7 +55,9 @@ class ExclusionSettings(Settings):
         default={}, description="Drop pilot responses, which meet any of these, and their authors."
     )
     pilot_files: Names = Field(default=[], description="Drop participants whose Prolific ids are in these files.")
-    earlier_waves: bool = Field(default=True, description="Drop participants who took an earlier wave.")
+    earlier_waves: bool = Field(
+        default=True, description="Drop participants who took an earlier wave, unless in a panel."
+    )
     duplicates: bool = Field(default=True, description="Keep only a participant's first finished response.")
     bots: bool = Field(
         default=True,
@@ -100,7 +84,9 @@ class ExclusionSettings(Settings):
 
 class IntakeSettings(Settings):
     wave: list[WaveSettings] = Field(default=[], description="The waves.")
-    question: dict[str, QuestionSettings] = Field(default={}, description="The questions, by name.")
+    declared: dict[str, QuestionSettings] = Field(default={}, alias="question", description="The questions, by name.")
+    scale: dict[str, ScaleSettings] = Field(default={}, description="The scales, by name.")
+    panel: bool | None = Field(default=None, description="The same people take several waves, and are followed.")
     exclude: ExclusionSettings = Field(default_factory=ExclusionSettings, description="The exclusion rules.")
     participant: Names = Field(default=[], description="The column of participant ids, if it is not found unaided.")
     unanswered: Names | None = Field(
@@ -118,11 +104,31 @@ class IntakeSettings(Settings):
             raise ValueError(f"two waves are named {repeated[0]!r}. Rename one.")
         return self
 
+    @model_validator(mode="after")
+    def _scales_have_their_own_names(self) -> Self:
+        if shared := [name for name in self.scale if name in self.declared]:
+            raise ValueError(f"{shared[0]!r} names both a scale and a question. Rename one.")
+        return self
+
+    @cached_property
+    def question(self) -> dict[str, QuestionSettings]:
+        """The declared questions that are read from a column."""
+        return {name: question for name, question in self.declared.items() if not question.sources}
+
+    @cached_property
+    def derived(self) -> dict[str, QuestionSettings]:
+        return {name: question for name, question in self.declared.items() if question.sources}
+
+    @property
+    def randomised(self) -> list[str]:
+        return [name for name, question in self.declared.items() if question.randomised]
+
     def named_in_rules(self) -> Iterator[tuple[str, ...]]:
         """Each question that a condition names, followed by the answers that meet it."""
         rules = self.exclude
-        logic = (
-            conditions for question in self.question.values() for conditions in (question.shown_if, question.any_of)
-        )
-        for conditions in (rules.consent or {}, rules.screeners, rules.attention, rules.pilot_if, *logic):
-            yield from ((name, *wanted.one_of) for name, wanted in conditions.items())
+        for conditions in (rules.consent or {}, rules.screeners, rules.attention, rules.pilot_if):
+            yield from named_in(conditions)
+        for name, question in self.declared.items():
+            yield from question.named()
+            yield from [(name,)] if question.nps or question.randomised else []
+        yield from ((item,) for scale in self.scale.values() for item in scale.items)

@@ -1,0 +1,118 @@
+"""A wave's variables under its design. Every estimate starts here."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...data.errors import find_name
+from ...data.study import Study, StudySource, open_study
+from ..codebook import read_codebook
+from ..coding.coded import CodedWave, coding_of
+from ..intake.conditions import meets, require_choices
+from ..intake.wave import Wave
+from ..intake.waves import load_waves
+from ..question import Question
+from ..questionnaire.answers import Answers
+from ..settings import SurveySettings
+from ..settings.conditions import Conditions
+from .coded_themes import CodedTheme, coded_themes
+from .design import Design, unweighted
+from .variates import Variate, variate_of
+from .weighting import Weighting, weigh
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """`variables[name]` is a question, a derived question, a scale score, or a theme named `QUESTION_CODE`.
+
+    Variates and `design` have an entry for each of `rows`: all of the wave's, or a subgroup's. `weighting` is None
+    where the study has no weights, or where `unweighted_because` says why this wave cannot have them.
+    """
+
+    wave: Wave
+    settings: SurveySettings
+    coding: CodedWave
+    themes: Mapping[str, CodedTheme]
+    design: Design
+    rows: np.ndarray
+    weighting: Weighting | None = None
+    unweighted_because: str = ""
+    _whole: dict[str, Variate] = field(default_factory=dict)
+
+    def __contains__(self, name: str) -> bool:
+        """Whether this wave has answers under exactly this name."""
+        return name in self.wave.questions or name in self.themes
+
+    def __getitem__(self, name: str) -> Variate:
+        name = self.name(name)
+        if name not in self._whole:
+            is_theme = name in self.themes and name not in self.wave.questions
+            self._whole[name] = (
+                self.themes[name].variate()
+                if is_theme
+                else variate_of(self.wave.question(name), self.wave.answers[name])
+            )
+        whole = self._whole[name]
+        return whole if len(self.rows) == len(whole.values) else whole.take(self.rows)
+
+    @property
+    def weight_column(self) -> str:
+        """The question that holds a supplier's weights, and so is no answer; "" if there is none."""
+        weights = self.settings.weights
+        return self.name(weights.column) if self.weighting and weights and weights.column else ""
+
+    def name(self, spelt: str) -> str:
+        if spelt in self:
+            return spelt
+        return find_name("question", spelt, [*self.wave.released, *self.themes], f"wave {self.wave.name!r}")
+
+    def where(self, conditions: Conditions) -> "Variables":
+        """The subgroup that meets all the conditions. It keeps the weights that it has in the whole wave."""
+        if not conditions:
+            return self
+        met = np.ones(len(self.rows), bool)
+        for name, wanted in conditions.items():
+            answers = self._answers(self.name(name))
+            require_choices(answers.question, wanted.one_of, f"wave {self.wave.name!r}, where")
+            met &= meets(answers, wanted)[self.rows]
+        return replace(self, design=self.design.take(met), rows=self.rows[met])
+
+    def _answers(self, name: str) -> Answers:
+        if name in self.themes:
+            theme = self.themes[name].variate()
+            question = Question(name, theme.text, "single", theme.choices)
+            return Answers(question, [*theme.choices, None], theme.values, np.zeros(3, bool))
+        question = self.wave.question(name)
+        positions, distinct = self.wave.answers[name].array.factorize()
+        return Answers(question, [*distinct, None], positions, np.zeros(len(distinct) + 1, bool))
+
+
+def load_variables(
+    study: StudySource = None, through: str | None = None, named: Collection[str] = ()
+) -> list[Variables]:
+    """The variables of each wave, oldest first: of all waves, or up to the one named.
+
+    The questions in `named` count as named in the study file, which releases their summaries.
+    """
+    study = _naming(open_study(study), named)
+    settings, codebook = study.section("survey", SurveySettings), read_codebook(study)
+    return [_variables(coding_of(study, wave, codebook), settings) for wave in load_waves(study, through)]
+
+
+def _naming(study: Study, names: Collection[str]) -> Study:
+    if not names:
+        return study
+    summarised = [*study.section("survey", SurveySettings).summarise, *names]
+    survey = {**(study.settings.survey or {}), "summarise": summarised}
+    return Study(study.folder, study.settings.model_copy(update={"survey": survey}))
+
+
+def _variables(coding: CodedWave, settings: SurveySettings) -> Variables:
+    wave, size = coding.wave, len(coding.wave.answers)
+    weighed = weigh(wave, settings.weights) if settings.weights else ""
+    weighting, reason = (None, weighed) if isinstance(weighed, str) else (weighed, "")
+    design = Design((weighting.weights / weighting.weights.mean()).to_numpy(), True) if weighting else unweighted(size)
+    design = replace(design, persons=None if wave.persons is None else wave.persons.to_numpy())
+    themes = {theme.name: theme for theme in coded_themes(coding)}
+    return Variables(wave, settings, coding, themes, design, np.arange(size), weighting, reason)

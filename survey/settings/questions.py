@@ -1,0 +1,99 @@
+"""A study's questions: those that are read from a column, those that follow from others, and scales."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from ...data.study.settings import Names, Settings
+from ..question import Kind
+from .conditions import Conditions, named_in
+
+_FROM_ONE = ("bands", "recode", "top", "bottom")
+_DERIVING = ("any_of", "all_of", *_FROM_ONE)
+_READING = ("column", "choices", "relabel", "unanswered", "range")
+
+
+class QuestionSettings(Settings):
+    """A question under the study's own name. Columns that are not declared keep the export's names."""
+
+    column: Names = Field(
+        default=[], description="Its column in the export. List each name that it has had, there or here."
+    )
+    text: str = Field(default="", description="Its wording in tables, in place of the export's.")
+    kind: Kind | None = Field(default=None, description="Its kind, where the export does not show it.")
+    choices: Names = Field(default=[], description="Its choices in display order. Any other answer is an error.")
+    relabel: dict[str, str] = Field(default={}, description="Numeric values or other wordings, each with its choice.")
+    apart: Names = Field(default=[], description='Choices to count apart from the base, such as "No opinion".')
+    unanswered: Names | None = Field(
+        default=None, description="Its own `unanswered`; `[]` if every value is an answer."
+    )
+    range: tuple[float, float] | None = Field(
+        default=None, description="The least and the greatest valid number. Any other counts as no answer."
+    )
+    release: bool = Field(default=False, description="Let its typed answers into exports and tables.")
+    shown_if: Conditions = Field(default={}, description="Skip logic: it is shown to those who meet all of these.")
+    randomised: bool = Field(default=False, description="Its answers are arms, to which people were put at random.")
+    nps: bool = Field(default=False, description="It runs from 0 to 10, and gets a Net Promoter Score.")
+    any_of: Conditions = Field(default={}, description="Derives it: Yes for those who meet any of these, else No.")
+    all_of: Conditions = Field(default={}, description="Derives it: Yes for those who meet all of these, else No.")
+    of: str = Field(default="", description="The question or scale that `bands`, `recode`, `top` or `bottom` takes.")
+    bands: list[float] | dict[str, float] = Field(
+        default=[], description="Derives it: where each band starts, as `[18, 30]` or `{ Young = 18, Older = 30 }`."
+    )
+    recode: dict[str, Names] = Field(default={}, description="Derives it: each new choice, with those that it merges.")
+    top: PositiveInt | None = Field(default=None, description="Derives it: Yes for this many highest points, else No.")
+    bottom: PositiveInt | None = Field(default=None, description="Likewise, for the lowest points.")
+
+    @model_validator(mode="after")
+    def _every_setting_applies(self) -> Self:
+        ways = [name for name in _DERIVING if getattr(self, name)]
+        if len(ways) > 1:
+            raise ValueError(f"has both `{ways[0]}` and `{ways[1]}`. Derive it in one way, or in two steps.")
+        if bool(self.of) != any(way in _FROM_ONE for way in ways):
+            raise ValueError("`of` names the source of `bands`, `recode`, `top` or `bottom`. Give both or neither.")
+        if ways and (idle := [name for name in _READING if getattr(self, name)]):
+            raise ValueError(f"`{idle[0]}` does not apply to a question that is derived by `{ways[0]}`. Remove it.")
+        if ways and self.kind not in (None, "single", "ordinal"):
+            raise ValueError("a derived question has one choice, so its `kind` is single or ordinal.")
+        starts = list(self.bands.values() if isinstance(self.bands, dict) else self.bands)
+        if starts != sorted(set(starts)):
+            raise ValueError("each of the `bands` must start above the one before.")
+        _require_rising(self.range)
+        return self
+
+    @property
+    def sources(self) -> list[str]:
+        """The questions that it is derived from."""
+        return [*self.any_of, *self.all_of, *filter(None, [self.of])]
+
+    def named(self) -> Iterator[tuple[str, ...]]:
+        for conditions in (self.shown_if, self.any_of, self.all_of):
+            yield from named_in(conditions)
+        if self.of:
+            yield self.of, *(answer for merged in self.recode.values() for answer in merged)
+
+
+class ScaleSettings(Settings):
+    """A scale. Its score is the mean of the items, for those who answered at least half."""
+
+    items: Names = Field(min_length=2, description="Its items: numbers, or choices that lie on a scale.")
+    reverse: Names = Field(default=[], description="The items that run the other way.")
+    range: tuple[float, float] | None = Field(
+        default=None, description="An item's least and greatest value. Needed to reverse items that are bare numbers."
+    )
+    text: str = Field(default="", description="What tables call it.")
+
+    @model_validator(mode="after")
+    def _items_are_sound(self) -> Self:
+        if len(set(self.items)) < len(self.items):
+            raise ValueError("lists an item twice.")
+        if strangers := [name for name in self.reverse if name not in self.items]:
+            raise ValueError(f"reverses {strangers[0]!r}, which is not among its `items`.")
+        _require_rising(self.range)
+        return self
+
+
+def _require_rising(bounds: tuple[float, float] | None) -> None:
+    if bounds and not bounds[0] < bounds[1]:
+        raise ValueError("`range` gives the least value first, and then the greatest.")
