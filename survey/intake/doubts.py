@@ -1,19 +1,16 @@
 """What nothing in the files settles. No wave is given out while one of these is open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...data.errors import listing
 from ..questionnaire.evidence import COMMON
 from ..questionnaire.numbers import UNANSWERED_DOUBT
 from .consent import consent_of
-from .panel import panel_doubt
 from .responses import Responses
 
 
-def doubts(responses: Responses, earlier: Sequence[Responses] = ()) -> Iterator[str]:
-    """Each doubt about a wave, with the setting that settles it."""
-    if doubt := panel_doubt(responses, earlier):
-        yield doubt
+def doubts(responses: Responses, last: Responses | None = None) -> Iterator[str]:
+    """Each doubt about a wave, with the setting that settles it. `last` is the wave before."""
     if (consent := consent_of(responses)).unclear:
         yield str(consent)
     for name, column in responses.sources.columns.items():
@@ -23,7 +20,7 @@ def doubts(responses: Responses, earlier: Sequence[Responses] = ()) -> Iterator[
             yield f'In {name!r}, {doubt}. {place} set unanswered = ["{doubt.split()[0]}"] or unanswered = [].'
         elif doubt:
             yield f'In {name!r}, {doubt}. {place} set its kind ("multiple", "single" or "number") or its choices.'
-        elif earlier and (change := _replaced_answers(name, earlier[-1], responses)):
+        elif last and (change := _replaced_answers(name, last, responses)):
             yield f"{change}. {place} list its `choices`, and map any that were only reworded in its `relabel`."
 
 

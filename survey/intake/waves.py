@@ -15,7 +15,7 @@ from .consent import consent_of
 from .doubts import doubts
 from .exclusions import NO_PARTICIPANT, flag_rows, flow, reasons
 from .logic import with_logic
-from .panel import person_ids, person_keys
+from .panel import panel_doubt, person_ids, person_keys
 from .pseudonyms import pseudonyms
 from .reading import Downloads, read_downloads, require_waves
 from .release import Gate
@@ -45,8 +45,8 @@ def _checked(study: StudySource, through: str | None, release: Collection[str]) 
 
 def settled_wave(downloads: Downloads, position: int) -> Wave:
     """The wave, unless it raises a question that only the analyst can answer."""
-    responses = downloads.responses[position]
-    if doubt := next(doubts(responses, downloads.responses[:position]), None):
+    responses, earlier = downloads.responses[position], downloads.responses[:position]
+    if doubt := panel_doubt(responses, earlier) or next(doubts(responses, earlier[-1] if earlier else None), None):
         raise InputError(f"{responses.export.source}: {doubt}")
     return build_wave(downloads, position)
 
