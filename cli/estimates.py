@@ -1,4 +1,4 @@
-"""`altruism survey count` and `tables`."""
+"""`altruism survey count`, `tables`, `scales` and `compare`."""
 
 import math
 import textwrap
@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .arguments import AsCsv, DefinitionFile, StudyOrSample, WaveName
+from .arguments import AsCsv, DefinitionFile, Study, StudyOrSample, WaveName
 from .output import note, note_generated, print_csv, print_csv_rows, print_frame, print_rows, say
 from .reading import EncodingName, SheetName
 
@@ -62,15 +62,61 @@ def tables(
 ) -> None:
     """Show the study's survey results in the terminal."""
     from ..reports.render.plain import plain_blocks
-    from ..reports.sections.survey import crosstab_blocks, survey_results
+    from ..reports.sections.survey import group_blocks, survey_results
     from ..survey.estimates.analysis import analyse
 
     survey = analyse(study, wave, by)
     note_generated(survey.generated)
     if csv:
         return print_csv(survey.crosstabs if by else survey.shares)
-    for text, table, footnote in plain_blocks(crosstab_blocks(survey) if by else survey_results(survey)):
+    for text, table, footnote in plain_blocks(group_blocks(survey) if by else survey_results(survey)):
         say(f"{textwrap.fill(text, 100, replace_whitespace=False)}\n") if table is None else print_frame(
             table, text, footnote
         )
     return None
+
+
+@commands.command()
+def scales(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = False) -> None:
+    """Show each scale's reliability, and how each item fits it."""
+    from ..survey.estimates.scales import scales
+
+    found = scales(study, wave)
+    note_generated(found.generated)
+    if found.reliability.empty:
+        note("The study has no scale. Declare one in study.toml, as [survey.scale.NAME] with its `items`.")
+    for scale, item in found.items.query("backwards == True")[["scale", "item"]].to_numpy():
+        note(f"In {scale}, {item} runs backwards against the other items. Check the scale's `reverse`.")
+    if csv:
+        print_csv(found.reliability)
+    elif len(found.reliability):
+        footnote = "n answered every item. Low and high: 95% interval of Cronbach's alpha, which is unweighted."
+        print_frame(found.reliability.drop(columns="backwards"), "Scales", footnote)
+        print_frame(found.items, "Items")
+
+
+@commands.command()
+def compare(
+    study: Study,
+    question: Annotated[
+        str, typer.Argument(metavar="QUESTION", help="A number, scale, ordinal or yes-or-no question.")
+    ],
+    by: Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or `wave`.")],
+    wave: WaveName = None,
+    csv: AsCsv = False,
+) -> None:
+    """Compare a mean between groups, with intervals, tests and effect sizes."""
+    from ..reports.document import P_VALUE
+    from ..survey.estimates.comparison import compare
+
+    found = compare(study, question, by, wave)
+    note_generated(found.generated)
+    if csv:
+        return print_csv(found.groups)
+    what = f"Share “{found.answer}” of" if found.answer else "Mean of"
+    title = f"{what} {found.question} by {found.by} ({'weighted' if found.weighted else 'unweighted'})"
+    tests = "; ".join(f"{test.test}: p {P_VALUE(test.p)}" for test in (found.test, found.rank_test) if test.p >= 0)
+    print_frame(found.groups[["group", "n", "mean", "sd", "se", "low", "high"]], title, tests)
+    contrasts = found.contrasts.drop(columns=["se", "t", "df"])
+    shown = contrasts.assign(**{name: contrasts[name].map(P_VALUE).astype(str) for name in ("p", "p_holm")})
+    return print_frame(shown, "The second group minus the first", "Low and high: 95% interval, uncorrected.")

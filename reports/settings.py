@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from ..data.study import Study
 from ..data.study.settings import Settings
 
 
@@ -17,7 +18,10 @@ class TextSettings(Settings):
 class ReportSettings(Settings):
     """What the report is called and what it holds."""
 
-    title: str = Field(default="User altruism in recommender systems", description="The title.")
+    title: str = Field(
+        default="User altruism in recommender systems",
+        description="The title. A study that is only a survey is named after its folder, unless this is set.",
+    )
     authors: list[str] = Field(default=[], description="The authors.")
     sections: list[str] = Field(
         default=[],
@@ -25,3 +29,8 @@ class ReportSettings(Settings):
         "and your own. By default, all that the study has data for.",
     )
     text: list[TextSettings] = Field(default=[], description="Your own paragraphs.")
+
+    def title_of(self, study: Study) -> str:
+        if "title" in self.model_fields_set or study.has("ratings") or study.has("experiment"):
+            return self.title
+        return f"Survey report: {study.folder.resolve().name}"

@@ -20,6 +20,10 @@ from .coding.themes import Themes as Themes
 from .coding.themes import themes as themes
 from .estimates.analysis import Survey as Survey
 from .estimates.analysis import analyse as analyse
+from .estimates.comparison import Comparison as Comparison
+from .estimates.comparison import compare as compare
+from .estimates.scales import Scales as Scales
+from .estimates.scales import scales as scales
 from .export.respondents import RespondentData as RespondentData
 from .export.respondents import respondent_data as respondent_data
 from .intake.payments import Payments as Payments

@@ -18,6 +18,13 @@ _HOW_OFTEN = {"Daily": 2, "Weekly": 4, "Monthly": 2, "Less often": 2}
 _USE = {"Daily": 7, "Weekly": 2, "Monthly": 0.6, "Less often": 0.4}
 _EFFECT = {"Not at all": 1, "A little": 3, "A fair amount": 4, "A great deal": 3}
 _FAIR = {"Fair": 3, "Not fair": 4, "Unsure": 3}
+_AGREEMENT = ("Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree")
+_STATEMENTS = {
+    "I would like a post to help it reach others": 1,
+    "I would rate a book highly to help its readers": 1,
+    "I would skip a video to keep it from spreading": 1,
+    "What others are shown is not my concern": -1,
+}
 _PLATFORMS = {
     "social media": ["Facebook", "Instagram", "Reddit", "TikTok", "X, formerly Twitter", "YouTube"],
     "streaming": ["Disney+", "Hulu", "Netflix", "Prime Video"],
@@ -125,6 +132,18 @@ def _answers(form: _Questionnaire) -> None:
     form.add("FL_6_DO", "FL_6 - Block Randomizer - Display Order", order)
 
 
+def _experiment(seed: int) -> _Questionnaire:
+    """A randomised message and a battery. They have a stream of their own, which leaves every other cell as it is."""
+    form = _Questionnaire(seed + 1)
+    form.add("arm", "arm", form.dealt({"No message": 34, "Helps you": 33, "Helps others": 33}))
+    willingness = form.random.normal(0.2, 0.9, _ROWS)
+    for row, (statement, direction) in enumerate(_STATEMENTS.items(), 1):
+        leaning = direction * willingness + form.random.normal(0, 0.7, _ROWS)
+        answers = np.array(_AGREEMENT)[np.digitize(leaning, [-1.3, -0.4, 0.3, 1.2])]
+        form.add(f"Q35_{row}", f"How far do you agree? - {statement}", answers)
+    return form
+
+
 def _metadata(form: _Questionnaire) -> None:
     seconds = form.random.lognormal(0, 0.35, _ROWS)
     seconds = np.round(seconds * _MEAN_SECONDS / seconds[:_RESPONDENTS].mean()).astype(int)
@@ -152,7 +171,7 @@ def _rows_to_drop(responses: pd.DataFrame, stranger: str) -> pd.DataFrame:
     preview, again, unfinished = (responses.iloc[row].copy() for row in (1, 2, 3))
     preview[["Status", "DistributionChannel", "IPAddress", "PROLIFIC_PID"]] = "Survey Preview", "preview", "", ""
     again[["StartDate", "EndDate", "RecordedDate"]] += datetime.timedelta(hours=2)
-    unfinished["Q9":"FL_6_DO"] = ""
+    unfinished["Q9":"FL_6_DO"] = unfinished["Q35_1":] = ""
     unfinished[["Finished", "Progress", "PROLIFIC_PID"]] = "False", 24, stranger
     ids = [f"R_generated{_ROWS + row:06}" for row in (1, 2, 3)]
     return pd.DataFrame([preview, again, unfinished]).assign(ResponseId=ids)
@@ -202,8 +221,14 @@ def sample_wave(seed: int = 1) -> dict[str, str]:
     _answers(form)
     form.add("PROLIFIC_PID", "PROLIFIC_PID", form.ids(_ROWS))
     form.add("phase", "phase", ["main"] * _RESPONDENTS + ["pilot 1"] * 5 + ["pilot 2"] * 5)
-    responses = pd.DataFrame(form.cells, dtype=object)
+    experiment = _experiment(seed)
+    responses = pd.DataFrame(form.cells | experiment.cells, dtype=object)
     responses = pd.concat([responses, _rows_to_drop(responses, form.ids(1)[0])], ignore_index=True)
-    export = pd.concat([pd.DataFrame(form.headings), responses.sort_values("StartDate", kind="stable").astype(str)])
+    export = pd.concat(
+        [
+            pd.DataFrame(form.headings | experiment.headings),
+            responses.sort_values("StartDate", kind="stable").astype(str),
+        ]
+    )
     files = {"qualtrics.csv": export, "prolific.csv": _prolific(form, responses), "codes.csv": _codes(responses)}
     return {name: frame.to_csv(index=False, lineterminator="\n") for name, frame in files.items()}

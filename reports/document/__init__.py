@@ -1,7 +1,7 @@
 """The document that sections write and renderers read. It holds results and computes none."""
 
 from .blocks import Block, Bullets, Document, Figure, Part, Quote, Section, walk
-from .charts import Bars, Chart, Curve, Curves, Heatmap, Marker
+from .charts import Bars, Chart, Curve, Curves, Dots, Heatmap, Marker, Stacks, Timeline
 from .numbers import (
     COUNT,
     DATE,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .numbers import COUNT, GENERAL, Format, percent
+from .numbers import COUNT, GENERAL, PERCENT, Format, percent
 from .tables import Column, numbers, ranges, texts
 
 Values = Sequence[float]
@@ -110,6 +110,65 @@ class Heatmap:
         return _labels(self.y_label, ys), _labels(self.x_label, xs), shown
 
 
+@dataclass(frozen=True)
+class Stacks:
+    """Diverging bars: `series` has the share of each point of a scale in each category, from low to high."""
+
+    categories: Sequence[str]
+    series: Mapping[str, Values]
+    category_label: str
+    value_label: str
+    title: str = ""
+
+    def columns(self) -> tuple[Column, ...]:
+        shares = (numbers(point, values, PERCENT) for point, values in self.series.items())
+        return texts(self.category_label, self.categories), *shares
+
+
+@dataclass(frozen=True)
+class Dots:
+    """An estimate and its interval for each category, with a line at `no_effect`.
+
+    `shapes` gives a category evenly spaced quantiles, which are drawn behind it as a distribution.
+    """
+
+    categories: Sequence[str]
+    values: Values
+    lows: Values
+    highs: Values
+    category_label: str
+    value_label: str
+    format: Format = GENERAL
+    shapes: Mapping[str, Values] = field(default_factory=dict)
+    no_effect: float | None = None
+    log_x: bool = False
+    title: str = ""
+
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            texts(self.category_label, self.categories),
+            numbers(self.value_label, self.values, self.format),
+            ranges("95% interval", self.lows, self.highs, self.format),
+        )
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Curves through named `times`. Each has a y for every time, and its x is the time's position."""
+
+    times: Sequence[str]
+    curves: Sequence[Curve]
+    x_label: str
+    y_label: str
+    y_format: Format = GENERAL
+    title: str = ""
+
+    def columns(self) -> tuple[Column, ...]:
+        lines = (numbers(curve.label, curve.y, self.y_format) for curve in self.curves)
+        bands = (ranges(curve.label, *curve.band, self.y_format) for curve in self.curves if curve.band)
+        return texts(self.x_label, self.times), *lines, *bands
+
+
 def _labels(header: str, labels: Sequence[str]) -> Column:
     """An axis that is labelled with whole numbers or percents holds numbers in the workbook."""
     if all(re.fullmatch(r"[1-9]\d{0,5}", label) for label in labels):
@@ -119,4 +178,4 @@ def _labels(header: str, labels: Sequence[str]) -> Column:
     return texts(header, labels)
 
 
-Chart = Bars | Curves | Heatmap
+Chart = Bars | Curves | Heatmap | Stacks | Dots | Timeline

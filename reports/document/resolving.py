@@ -16,11 +16,14 @@ from .prose import Reference
 from .tables import Table
 
 _Node = TypeVar("_Node")
+_LEAVES = frozenset([str, Number, Range, Format, float, int, bool])
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def rewritten(node: _Node, change: Callable[[Any], Any]) -> _Node:
     """A copy of any piece of a document, with `change` applied to everything in it, innermost first."""
+    if type(node) in _LEAVES:
+        return change(node)
     inner: Any = node
     if isinstance(node, np.ndarray | pd.Series | pd.Index | np.generic):
         plain: Any = node.tolist()
@@ -29,7 +32,7 @@ def rewritten(node: _Node, change: Callable[[Any], Any]) -> _Node:
         inner = {rewritten(key, change): rewritten(value, change) for key, value in node.items()}
     elif isinstance(node, Sequence) and not isinstance(node, str):
         inner = tuple(rewritten(item, change) for item in node)
-    elif dataclasses.is_dataclass(node) and not isinstance(node, Number | Range | Format | type):
+    elif dataclasses.is_dataclass(node) and not isinstance(node, type):
         inner = type(node)(**{name: rewritten(value, change) for name, value in vars(node).items()})
     return change(inner)
 
@@ -67,14 +70,16 @@ def with_labels(parts: Sequence[Part]) -> tuple[Part, ...]:
 
 
 def _numbered(part: Part, labels: dict[str, str]) -> Part:
-    numbers = {}
+    numbers, taken = {}, set(labels.values())
+    counts = {Table: itertools.count(1), Figure: itertools.count(1)}
     for exhibit in sorted(exhibits_of([part]), key=lambda exhibit: getattr(exhibit, "workbook_only", False)):
-        own = (f"{part.key[0].upper()}{count}" for count in itertools.count(1))
+        own = (f"{part.key[0].upper()}{count}" for count in counts[type(exhibit)])
         candidates = (
             dataclasses.replace(exhibit, number=n) for n in itertools.chain(filter(None, [exhibit.number]), own)
         )
-        chosen = next(candidate for candidate in candidates if candidate.label not in labels.values())
+        chosen = next(candidate for candidate in candidates if candidate.label not in taken)
         labels[exhibit.key], numbers[exhibit.key] = chosen.label, chosen.number
+        taken.add(chosen.label)
 
     def number(node: object) -> object:
         return dataclasses.replace(node, number=numbers[node.key]) if isinstance(node, Table | Figure) else node

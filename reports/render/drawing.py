@@ -10,10 +10,14 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from ..document import Bars, Curves, Format, Heatmap
+from ..document import Bars, Curves, Dots, Format, Heatmap, Stacks
+
+Rows = Bars | Stacks | Dots
+"""The charts that have a row for each category."""
 
 # Okabe and Ito's palette.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
+INK = "#222222"
 _LEVEL_COLOURS = ("#E3E6EA", "#E69F00", "#0072B2", "#009E73", "#CC79A7")
 _DIVERGING = LinearSegmentedColormap.from_list("signed", ["#D55E00", "#F7F7F7", "#0072B2"])
 _MARKER_STYLES = (("#222222", ":"), ("#009E73", "-."), ("#CC79A7", "--"))
@@ -24,40 +28,49 @@ def wrapped(label: str, width: int = _LABEL_CHARACTERS, lines: int = _LABEL_LINE
     return textwrap.fill(label, width, max_lines=lines, placeholder="…")
 
 
-def _bar_labels(chart: Bars) -> list[str]:
+def _bar_labels(chart: Rows) -> list[str]:
     """Many bars get wider labels on fewer lines, so that the figure still fits a page."""
     many = len(chart.categories) > 15
     return [wrapped(label, 42, 2) if many else wrapped(label) for label in chart.categories]
 
 
-def bars_height(chart: Bars) -> float:
+def rows_height(chart: Rows) -> float:
     """Inches that keep every label clear of its neighbours."""
     lines = max((label.count("\n") + 1 for label in _bar_labels(chart)), default=1)
-    return 0.75 + len(chart.categories) * max(0.05 + 0.135 * lines, 0.1 + 0.06 * len(chart.series))
+    if isinstance(chart, Bars):
+        least = 0.1 + 0.06 * len(chart.series)
+    else:
+        least = 0.5 if isinstance(chart, Dots) and chart.shapes else 0.24
+    return 0.75 + len(chart.categories) * max(0.05 + 0.135 * lines, least)
+
+
+def label_rows(axes: Axes, chart: Rows) -> None:
+    count = len(chart.categories)
+    axes.set_yticks(range(count), _bar_labels(chart))
+    axes.set_ylim(max(1, count) - 0.5, -0.5)
+    axes.set_xlabel(wrapped(chart.value_label, 60, 2))
+    if all(len(label) < 4 for label in chart.categories):  # bare numbers do not say what they count
+        axes.set_ylabel(wrapped(chart.category_label, 20, 2))
+    axes.grid(axis="x")
 
 
 def draw_bars(axes: Axes, chart: Bars) -> None:
     places, thickness = np.arange(len(chart.categories)), 0.72 / max(1, len(chart.series))
     for number, (name, values) in enumerate(chart.series.items()):
         centres = places - 0.36 + thickness * (number + 0.5)
-        colour = _COLOURS[number % len(_COLOURS)]
+        colour = COLOURS[number % len(COLOURS)]
         axes.barh(centres, _finite(values), thickness, color=colour, label=name if len(chart.series) > 1 else None)
         if name in chart.intervals:
             low, high = map(_finite, chart.intervals[name])
-            axes.hlines(centres, low, high, color="#222222", linewidth=1)
-    axes.set_yticks(places, _bar_labels(chart))
-    axes.set_ylim(max(1, len(places)) - 0.5, -0.5)
-    axes.set_xlabel(chart.value_label)
-    if all(len(label) < 4 for label in chart.categories):  # bare numbers do not say what they count
-        axes.set_ylabel(chart.category_label)
+            axes.hlines(centres, low, high, color=INK, linewidth=1)
     axes.axvline(0, color="#444444", linewidth=0.6)
-    axes.grid(axis="x")
-    _ticks(axes.xaxis, chart.format)
+    label_rows(axes, chart)
+    round_ticks(axes.xaxis, chart.format)
 
 
 def draw_curves(axes: Axes, chart: Curves) -> None:
     for number, curve in enumerate(chart.curves):
-        colour, x = _COLOURS[number % len(_COLOURS)], _finite(curve.x)
+        colour, x = COLOURS[number % len(COLOURS)], _finite(curve.x)
         steps = "steps-post" if curve.steps else "default"
         axes.plot(
             x,
@@ -79,8 +92,8 @@ def draw_curves(axes: Axes, chart: Curves) -> None:
     axes.grid(axis="y")
     if chart.log_x:
         axes.set_xscale("log", nonpositive="mask")
-    _ticks(axes.xaxis, chart.x_format)
-    _ticks(axes.yaxis, chart.y_format)
+    round_ticks(axes.xaxis, chart.x_format)
+    round_ticks(axes.yaxis, chart.y_format)
 
 
 def draw_heatmap(axes: Axes, chart: Heatmap) -> list[Patch]:
@@ -98,7 +111,7 @@ def draw_heatmap(axes: Axes, chart: Heatmap) -> list[Patch]:
     if chart.levels:
         return [Patch(color=colour, label=level) for colour, level in zip(_LEVEL_COLOURS, chart.levels, strict=False)]
     if max(values.shape) > 12:
-        _ticks(axes.figure.colorbar(mesh, label=chart.value_label).ax.yaxis, chart.format)
+        round_ticks(axes.figure.colorbar(mesh, label=chart.value_label).ax.yaxis, chart.format)
         return []
     axes.set_title(chart.value_label)
     for (row, column), value in np.ndenumerate(values):
@@ -114,7 +127,7 @@ def _finite(values: Sequence) -> np.ndarray:
     return np.where(np.isfinite(array), array, np.nan)
 
 
-def _ticks(axis: Axis, shown: Format) -> None:
+def round_ticks(axis: Axis, shown: Format) -> None:
     """A few round ticks, with as many decimals as they need and no more."""
     is_share = shown.kind in ("percent", "points")
     scale, unit = 100 if is_share else 1, "%" if shown.kind == "percent" else ""

@@ -10,10 +10,12 @@ from typing import Any
 import matplotlib
 import matplotlib.figure
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.patches import Patch
 
-from ..document import Bars, Chart, Curves, Figure, Heatmap
-from .drawing import bars_height, draw_bars, draw_curves, draw_heatmap, wrapped
+from ..document import Bars, Chart, Curves, Dots, Figure, Heatmap, Stacks, Timeline
+from .drawing import Rows, draw_bars, draw_curves, draw_heatmap, rows_height, wrapped
 
 Pictures = Mapping[str, bytes]
 """Each picture by its path in the report folder."""
@@ -71,7 +73,7 @@ def draw(figure: Figure) -> matplotlib.figure.Figure:
     rows = math.ceil(len(figure.panels) / columns)
     legend_lines = _add_legend(drawn, _add_panels(drawn, figure.panels, rows, columns))
     title_lines = max(len(axes.get_title("left").splitlines()) for axes in drawn.axes)
-    panel = max(bars_height(chart) if isinstance(chart, Bars) else _PANEL_INCHES for chart in figure.panels)
+    panel = max(rows_height(chart) if isinstance(chart, Rows) else _PANEL_INCHES for chart in figure.panels)
     footer = _LINE_INCHES if figure.stamp else 0
     height = rows * (panel + _LINE_INCHES * title_lines) + _LINE_INCHES * legend_lines + footer
     drawn.set_size_inches(WIDTH_INCHES, height)
@@ -96,10 +98,26 @@ def _add_panels(drawn: matplotlib.figure.Figure, panels: Sequence[Chart], rows: 
                 draw_curves(axes, chart)
             case Heatmap():
                 entries += draw_heatmap(axes, chart)
+            case _:
+                entries += _draw_statistical(axes, chart)
         if chart.title:
             axes.set_title(wrapped(chart.title, 45 if columns == 1 else 28))
         entries += [*axes.lines, *axes.containers]
     return {entry.get_label(): entry for entry in entries if not entry.get_label().startswith("_")}
+
+
+def _draw_statistical(axes: Axes, chart: Stacks | Dots | Timeline) -> list[Patch]:
+    """Only a report that has such a chart waits for seaborn to load."""
+    from .statistical import draw_dots, draw_stacks, draw_timeline
+
+    match chart:
+        case Stacks():
+            return draw_stacks(axes, chart)
+        case Dots():
+            draw_dots(axes, chart)
+        case Timeline():
+            draw_timeline(axes, chart)
+    return []
 
 
 def _add_legend(drawn: matplotlib.figure.Figure, entries: dict[str, Any]) -> int:

@@ -10,7 +10,9 @@ from ...survey.coding.themes import Themes
 from ..document import (
     COUNT,
     PERCENT,
+    Bars,
     Block,
+    Figure,
     Paragraph,
     Quote,
     Reference,
@@ -18,6 +20,7 @@ from ..document import (
     clauses,
     decimals,
     numbers,
+    percent,
     plural,
     prose,
     ranges,
@@ -28,6 +31,7 @@ from ..document import (
 _COEFFICIENT = decimals(2)
 _RELIABLE_ALPHA = 2 / 3
 _NAMED_THEMES = 3
+_MOST_FIGURES, _FEWEST_BARS, _MOST_BARS = 4, 3, 20
 _RULES = {"unanimous": "all who marked it agreed", "majority": "more than half of those who marked it agreed"}
 _METHODS = {
     "all answers": "Intervals are Wilson's.",
@@ -38,15 +42,16 @@ _METHODS = {
 }
 
 
-def themes_blocks(themes: Themes) -> list[Block]:
+def themes_blocks(themes: Themes, weighted: bool = False) -> list[Block]:
     """The blocks of a section on the coded answers, or none if nothing is coded or quoted."""
     if themes.prevalence.empty:
         return list(_quotes(themes, themes.quotes))
     compared = themes.agreement[themes.agreement["answers"] > 0].merge(themes.prevalence[["question", "code", "label"]])
     blocks: list[Block] = [_coders(themes) + _reliability(compared, themes.rule) + _uncounted(themes.uncounted)]
-    for question, rows in themes.prevalence.groupby("question", sort=False):
+    for place, (question, rows) in enumerate(themes.prevalence.groupby("question", sort=False)):
         wording = themes.wording[str(question)]
-        blocks += [_findings(rows, str(question), wording), _prevalence_table(rows, str(question), wording)]
+        blocks += [_findings(rows, str(question), wording, weighted), _prevalence_table(rows, str(question), wording)]
+        blocks += _figure(rows, str(question), wording) if place < _MOST_FIGURES else []
         blocks += _quotes(themes, themes.quotes[themes.quotes["question"] == question])
     blocks += _quotes(themes, themes.quotes[~themes.quotes["question"].isin(themes.prevalence["question"])])
     return blocks + ([_agreement_table(compared, themes.wording)] if len(compared) else [])
@@ -99,7 +104,7 @@ def _uncounted(marks: int) -> Paragraph:
     )
 
 
-def _findings(rows: pd.DataFrame, question: str, wording: str) -> Paragraph:
+def _findings(rows: pd.DataFrame, question: str, wording: str, weighted: bool) -> Paragraph:
     answers, key = rows["answers"].iloc[0], _key(question)
     text = prose(
         "The question “{wording}” drew {answers} {noun} ({table}).",
@@ -121,7 +126,7 @@ def _findings(rows: pd.DataFrame, question: str, wording: str) -> Paragraph:
         for place, row in enumerate(rows.dropna(subset="share").nlargest(_NAMED_THEMES, "share").to_dict("records"))
     )
     lead = "Of the most common themes," if rows["share"].count() > _NAMED_THEMES else "The theme"
-    return text + prose("{lead} {shares}.", lead=lead, shares=clauses(shares))
+    return text + prose("{lead} {shares}{how}.", lead=lead, shares=clauses(shares), how=", weighted" * weighted)
 
 
 def _prevalence_table(rows: pd.DataFrame, question: str, wording: str) -> Table:
@@ -147,6 +152,17 @@ def _prevalence_table(rows: pd.DataFrame, question: str, wording: str) -> Table:
         gaps=" Each interval is widened to cover any outcome of the answers without a final code." if gaps else "",
     )
     return Table(f"themes_{_key(question)}", f"Themes in the answers to “{wording}”", columns, note)
+
+
+def _figure(rows: pd.DataFrame, question: str, wording: str) -> list[Figure]:
+    if len(top := rows.dropna(subset="share").nlargest(_MOST_BARS, "share")) < _FEWEST_BARS:
+        return []
+    name, key = "Share of answers", f"themes_{_key(question)}"
+    labels, shares, lows, highs = (top[column].tolist() for column in ("label", "share", "low", "high"))
+    bars = Bars(labels, {name: shares}, "Theme", name, percent(0), {name: (lows, highs)})
+    alt = f"Bars of each theme's share, led by “{labels[0]}” at {PERCENT(shares[0])}."
+    note = prose("Base: as in {table}. Lines are 95% intervals.", table=Reference(key))
+    return [Figure(f"{key}_figure", f"The commonest themes in the answers to “{wording}”", alt, (bars,), note)]
 
 
 def _agreement_table(compared: pd.DataFrame, wording: Mapping[str, str]) -> Table:

@@ -52,11 +52,11 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
             yield CodedTheme(question, code, coded.codebook.find(code).label, marks, pending)
 
 
-def weighted_themes(themes: Themes, coded: list[CodedTheme], design: Design) -> Themes:
+def weighted_themes(themes: Themes, coded: CodedWave, design: Design) -> Themes:
     """The themes with weighted shares. These rest on the coded answers alone, without a classifier's scores."""
     if themes.prevalence.empty or not design.is_weighted:
         return themes
-    by_code = {(theme.question, theme.code): theme for theme in coded}
+    by_code = {(theme.question, theme.code): theme for theme in coded_themes(coded)}
     rows = themes.prevalence
     estimates = [_share(by_code[key], design) for key in zip(rows["question"], rows["code"], strict=True)]
     share, low, high = np.transpose(estimates)

@@ -10,7 +10,7 @@ from scipy import special
 from .design import ratio
 
 LEVEL = 0.05
-_LARGE_BASE = 200
+LARGE_BASE = 200
 """From this effective base on, R's degrees of freedom hold their level. Below it they promise too much."""
 
 
@@ -90,7 +90,7 @@ class Estimates:
         shared = self.covariance[..., first, second]
         df = ratio((one + other) ** 2, ratio(one**2, self.df[first]) + ratio(other**2, self.df[second]))
         if self.is_weighted:
-            are_large = np.minimum(self.effective_bases[first], self.effective_bases[second]) >= _LARGE_BASE
+            are_large = np.minimum(self.effective_bases[first], self.effective_bases[second]) >= LARGE_BASE
             df = np.where(are_large, self.bases[first] + self.bases[second] - 2, df)
         df = np.where(shared != 0, np.minimum(self.df[first], self.df[second]), df)
         se = np.sqrt((one + other - 2 * shared).clip(0))

@@ -69,8 +69,18 @@ def _by_products(numbers: np.ndarray, known: np.ndarray, design: Design, by: Var
     return members.sum(axis=0), totals, squares.sum(axis=0), (squares**2).sum(axis=0), means, spread, products
 
 
+def ranks(numbers: np.ndarray, design: Design) -> np.ndarray:
+    """Each number's midrank as a share of the weight of all, and NaN for NaN."""
+    known, ranked = ~np.isnan(numbers), np.full(len(numbers), np.nan)
+    # Scale scores that are equal may differ in their last bit.
+    positions = np.unique(numbers[known].round(9), return_inverse=True)[1]
+    weights = np.bincount(positions, design.weights[known])
+    ranked[known] = ratio(weights.cumsum() - weights / 2, weights.sum())[positions]
+    return ranked
+
+
 def quantiles(numbers: np.ndarray, design: Design, levels: ArrayLike) -> np.ndarray:
-    known, levels = ~np.isnan(numbers) & (design.weights > 0), np.asarray(levels, float)
+    known, levels = ~np.isnan(numbers), np.asarray(levels, float)
     if not known.any():
         return np.full(levels.shape, np.nan)
     if design.is_weighted:

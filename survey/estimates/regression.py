@@ -1,89 +1,120 @@
-"""Logistic regression that says so when the data cannot support it."""
+"""Linear, logistic and ordinal regression that says so when the data cannot support it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError
 from ...data.results import Result
-from ..intake.wave import Wave
 from ..settings.estimates import RegressionSettings
-from .shares import gave
+from .inference import t_test
+from .model_matrix import Predictor, model_matrix, predictors_of
+from .variables import Variables
+from .variates import Variate
+
+_MOST_LEVELS = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Regression(Result):
-    """Odds ratios with Wald intervals, against each predictor's commonest level; or the `problem` in their place."""
+    """`terms` has each coefficient's `estimate`, `se` and `p`, the intercept last; or `problem` says why it has none.
+
+    `low` and `high` bound the estimate of a linear model, and the `odds_ratio` of the others. `errors` names the
+    kind of standard error, and `events` counts those who gave the `answer` of a logistic model.
+    """
 
     outcome: str
     answer: str
     base: int
     events: int
+    model: str
+    errors: str
+    subgroup: str = ""
     terms: pd.DataFrame = field(default_factory=pd.DataFrame)
+    r_squared: float = np.nan
     problem: str = ""
 
 
-def regress(wave: Wave, settings: RegressionSettings) -> Regression:
-    from statsmodels.discrete.discrete_model import Logit
+def regress(variables: Variables, settings: RegressionSettings) -> Regression:
+    """Fit a model to those who answered all of its questions."""
+    from . import fitting
 
-    said = gave(wave, settings.outcome, settings.answer)
-    people = wave.answers.loc[
-        said.index, list(dict.fromkeys(wave.question(n).name for n in settings.predictors))
-    ].dropna()
-    outcome = said.loc[people.index].to_numpy()
-    about = wave.question(settings.outcome).name, settings.answer, len(people), int(outcome.sum())
-    if outcome.all() or not outcome.any():
-        return Regression(*about, problem="the outcome does not vary among those who answered every question")
-    terms, design = _design(wave, people)
-    if problem := _problem(wave, people, design, outcome):
-        return Regression(*about, problem=problem)
-    fit = Logit(outcome.astype(float), design).fit(disp=False, maxiter=200)
-    low, high = np.exp(fit.conf_int()[1:]).T
-    return Regression(*about, terms.assign(odds_ratio=np.exp(fit.params[1:]), low=low, high=high, p=fit.pvalues[1:]))
-
-
-def _design(wave: Wave, people: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """The terms, and their columns after a constant."""
-    terms, columns = [], [np.ones(len(people))]
-    for name, values in people.items():
-        question = wave.questions[str(name)]
-        if question.kind == "number":
-            terms.append((name, "", ""))
-            columns.append((values - values.mean()).to_numpy(float))
-        elif question.has_one_choice:
-            counts = values.value_counts().reindex(question.choices).dropna()
-            for level in counts.index.drop([counts.idxmax()]):
-                terms.append((name, level, counts.idxmax()))
-                columns.append((values == level).to_numpy(float))
-        else:
-            raise InputError(f"{name!r} is a {question.kind} question. A predictor is a single choice or a number.")
-    return pd.DataFrame(terms, columns=["predictor", "level", "reference"]), np.column_stack(columns)
+    variate, predictors = variables[settings.outcome], predictors_of(variables, settings)
+    model = settings.model or _usual_model(variate, settings.answer)
+    answer = settings.answer or ("Yes" if model == "logistic" or variate.yes else "")
+    if model == "logistic" and not settings.answer and set(variate.choices) == {"0", "1"}:
+        answer = "1"
+    numbers = variate.gave(answer) if answer else variate.numbers
+    rows = np.all([~np.isnan(numbers), *(predictor.known for predictor in predictors.values())], axis=0)
+    outcome, design = numbers[rows], variables.design.take(rows)
+    errors = "design-based" if design.is_weighted else settings.errors if model == "linear" else "Wald"
+    events = int(outcome.sum()) if answer else 0
+    found = Regression(variate.name, answer, len(outcome), events, model, errors, variables.subgroup)
+    if len(set(outcome)) < 2:
+        return replace(found, problem="the outcome does not vary among those who answered every question")
+    terms, columns = model_matrix(predictors, settings.terms, rows)
+    problem = _pure_level(predictors.values(), rows, outcome) if model == "logistic" else ""
+    if problem := problem or _problem(columns, outcome, model, errors):
+        return replace(found, problem=problem)
+    if model == "linear":
+        fit = fitting.linear(outcome, columns, design, errors)
+    else:
+        fit = (fitting.logistic if model == "logistic" else fitting.ordinal)(outcome, columns, design)
+    test = t_test(fit.estimates, fit.se, fit.df)
+    terms = terms.assign(estimate=fit.estimates, se=fit.se, low=test.low, high=test.high, p=test.p)
+    if model != "linear":
+        with np.errstate(over="ignore"):
+            terms = terms.assign(odds_ratio=np.exp(fit.estimates), low=np.exp(test.low), high=np.exp(test.high))
+    return replace(found, terms=terms.dropna(subset="estimate"), r_squared=fit.r_squared)
 
 
-def _problem(wave: Wave, people: pd.DataFrame, design: np.ndarray, outcome: np.ndarray) -> str:
-    if design.shape[1] == 1:
+def _usual_model(outcome: Variate, answer: str) -> str:
+    if answer or not outcome.has_numbers or set(outcome.choices) == {"0", "1"}:
+        return "logistic"
+    return "linear" if outcome.is_numeric else "ordinal"
+
+
+def _pure_level(predictors: Iterable[Predictor], rows: np.ndarray, outcome: np.ndarray) -> str:
+    for variate in (predictor.variate for predictor in predictors if predictor.reference is not None):
+        for level, members in zip(variate.choices, variate.ticks[rows].T, strict=True):
+            if len(seen := set(outcome[members])) == 1:
+                return (
+                    f"{'everyone' if 1 in seen else 'nobody'} who answered “{level}” to “{variate.text}” has the "
+                    "outcome, so the odds ratio has no finite estimate (separation). Merge that level with another, "
+                    "or drop the predictor"
+                )
+    return ""
+
+
+def _problem(columns: np.ndarray, outcome: np.ndarray, model: str, errors: str) -> str:
+    size, count = columns.shape
+    if count == 1:
         return "no predictor varies"
-    for name, values in people.items():
-        question = wave.questions[str(name)]
-        rates = pd.Series(outcome, people.index).groupby(values).mean()
-        if question.has_one_choice and len(pure := rates[rates.isin([0, 1])]):
-            who = "everyone" if pure.iloc[0] else "nobody"
-            return (
-                f"{who} who answered “{pure.index[0]}” to “{question.text}” has the outcome, so the odds ratio has no "
-                "finite estimate (separation). Merge that level with another, or drop the predictor"
-            )
-    if np.linalg.matrix_rank(design) < design.shape[1]:
+    if size <= count:
+        return "it has as many terms as people, or more"
+    scaled = columns / np.abs(columns).max(axis=0).clip(1e-300)
+    if np.linalg.matrix_rank(scaled) < count:
         return "a predictor is constant or follows from the others, so their effects cannot be told apart. Drop one"
-    if _separable(design, outcome):
+    if model == "linear":
+        leverage = np.sum(np.linalg.qr(scaled)[0] ** 2, axis=1)
+        is_alone = errors != "classical" and leverage.max() > 1 - 1e-9
+        return "a term rests on one person, so it has no robust standard error. Merge its level" if is_alone else ""
+    if model == "ordinal" and len(set(outcome)) > _MOST_LEVELS:
+        return "the outcome has too many values for an ordinal model. Use a linear one"
+    if _separable(scaled[:, :-1], outcome):
         return "the predictors sort the outcomes perfectly, so the odds ratios have no finite estimate (separation)"
     return ""
 
 
-def _separable(design: np.ndarray, outcome: np.ndarray) -> bool:
-    """Whether some direction puts nobody on the wrong side and somebody on the right one: a linear programme."""
+def _separable(columns: np.ndarray, outcome: np.ndarray) -> bool:
+    """Whether some slopes and thresholds put nobody on the wrong side and somebody on the right one."""
     from scipy.optimize import linprog
 
-    signed = np.unique(design / np.abs(design).max(axis=0) * np.where(outcome, 1, -1)[:, None], axis=0)
+    levels, positions = np.unique(outcome, return_inverse=True)
+    thresholds, has_lower, has_upper = np.eye(len(levels) - 1), positions > 0, positions < len(levels) - 1
+    above = np.hstack([columns[has_lower], -thresholds[positions[has_lower] - 1]])
+    below = np.hstack([-columns[has_upper], thresholds[positions[has_upper]]])
+    signed = np.unique(np.vstack([above, below]), axis=0)
     best = linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
     return bool(-(best.fun or 0) > 1e-6)

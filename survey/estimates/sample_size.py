@@ -2,7 +2,27 @@
 
 import math
 
+import numpy as np
+import pandas as pd
+
 from ..settings.estimates import NextWaveSettings
+from .variables import Variables
+
+
+def next_wave_sizes(variables: Variables, headline: pd.Series | None) -> pd.DataFrame:
+    """For the headline share, and for an even split, which needs the most people."""
+    if not (people := len(variables.design)):
+        return pd.DataFrame()
+    cases = [("any", 0.5, 1.0)]
+    if headline is not None and headline["base"]:
+        # Of the shares that this wave leaves plausible, the one that needs the most people.
+        share = min(max(0.5, headline["low"]), headline["high"])
+        cases.insert(0, (headline["question"], share, headline["base"] / people))
+    goal, effect = variables.settings.next_wave, float(np.mean(variables.design.weights**2))
+    return pd.DataFrame(
+        {"question": question, "share": share, **sample_sizes(share, goal, effect, answering)}
+        for question, share, answering in cases
+    )
 
 
 def sample_sizes(share: float, goal: NextWaveSettings, design_effect: float, answering: float) -> dict[str, int]:

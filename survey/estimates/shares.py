@@ -1,72 +1,104 @@
-"""The share of people who give each answer."""
+"""What one question's answers come to: shares, nets, a summary of its numbers, and the Net Promoter Score."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ...data.errors import InputError, find_name
-from ..intake.wave import Wave
-from ..intervals import wilson
-from ..question import Question
+from ...data.errors import InputError
+from .crosstab import Crosstab, crosstab
+from .design import Design, ratio
+from .means import group_means, quantiles
+from .variables import Variables
+from .variates import Variate, yes_or_no
 
-
-def picks(question: Question, values: pd.Series) -> pd.DataFrame:
-    """A row for each person who answered and a column for each choice, True where she gave it."""
-    if not question.has_choices:
-        raise InputError(
-            f"{question.name!r} is a {question.kind} question, so it has no choices to count. "
-            'If it has, give it `kind = "single"` in study.toml.'
-        )
-    answered = values.dropna()
-    given = answered.reset_index(drop=True).explode()
-    matrix = np.zeros((len(answered), len(question.choices)), bool)
-    matrix[given.index, pd.Index(question.choices).get_indexer(pd.Index(given))] = True
-    return pd.DataFrame(matrix, index=answered.index, columns=list(question.choices))
+Row = dict[str, Any]
+_LEAST_PROMOTER, _MOST_DETRACTOR = 9, 6
 
 
-def wave_picks(wave: Wave, name: str) -> pd.DataFrame:
-    """The picks in a question's base: without choices that stand apart, and the people who gave nothing else."""
-    question = wave.question(name)
-    given = picks(question, wave.answers[question.name]).drop(columns=list(question.apart), errors="ignore")
-    return given[given.any(axis="columns")]
+class Share(NamedTuple):
+    """`count` and `base` are people. The `share` and its interval are weighted, and `worth` such a sample size."""
+
+    count: int  # pyright: ignore[reportIncompatibleMethodOverride]
+    base: int
+    share: float
+    low: float
+    high: float
+    worth: float
+
+    def row(self) -> Row:
+        return {"count": self.count, "base": self.base, "share": self.share, "low": self.low, "high": self.high}
 
 
-def gave(wave: Wave, name: str, answer: str) -> pd.Series:
-    """Whether each person who answered the question gave this answer."""
-    given = wave_picks(wave, name)
-    return given[find_name(f"answer to {name}", answer, given.columns, f"wave {wave.name!r}")]
-
-
-def shares_of(counts: pd.Series, base: int) -> pd.DataFrame:
-    low, high = wilson(counts, base)
-    share = counts.to_numpy() / (base or np.nan)
-    columns = {"answer": counts.index, "count": counts.to_numpy(), "base": base, "share": share}
-    return pd.DataFrame({**columns, "low": low, "high": high})
-
-
-def question_shares(wave: Wave, name: str, weights: pd.Series | None = None) -> pd.DataFrame:
-    """A row for each choice. The base is those who answered; who skipped and who was not shown stand apart."""
-    name = wave.question(name).name
-    given, shown = wave_picks(wave, name), int(wave.shown[name].sum())
-    answered = wave.answers[name].count()
-    others = {"skipped": shown - answered, "not_shown": len(wave.answers) - shown, "apart": answered - len(given)}
-    shares = shares_of(given.sum(), len(given)).assign(**others)
-    shares.insert(0, "question", name)
-    if weights is None:
-        return shares
-    weight = weights.loc[given.index].to_numpy()
-    total = weight.sum() or np.nan
-    share, effective = (weight @ given.to_numpy() / total).clip(0, 1), total**2 / ((weight**2).sum() or np.nan)
-    low, high = wilson(share * effective, effective)
-    return shares.assign(weighted_share=share, weighted_low=low, weighted_high=high, effective_base=effective)
-
-
-def number_summary(wave: Wave, name: str) -> dict[str, object]:
-    values = wave.answers[name].dropna().astype(float)
-    spread = {
-        "mean": values.mean(),
-        "sd": values.std(),
-        "min": values.min(),
-        "median": values.median(),
-        "max": values.max(),
+def shares_in(table: Crosstab) -> dict[str, dict[str, Share]]:
+    """Each group's share of each choice."""
+    bases = np.broadcast_to(table.bases.people, table.shares.shape)
+    parts = [part.T.tolist() for part in (table.cells.people, bases, table.shares, *table.interval(), table.worth)]
+    return {
+        group: dict(zip(table.variate.choices, map(Share, *columns), strict=True))
+        for group, *columns in zip(table.by.choices, *parts, strict=True)
     }
-    return {"question": name, "base": len(values), **spread}
+
+
+def overall_shares(variate: Variate, design: Design) -> dict[str, Share]:
+    (shares,) = shares_in(crosstab(variate, design)).values()
+    return shares
+
+
+def share_of(marks: np.ndarray, design: Design) -> Share:
+    """The share of 1.0 among the marks that are not NaN."""
+    return overall_shares(yes_or_no("", "", marks), design)["Yes"]
+
+
+def share_rows(variables: Variables, name: str) -> Iterator[Row]:
+    """A row for each choice. The base is those who answered; who skipped and who was not shown stand apart."""
+    variate, design = variables[name], variables.design
+    shown, answered = variables.reach(name)
+    for answer, share in overall_shares(variate, design).items():
+        row = {"question": variate.name, "answer": answer, **share.row()}
+        row |= {"skipped": shown - answered, "not_shown": len(design) - shown, "apart": answered - share.base}
+        if design.is_weighted:
+            row |= {"unweighted_share": float(ratio(share.count, share.base)), "effective_base": share.worth}
+        yield row | {"subgroup": variables.subgroup}
+
+
+def net_rows(variables: Variables, name: str) -> Iterator[Row]:
+    variate = variables[name]
+    for net, answers in variate.nets().items():
+        share = share_of(variate.gave(*answers), variables.design)
+        yield {"question": variate.name, "net": net, "answers": answers, **share.row(), "subgroup": variables.subgroup}
+
+
+def number_row(variables: Variables, name: str) -> Row:
+    variate, design = variables[name], variables.design
+    means = group_means(variate.numbers, design)
+    interval = means.against_zero()
+    spread = {"mean": means.values, "sd": means.sd, "se": means.se, "low": interval.low, "high": interval.high}
+    return {
+        "question": variate.name,
+        "base": int(means.bases[0]),
+        **{part: float(values[0]) for part, values in spread.items()},
+        **dict(zip(("min", "median", "max"), quantiles(variate.numbers, design, [0, 0.5, 1]), strict=True)),
+        "subgroup": variables.subgroup,
+    }
+
+
+def promoter_row(variables: Variables, name: str) -> Row:
+    """The share who gave 9 or 10, minus the share who gave 0 to 6."""
+    variate, design = variables[name], variables.design
+    numbers = variate.numbers
+    if not np.isin(numbers[~np.isnan(numbers)], range(11)).all():
+        raise InputError(f"{variate.name!r} has answers other than 0 to 10, so it has no Net Promoter Score.")
+    leaning = np.where(np.isnan(numbers), np.nan, (numbers >= _LEAST_PROMOTER) * 1.0 - (numbers <= _MOST_DETRACTOR))
+    means, kinds = group_means(leaning, design), {"detractors": -1, "passives": 0, "promoters": 1}
+    interval = means.against_zero()
+    return {
+        "question": variate.name,
+        "base": int(means.bases[0]),
+        **{
+            kind: share_of(np.where(np.isnan(leaning), np.nan, leaning == v), design).share for kind, v in kinds.items()
+        },
+        "score": means.values[0],
+        "low": np.maximum(interval.low[0], -1),
+        "high": np.minimum(interval.high[0], 1),
+    }

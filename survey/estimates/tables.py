@@ -1,7 +1,9 @@
 """The tables that a wave gets where the study asks for none."""
 
 import itertools
+import re
 
+from ..intake.points import points
 from ..intake.wave import Wave
 from ..question import Question
 from ..settings.estimates import TableSettings
@@ -12,7 +14,13 @@ def default_tables(wave: Wave) -> list[TableSettings]:
 
     def family(question: Question) -> tuple[str, ...]:
         heading, dash, _ = question.text.rpartition(" - ")
-        return (question.matrix or heading, question.kind) if question.matrix or dash else (question.name,)
+        if question.matrix or dash:
+            return question.matrix or heading, question.kind
+        if question.text == question.name and len(scale := points(question)) > 2:
+            # A plain table marks no matrix, but items such as A1, A2 and A3 on one scale are one.
+            stem = re.fullmatch(r"(\D+)\d+", question.name)
+            return stem[1] if stem else "", *scale
+        return (question.name,)
 
     def says_something(question: Question) -> bool:
         """Embedded data, which has no wording, says nothing if it is the same for all."""

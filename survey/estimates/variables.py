@@ -1,9 +1,12 @@
 """A wave's variables under its design. Every estimate starts here."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ...data.errors import find_name
 from ...data.study import Study, StudySource, open_study
@@ -27,7 +30,8 @@ class Variables:
     """`variables[name]` is a question, a derived question, a scale score, or a theme named `QUESTION_CODE`.
 
     Variates and `design` have an entry for each of `rows`: all of the wave's, or a subgroup's. `weighting` is None
-    where the study has no weights, or where `unweighted_because` says why this wave cannot have them.
+    where the study has no weights, or where `unweighted_because` says why this wave cannot have them. `subgroup` says
+    in words who is in it.
     """
 
     wave: Wave
@@ -38,6 +42,7 @@ class Variables:
     rows: np.ndarray
     weighting: Weighting | None = None
     unweighted_because: str = ""
+    subgroup: str = ""
     _whole: dict[str, Variate] = field(default_factory=dict)
 
     def __contains__(self, name: str) -> bool:
@@ -47,14 +52,39 @@ class Variables:
     def __getitem__(self, name: str) -> Variate:
         name = self.name(name)
         if name not in self._whole:
-            is_theme = name in self.themes and name not in self.wave.questions
-            self._whole[name] = (
-                self.themes[name].variate()
-                if is_theme
-                else variate_of(self.wave.question(name), self.wave.answers[name])
-            )
+            self._whole[name] = self._read(name)
         whole = self._whole[name]
         return whole if len(self.rows) == len(whole.values) else whole.take(self.rows)
+
+    def _read(self, name: str) -> Variate:
+        if name in self.themes:
+            return self.themes[name].variate()
+        question = self.wave.question(name)
+        return variate_of(replace(question, text=self.texts[name]), self.wave.answers[name])
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Each variable's wording, followed by its name where another has the same."""
+        texts = {name: question.text for name, question in self.wave.questions.items()}
+        texts |= {name: theme.variate().text for name, theme in self.themes.items()}
+        uses = Counter(texts.values())
+        return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in texts.items()}
+
+    @cached_property
+    def person_index(self) -> pd.Index:
+        return pd.Index(self.design.persons)
+
+    def can_count(self, name: str) -> bool:
+        return name in self.themes or (name in self.wave.questions and self.wave.questions[name].kind != "text")
+
+    def reach(self, name: str) -> tuple[int, int]:
+        """How many were shown a question, and how many gave any answer, in its base or apart from it."""
+        if (name := self.name(name)) in self.themes:
+            return int(self.wave.shown[self.themes[name].question].to_numpy()[self.rows].sum()), int(
+                self[name].answered.sum()
+            )
+        shown, answered = self.wave.shown[name].to_numpy(), ~self.wave.answers[name].array.isna()
+        return int(shown[self.rows].sum()), int(np.sum(answered[self.rows]))
 
     @property
     def weight_column(self) -> str:
@@ -76,7 +106,8 @@ class Variables:
             answers = self._answers(self.name(name))
             require_choices(answers.question, wanted.one_of, f"wave {self.wave.name!r}, where")
             met &= meets(answers, wanted)[self.rows]
-        return replace(self, design=self.design.take(met), rows=self.rows[met])
+        subgroup = " and ".join(f"“{self.texts[self.name(name)]}” {wanted}" for name, wanted in conditions.items())
+        return replace(self, design=self.design.take(met), rows=self.rows[met], subgroup=subgroup)
 
     def _answers(self, name: str) -> Answers:
         if name in self.themes:
@@ -112,7 +143,9 @@ def _variables(coding: CodedWave, settings: SurveySettings) -> Variables:
     wave, size = coding.wave, len(coding.wave.answers)
     weighed = weigh(wave, settings.weights) if settings.weights else ""
     weighting, reason = (None, weighed) if isinstance(weighed, str) else (weighed, "")
-    design = Design((weighting.weights / weighting.weights.mean()).to_numpy(), True) if weighting else unweighted(size)
+    design = unweighted(size)
+    if weighting and settings.weights and settings.weights.apply:
+        design = Design((weighting.weights / weighting.weights.mean()).to_numpy(), is_weighted=True)
     design = replace(design, persons=None if wave.persons is None else wave.persons.to_numpy())
-    themes = {theme.name: theme for theme in coded_themes(coding)}
+    themes = {theme.name: theme for theme in coded_themes(coding) if theme.name not in wave.released}
     return Variables(wave, settings, coding, themes, design, np.arange(size), weighting, reason)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, find_name
-from ..intake.points import HOW_TO_SCORE, points
+from ..intake.points import HOW_TO_SCORE, is_numeral, points
 from ..question import Kind, Question
 
 NO_ANSWER = -1
@@ -37,6 +37,16 @@ class Variate:
     @property
     def has_numbers(self) -> bool:
         return self.kind == "number" or bool(self.points)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether its answers are bare numbers, be they typed or picked."""
+        return self.kind == "number" or (bool(self.points) and all(map(is_numeral, self.points)))
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether a mean describes it better than shares do, as it does not for 0 and 1."""
+        return self.is_numeric and not 0 < len(self.points) <= 2
 
     @property
     def yes(self) -> str:
@@ -84,6 +94,15 @@ class Variate:
             return {}
         return {f"Bottom {size}": ordered[:size], f"Top {size}": ordered[-size:]}
 
+    def among(self, choices: Sequence[str]) -> "Variate":
+        """The variate with these choices, in this order. Whoever gave none of them is out of its base."""
+        places = [choices.index(choice) if choice in choices else NO_ANSWER for choice in self.choices]
+        if self.has_one_choice:
+            values = np.array([*places, NO_ANSWER])[self.values]
+        else:
+            values = self.values @ (np.array(places)[:, None] == np.arange(len(choices)))
+        return replace(self, values=values, choices=tuple(choices))
+
     def take(self, rows: np.ndarray) -> "Variate":
         return replace(self, values=self.values[rows])
 
@@ -130,22 +149,20 @@ def everyone(size: int, label: str = "All") -> Variate:
     return Variate("", label, "single", np.zeros(size, int), (label,))
 
 
+def consecutive_groups(name: str, sizes: Mapping[str, int]) -> Variate:
+    """Groups of these sizes, one after the other, as the waves are in `joined`."""
+    return Variate(name, name.capitalize(), "single", np.repeat(range(len(sizes)), list(sizes.values())), tuple(sizes))
+
+
 def joined(parts: Sequence[Variate]) -> Variate:
     """One variable over several waves, one wave after the other, with the choices of them all."""
     last = parts[-1]
+    if any(part.kind == "number" for part in parts) and all(part.has_numbers for part in parts):
+        return Variate(last.name, last.text, "number", np.concatenate([part.numbers for part in parts]))
     if len({(part.kind == "number", part.kind == "multiple") for part in parts}) > 1:
         raise InputError(f"{last.name!r} is not of one kind in all waves. Give it a `kind` in study.toml.")
-    if last.kind == "number":
-        return replace(last, values=np.concatenate([part.values for part in parts]))
     fullest = max(reversed(parts), key=lambda part: len(part.choices))
     choices = tuple(dict.fromkeys(choice for part in (fullest, *parts) for choice in part.choices))
-    return replace(fullest, values=np.concatenate([_among(part, choices) for part in parts]), choices=choices)
-
-
-def _among(variate: Variate, choices: tuple[str, ...]) -> np.ndarray:
-    places = [choices.index(choice) for choice in variate.choices]
-    if variate.has_one_choice:
-        return np.array([*places, NO_ANSWER])[variate.values]
-    ticks = np.zeros((len(variate.values), len(choices)), bool)
-    ticks[:, places] = variate.values
-    return ticks
+    scale = {choice: number for part in (*parts, fullest) for choice, number in part.points.items()}
+    values = np.concatenate([part.among(choices).values for part in parts])
+    return replace(fullest, values=values, choices=choices, points=scale if fullest.points else {})

@@ -18,7 +18,7 @@ def points(question: Question) -> dict[str, float]:
     if not question.has_one_choice:
         return {}
     choices = [c for c in question.choices if not (c in question.apart or c == OTHER_ANSWERS or is_aside(c))]
-    if all(map(_is_numeral, choices)):
+    if all(map(is_numeral, choices)):
         return {choice: float(choice) for choice in choices}
     if numbered := point_numbers(choices):
         return {choice: float(number) for choice, number in numbered.items()}
@@ -29,5 +29,5 @@ def points(question: Question) -> dict[str, float]:
     return dict(zip(choices, codes if is_even else map(float, range(1, len(choices) + 1)), strict=True))
 
 
-def _is_numeral(choice: str) -> bool:
+def is_numeral(choice: str) -> bool:
     return choice.removeprefix("-").replace(".", "", 1).isdecimal()

@@ -18,6 +18,14 @@ class Wanted(Settings):
     at_most: float | datetime.date | None = Field(default=None, description="The number or date is at most this.")
     or_blank: bool = Field(default=False, description="No answer meets the condition too.")
 
+    def __str__(self) -> str:
+        """What follows a question's wording in a sentence."""
+        texts = {"is": self.one_of, "contains": self.contains}
+        parts = [f"{verb} “{'” or “'.join(answers)}”" for verb, answers in texts.items() if answers]
+        for words, bound in {"is at least": self.at_least, "is at most": self.at_most}.items():
+            parts += [] if bound is None else [f"{words} {str(bound).removesuffix('.0')}"]
+        return (" and ".join(parts) or "is answered") + (" or is blank" if self.or_blank else "")
+
 
 def _wanted(given: Any) -> Any:
     return given if isinstance(given, dict | Wanted) else {"one_of": given}

@@ -119,6 +119,7 @@ class WeightSettings(Settings):
         default=None, description="The least and the greatest raked weight, such as `[0.3, 3]`. Their mean is 1."
     )
     column: str = Field(default="", description="The column that holds a supplier's weights, in place of `margins`.")
+    apply: bool = Field(default=True, description="If false, the weights are described and exported, but not used.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

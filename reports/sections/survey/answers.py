@@ -1,13 +1,11 @@
 """The study's tables of answers."""
 
-import pandas as pd
+from collections.abc import Sequence
 
 from ....survey.estimates.analysis import Survey
-from ....survey.readers.columns import shared_heading
-from ....survey.settings.estimates import TableSettings
+from ....survey.estimates.shares import Row
 from ...document import (
     COUNT,
-    GENERAL,
     PERCENT,
     Bars,
     Block,
@@ -22,89 +20,97 @@ from ...document import (
     series,
     texts,
 )
-from .columns import leading, quoted, share_columns, wording
+from .answer_tables import AnswerTable, answer_tables, base_columns
+from .batteries import battery_columns, battery_figure, battery_note, battery_sentence, ranking_columns
+from .columns import among, each, leading, once, quoted, share_columns, text_of
+from .quantities import number_blocks
 from .sentences import across_questions, commonest, headline, named_share
 
 _MOST_SIDE_BY_SIDE = 6
 _MOST_BARS = 30
+_UNASKED_FIGURES = 4
+_UNASKED_BAR_CHARTS = 2
 
 
 def answer_blocks(survey: Survey) -> list[Block]:
-    blocks: list[Block] = []
-    shares = survey.shares.set_index("question", drop=False)
-    for position, table in enumerate(survey.tables, 1):
-        rows = shares.loc[[name for name in dict.fromkeys(table.questions) if name in shares.index]].reset_index(
-            drop=True
-        )
-        blocks += _table_blocks(survey, table, rows, f"answers_{position}") if len(rows) else []
+    shares = survey.shares.to_dict("records")
+    tables, yes_figure = answer_tables(survey, shares), _yes_figure(survey, shares)
+    drawn, blocks = _drawn(tables, has_figure=bool(yes_figure)), []
+    for table in tables:
+        blocks += _table_blocks(survey, table)
+        if table.key in drawn:
+            blocks.append(battery_figure(table) if table.is_battery else _bar_figure(table))
     blocks += [headline(survey, survey.headline)] if survey.headline is not None else []
-    return [*blocks, *_yes_figure(survey), *_numbers_table(survey), *_every_share(survey)]
+    return [*blocks, *yes_figure, *number_blocks(survey), *_every_share(survey, shares)]
 
 
-def _table_blocks(survey: Survey, table: TableSettings, rows: pd.DataFrame, key: str) -> list[Block]:
-    questions = [survey.wave.questions[name] for name in rows["question"].unique()]
-    heading = questions[0].text if len(questions) == 1 else shared_heading([question.text for question in questions])
-    # The rows of a matrix go without the heading that they share, which the caption gives.
-    labels = [
-        label if table.title else label.removeprefix(heading).strip(" -") for label in wording(survey, rows["question"])
-    ]
-    alike = len({question.choices for question in questions}) == 1 < len(questions)
-    if alike:
-        first = leading(survey, rows).drop_duplicates("question")
-        names = [labels[row] for row in rows.drop_duplicates("question").index]
-        text = across_questions(first, names, key)
-        columns = _wide(rows, first, names) if len(questions[0].choices) <= _MOST_SIDE_BY_SIDE else _long(rows, labels)
+def _drawn(tables: Sequence[AnswerTable], has_figure: bool) -> set[str]:
+    """The tables that ask for a figure, and unasked the first batteries, or else the first questions."""
+    free = [t for t in tables if t.settings.figure is None and len(t.variates) <= _MOST_BARS and t.is_answered]
+    unasked = [table for table in free if table.is_battery][:_UNASKED_FIGURES]
+    if not (unasked or has_figure):
+        unasked = [t for t in free if len(t.variates) == 1 and 2 < len(t.rows) <= _MOST_BARS][:_UNASKED_BAR_CHARTS]
+    return {table.key for table in (*unasked, *(t for t in tables if t.settings.figure and t.is_answered))}
+
+
+def _table_blocks(survey: Survey, table: AnswerTable) -> list[Block]:
+    note = _base_note(survey, table)
+    if table.is_battery or table.is_ranking:
+        text = battery_sentence(table)
+        columns = ranking_columns(table) if table.is_ranking else battery_columns(table)
+        note += battery_note(table)
+    elif table.is_alike:
+        first = [leading(survey, rows)[0] for rows in table.shares]
+        text = across_questions(survey, first, table.labels, table.key)
+        columns = _wide(table, first) if len(table.shares[0]) <= _MOST_SIDE_BY_SIDE else _long(table)
     else:
-        text = Paragraph()
-        for place, (_, answers) in enumerate(rows.groupby("question", sort=False)):
-            text += commonest(survey, answers, "" if place else key)
-        columns = _long(rows, labels if len(questions) > 1 else [])
-    note = _base_note(survey, rows.drop_duplicates("question"))
-    if any(question.kind == "multiple" for question in questions):
+        sentences = (commonest(survey, rows, "" if place else table.key) for place, rows in enumerate(table.shares))
+        text, columns = sum(sentences, Paragraph()), _long(table)
+        note += battery_note(table) if len(table.variates) == 1 and table.means[0] else Paragraph()
+    if any(variate.kind == "multiple" for variate in table.variates):
         note += prose("People could give several answers.")
-    caption = table.title or heading or f"“{questions[0].text}” and other questions"
-    return [text, Table(key, caption, columns, note, table.number)]
+    return [text, Table(table.key, table.caption, columns, note, table.settings.number)]
 
 
-def _base_columns(rows: pd.DataFrame) -> list[Column]:
-    """The base, and beside it those who are not in it, if any."""
-    apart = {"apart": "Set apart", "skipped": "No answer", "not_shown": "Not shown"}
-    others = [numbers(header, rows[name], COUNT) for name, header in apart.items() if rows[name].any()]
-    return [numbers("Base", rows["base"], COUNT), *others]
-
-
-def _wide(rows: pd.DataFrame, first: pd.DataFrame, labels: list[str]) -> tuple[Column, ...]:
-    return (
-        texts("Question", labels),
-        *(numbers(str(choice), given["count"], COUNT) for choice, given in rows.groupby("answer", sort=False)),
-        *_base_columns(first),
-        *share_columns(first, f"Share “{first['answer'].iloc[0]}”"),
+def _wide(table: AnswerTable, first: Sequence[Row]) -> tuple[Column, ...]:
+    """A table that answers one of the paper's has counts, as the paper's has."""
+    part, shown = ("count", COUNT) if table.settings.number else ("share", PERCENT)
+    choices = (numbers(rows[0]["answer"], each(rows, part), shown) for rows in zip(*table.shares, strict=True))
+    share, interval = share_columns(first, f"Share “{first[0]['answer']}”")
+    lead = (
+        (share, interval)
+        if table.settings.number
+        else (Column(f"95% interval, “{first[0]['answer']}”", interval.cells),)
     )
+    return texts("Question", table.labels), *choices, *base_columns(first), *lead
 
 
-def _long(rows: pd.DataFrame, labels: list[str]) -> tuple[Column, ...]:
+def _long(table: AnswerTable) -> tuple[Column, ...]:
+    rows = table.rows
     return (
-        *([texts("Question", labels)] if labels else []),
-        texts("Answer", rows["answer"]),
-        numbers("Count", rows["count"], COUNT),
-        *_base_columns(rows),
+        *([texts("Question", once(table.row_labels))] if len(table.variates) > 1 else []),
+        texts("Answer", each(rows, "answer")),
+        numbers("Count", each(rows, "count"), COUNT),
+        *base_columns(rows),
         *share_columns(rows),
     )
 
 
-def _base_note(survey: Survey, questions: pd.DataFrame) -> Paragraph:
+def _base_note(survey: Survey, table: AnswerTable) -> Paragraph:
     """The base, and the skip logic behind it."""
-    people = len(survey.wave.answers)
+    people, subgroup = len(table.variables.design), table.variables.subgroup
     note = prose(
-        "Base: those who answered, of {respondents} {people} in wave {wave}.",
-        respondents=COUNT(people),
+        "Base: those who answered, of {respondents} {people} in wave {wave}{subgroup}.",
+        respondents=COUNT(people, f"{table.key}_subgroup" if subgroup else ""),
         people=plural(people, "respondent"),
         wave=survey.wave.name,
+        subgroup=among(subgroup),
     )
-    if apart := [choice for name in questions["question"] for choice in survey.wave.questions[name].apart]:
+    questions = [survey.wave.questions[v.name] for v in table.variates if v.name in survey.wave.questions]
+    if apart := [choice for question in questions for choice in question.apart]:
         note += prose("Set apart from it: {choices}.", choices=series(f"“{choice}”" for choice in dict.fromkeys(apart)))
-    for name, hidden in questions[["question", "not_shown"]].to_numpy():
-        declared = survey.settings.question.get(name)
+    for row, *_ in table.shares:
+        declared = survey.settings.declared.get(row["question"])
         conditions = [
             f"said {' or '.join(f'“{answer}”' for answer in wanted.one_of)} to “{survey.wave.question(gate).text}”"
             for gate, wanted in (declared.shown_if if declared else {}).items()
@@ -113,55 +119,48 @@ def _base_note(survey: Survey, questions: pd.DataFrame) -> Paragraph:
         if conditions:
             note += prose(
                 "{which} was asked of the {shown} who {conditions}.",
-                which=quoted(survey, name) if len(questions) > 1 else "The question",
-                shown=COUNT(people - hidden, f"{name}_shown"),
+                which=quoted(survey, row["question"]) if len(table.variates) > 1 else "The question",
+                shown=COUNT(people - row["not_shown"], f"{row['question']}_shown"),
                 conditions=" and ".join(conditions),
             )
     return note
 
 
-def _yes_figure(survey: Survey) -> list[Block]:
-    rows = leading(survey, survey.shares).dropna(subset="share")
-    rows = rows[rows["answer"].str.casefold() == "yes"]
+def _share_bars(labels: Sequence[str], rows: Sequence[Row], category: str, name: str) -> Bars:
+    intervals = {name: (each(rows, "low"), each(rows, "high"))}
+    return Bars(labels, {name: each(rows, "share")}, category, name, percent(0), intervals)
+
+
+def _bar_figure(table: AnswerTable) -> Figure:
+    answers = each(table.rows, "answer")
+    labels = answers if len(table.variates) == 1 else list(map(": ".join, zip(table.row_labels, answers, strict=True)))
+    note = prose("Base: those who answered. Lines are 95% Wilson intervals.")
+    bars = _share_bars(labels, table.rows, "Answer", "Share")
+    return Figure(f"{table.key}_figure", table.caption, "Bars of the share who gave each answer.", (bars,), note)
+
+
+def _yes_figure(survey: Survey, shares: Sequence[Row]) -> list[Block]:
+    rows = [row for row in shares if row["answer"].casefold() == "yes" and row["base"] and not row["subgroup"]]
     if not 2 <= len(rows) <= _MOST_BARS:
         return []
-    name, (shares, lows, highs) = "Share saying yes", (rows[column].tolist() for column in ("share", "low", "high"))
-    bars = Bars(wording(survey, rows["question"]), {name: shares}, "Question", name, percent(0), {name: (lows, highs)})
-    alt = f"Bars of the share saying yes to each question, from {PERCENT(min(shares))} to {PERCENT(max(shares))}."
+    bars = _share_bars([text_of(survey, row["question"]) for row in rows], rows, "Question", "Share saying yes")
+    least, most = (PERCENT(end(each(rows, "share"))) for end in (min, max))
+    alt = f"Bars of the share saying yes to each question, from {least} to {most}."
     note = prose("Base: those who answered each question. Lines are 95% Wilson intervals.")
     return [Figure("yes_shares", "The share who said yes to each question", alt, (bars,), note)]
 
 
-def _numbers_table(survey: Survey) -> list[Block]:
-    if (rows := survey.numbers).empty:
+def _every_share(survey: Survey, rows: Sequence[Row]) -> list[Block]:
+    if not rows:
         return []
-    headers = {"mean": "Mean", "sd": "SD", "min": "Least", "median": "Median", "max": "Greatest"}
+    named = list(map(named_share, rows))
     columns = (
-        texts("Question", wording(survey, rows["question"])),
-        numbers("Base", rows["base"], COUNT),
-        *(numbers(header, rows[name], GENERAL) for name, header in headers.items()),
+        texts("Question", (row["question"] + among(row["subgroup"]) for row in rows)),
+        texts("Answer", each(rows, "answer")),
+        numbers("No answer", each(rows, "skipped"), COUNT),
+        numbers("Not shown", each(rows, "not_shown"), COUNT),
+        *(Column(part.capitalize(), tuple(each(named, part))) for part in named[0]),
+        *([numbers("Unweighted share", each(rows, "unweighted_share"), PERCENT)] if survey.is_weighted else []),
     )
-    return [Table("numeric_answers", "Numeric answers", columns, prose("Base: those who answered."))]
-
-
-def _every_share(survey: Survey) -> list[Block]:
-    if (rows := survey.shares).empty:
-        return []
-    named = [named_share(row) for row in rows.to_dict("records")]
-    columns = (
-        texts("Question", rows["question"]),
-        texts("Answer", rows["answer"]),
-        numbers("No answer", rows["skipped"], COUNT),
-        numbers("Not shown", rows["not_shown"], COUNT),
-        *(Column(part.capitalize(), tuple(share[part] for share in named)) for part in named[0]),
-        *(share_columns(rows, "Weighted share", "weighted_") if survey.raking else ()),
-    )
-    return [
-        Table(
-            "every_share",
-            "Every answer's share",
-            columns,
-            prose("Base: those who answered. Low and high bound the 95% Wilson interval."),
-            workbook_only=True,
-        )
-    ]
+    note = prose("Base: those who answered. Low and high bound the 95% Wilson interval.")
+    return [Table("every_share", "Every answer's share", columns, note, workbook_only=True)]

@@ -1,37 +1,77 @@
-"""What the survey's tables share: how questions are worded in a column, and which answers earn a row."""
+"""What the survey's tables share: how questions and bases are worded, and which answers earn a row."""
+
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from ....survey.estimates.analysis import Survey
-from ....survey.question import Question
-from ...document import PERCENT, Column, Paragraph, numbers, prose, ranges, series
+from ....survey.estimates.inference import Significance
+from ....survey.estimates.shares import Row
+from ...document import P_VALUE, PERCENT, Column, Format, Paragraph, decimals, numbers, prose, ranges, series
+
+MEAN, CHANGE = decimals(2), decimals(2, signed=True)
+HOLM = "Holm's p corrects for all the tests of its kind."
+
+
+def text_of(survey: Survey, name: str) -> str:
+    return survey.variables.texts.get(name, name)
 
 
 def quoted(survey: Survey, name: str) -> str:
-    return f"“{survey.wave.questions[name].text}”"
+    return f"“{text_of(survey, name)}”"
 
 
-def wording(survey: Survey, names: pd.Series) -> list[str]:
-    """Each question's text, left blank where it repeats the row above."""
-    texts = {name: question.text for wave in survey.waves for name, question in wave.questions.items()}
-    return [texts[name] if new else "" for name, new in zip(names, names != names.shift(), strict=True)]
+def once(labels: Iterable[str]) -> list[str]:
+    """The labels, left blank where they repeat the row above."""
+    labels = list(labels)
+    return [label if label != above else "" for label, above in zip(labels, ["", *labels], strict=False)]
 
 
-def share_columns(rows: pd.DataFrame, header: str = "Share", prefix: str = "") -> tuple[Column, Column]:
-    return (
-        numbers(header, rows[f"{prefix}share"], PERCENT),
-        ranges("95% interval", rows[f"{prefix}low"], rows[f"{prefix}high"], PERCENT),
-    )
+def wording(survey: Survey, names: Iterable[str]) -> list[str]:
+    return once(text_of(survey, name) for name in names)
 
 
-def is_yes_or_no(question: Question) -> bool:
-    return len(question.choices) <= 3 and {"yes", "no"} <= set(map(str.casefold, question.choices))
+def among(subgroup: str) -> str:
+    """What follows a caption or a base that is about a subgroup."""
+    return f", where {subgroup}" if subgroup else ""
 
 
-def leading(survey: Survey, rows: pd.DataFrame) -> pd.DataFrame:
+def each(rows: Sequence[Row], part: str) -> list:
+    return [row[part] for row in rows]
+
+
+def interval(rows: pd.DataFrame, shown: Format) -> Column:
+    return ranges("95% interval", rows["low"], rows["high"], shown)
+
+
+def share_columns(rows: Sequence[Row], header: str = "Share") -> tuple[Column, Column]:
+    shares, lows, highs = (each(rows, part) for part in ("share", "low", "high"))
+    return numbers(header, shares, PERCENT), ranges("95% interval", lows, highs, PERCENT)
+
+
+def p_columns(tests: pd.DataFrame) -> tuple[Column, Column]:
+    return numbers("p", tests["p"], P_VALUE), numbers("Holm's p", tests["p_holm"], P_VALUE)
+
+
+def p_clause(p: float, key: str) -> Paragraph:
+    return prose("p {p}" if p < 0.001 else "p = {p}", p=P_VALUE(p, f"{key}_p"))
+
+
+def degrees(df: float, df_error: float) -> str:
+    return ", ".join(f"{round(value, 1):g}" for value in (df, df_error) if value == value)
+
+
+def stated(test: Significance, key: str) -> Paragraph:
+    """A test as a paper states it: its name, degrees of freedom, statistic and p."""
+    df = degrees(test.df, test.df_error)
+    name = test.test + (f"({df})" if df else "")
+    statistic = MEAN(test.statistic, f"{key}_statistic")
+    return prose("{name} = {statistic}, {p}", name=name, statistic=statistic, p=p_clause(test.p, key))
+
+
+def leading(survey: Survey, rows: Iterable[Row]) -> list[Row]:
     """The rows worth a page: all, except that Yes speaks for a yes-or-no question."""
-    binary = {name for name, question in survey.wave.questions.items() if is_yes_or_no(question)}
-    return rows[~rows["question"].isin(binary) | (rows["answer"].str.casefold() == "yes")]
+    return [row for row in rows if survey.variables[row["question"]].yes in ("", row["answer"])]
 
 
 def generated_waves(survey: Survey) -> Paragraph:

@@ -1,148 +1,128 @@
-"""Regressions, weights, and the size of the next wave."""
+"""Regressions."""
+
+from collections.abc import Sequence
+
+import pandas as pd
 
 from ....survey.estimates.analysis import Survey
+from ....survey.estimates.inference import LEVEL
+from ....survey.estimates.model_matrix import INTERCEPT
 from ....survey.estimates.regression import Regression
 from ...document import (
     COUNT,
     P_VALUE,
-    PERCENT,
     Block,
+    Dots,
+    Figure,
     Paragraph,
     Reference,
     Table,
     decimals,
     numbers,
-    percent,
     prose,
-    ranges,
     series,
     texts,
 )
-from .columns import leading, quoted, share_columns, wording
-from .comparisons import LEVEL
+from .columns import MEAN, among, interval, quoted, text_of
 
-_RATIO = decimals(2)
+_COEFFICIENT = decimals(3)
 _EVENTS_PER_TERM = 10
+_MOST_FIGURES, _MOST_TERMS_DRAWN = 6, 30
+_ERRORS = {
+    "HC3": "Robust (HC3) standard errors",
+    "classical": "Classical standard errors",
+    "Wald": "Wald intervals",
+    "design-based": "Design-based standard errors",
+}
 
 
 def regression_blocks(survey: Survey) -> list[Block]:
-    return [
-        block for n, fit in enumerate(survey.regressions, 1) for block in _regression(survey, fit, f"regression_{n}")
-    ]
+    blocks: list[Block] = []
+    for position, fit in enumerate(survey.regressions, 1):
+        key = f"regression_{position}"
+        blocks.append(regression_sentence(survey, fit, key))
+        blocks += [] if fit.problem else [_table(survey, fit, key)]
+        if position <= _MOST_FIGURES and not fit.problem and 1 < len(_slopes(fit)) <= _MOST_TERMS_DRAWN:
+            blocks.append(_figure(survey, fit, key))
+    return blocks
 
 
-def _regression(survey: Survey, fit: Regression, key: str) -> list[Block]:
-    outcome = f"“{fit.answer}” to {quoted(survey, fit.outcome)}"
+def _slopes(fit: Regression) -> pd.DataFrame:
+    return fit.terms[fit.terms["term"] != INTERCEPT]
+
+
+def _outcome(survey: Survey, fit: Regression) -> str:
+    return (f"“{fit.answer}” to " if fit.answer else "") + quoted(survey, fit.outcome) + among(fit.subgroup)
+
+
+def _label(survey: Survey, parts: Sequence[tuple[str, str, str]]) -> str:
+    """An interaction goes without the references, which its main effects give."""
+    named = [text_of(survey, name) + (f": {level}" if level else "") for name, level, _ in parts]
+    against = f", against {parts[0][2]}" if len(parts) == 1 and parts[0][1] else ""
+    return " × ".join(named) + against if parts else "Intercept"
+
+
+def regression_sentence(survey: Survey, fit: Regression, key: str) -> Paragraph:
+    about = {"model": fit.model, "outcome": _outcome(survey, fit)}
     if fit.problem:
-        return [
-            prose(
-                "The logistic regression of {outcome} cannot be fitted: {problem}.",
-                outcome=outcome,
-                problem=fit.problem,
-            )
-        ]
-    terms = fit.terms
-    levels = [
-        f"{level}, against {base}" if level else "each unit more"
-        for level, base in terms[["level", "reference"]].to_numpy()
-    ]
+        return prose("The {model} regression of {outcome} cannot be fitted: {problem}.", problem=fit.problem, **about)
+    slopes = _slopes(fit)
+    interacting = {name for parts in slopes["parts"] if len(parts) > 1 for name, _, _ in parts}
     clear = [
-        f"{'higher' if ratio > 1 else 'lower'} with {survey.wave.questions[name].text} ({level})"
-        for name, level, ratio, p in zip(terms["predictor"], levels, terms["odds_ratio"], terms["p"], strict=True)
-        if p < LEVEL
+        f"{'positive' if estimate > 0 else 'negative'} for “{_label(survey, parts)}”"
+        for parts, estimate, p in slopes[["parts", "estimate", "p"]].to_numpy()
+        if p < LEVEL and (len(parts) > 1 or parts[0][0] not in interacting)
     ]
+    nothing = "no other coefficient" if interacting else "no coefficient"
     text = prose(
-        "In a logistic regression of {outcome} ({table}), {result}.",
-        outcome=outcome,
+        "In the {model} regression of {outcome} ({table}), {result}.",
         table=Reference(key),
-        result=f"the odds are {series(clear)}" if clear else "every odds ratio's interval includes one",
+        result=f"the coefficient is {series(clear)}" if clear else f"{nothing} differs from zero at the 5% level",
+        **about,
     )
-    if min(fit.events, fit.base - fit.events) < _EVENTS_PER_TERM * len(terms):
+    if interacting:
+        text += prose(
+            "The coefficient of a predictor in an interaction holds where its partner is zero or at its reference."
+        )
+    if fit.model == "logistic" and min(fit.events, fit.base - fit.events) < _EVENTS_PER_TERM * len(slopes):
         text += prose("The rarer outcome has fewer than ten cases for each term, so the estimates are rough.")
+    return text
+
+
+def _table(survey: Survey, fit: Regression, key: str) -> Table:
+    terms, is_linear = fit.terms, fit.model == "linear"
     columns = (
-        texts("Predictor", wording(survey, terms["predictor"])),
-        texts("Comparison", levels),
-        numbers("Odds ratio", terms["odds_ratio"], _RATIO),
-        ranges("95% interval", terms["low"], terms["high"], _RATIO),
+        texts("Term", (_label(survey, parts) for parts in terms["parts"])),
+        numbers("Estimate" if is_linear else "Log odds", terms["estimate"], _COEFFICIENT),
+        numbers("SE", terms["se"], _COEFFICIENT),
+        *([] if is_linear else [numbers("Odds ratio", terms["odds_ratio"], MEAN)]),
+        interval(terms, _COEFFICIENT if is_linear else MEAN),
         numbers("p", terms["p"], P_VALUE),
     )
+    about = {
+        "linear": "R² = {r_squared}",
+        "logistic": "{events} of them have the outcome",
+        "ordinal": "Odds are those of a higher answer, taken to be proportional",
+    }
     note = prose(
-        "Base: the {base} who answered every question, {events} of them with the outcome. Wald intervals; "
-        "p is not corrected.",
+        "Base: the {base} who answered every question. " + about[fit.model] + ". {errors}; p is not corrected. "
+        "A number's coefficient is for each unit more.",
         base=COUNT(fit.base, f"{key}_base"),
         events=COUNT(fit.events, f"{key}_events"),
+        r_squared=_COEFFICIENT(fit.r_squared, f"{key}_r_squared"),
+        errors=_ERRORS[fit.errors],
     )
-    return [text, Table(key, f"Odds of {outcome}", columns, note)]
+    return Table(key, f"{fit.model.capitalize()} regression of {_outcome(survey, fit)}", columns, note)
 
 
-def weighting_blocks(survey: Survey) -> list[Block]:
-    if (raking := survey.raking) is None:
-        reason = survey.unweighted_because
-        return [prose("This wave cannot be weighted: {reason}.", reason=reason)] if reason else []
-    margins, rows = raking.margins, leading(survey, survey.shares)
-    text = prose(
-        "Raking to the margins of {table} gives weights from {least_weight} to {greatest_weight}. The design effect is "
-        "{design_effect}, so the wave is worth a simple random sample of {effective_size}.",
-        table=Reference("margins"),
-        least_weight=_RATIO(raking.weights.min()),
-        greatest_weight=_RATIO(raking.weights.max()),
-        design_effect=_RATIO(raking.design_effect),
-        effective_size=COUNT(len(raking.weights) / raking.design_effect),
+def _figure(survey: Survey, fit: Regression, key: str) -> Figure:
+    slopes, is_linear = _slopes(fit), fit.model == "linear"
+    name, values = ("Coefficient", slopes["estimate"]) if is_linear else ("Odds ratio", slopes["odds_ratio"])
+    labels = [_label(survey, parts) for parts in slopes["parts"]]
+    ends = slopes["low"].tolist(), slopes["high"].tolist()
+    dots = Dots(
+        labels, values.tolist(), *ends, "Term", name, MEAN, no_effect=0 if is_linear else 1, log_x=not is_linear
     )
-    margin_columns = (
-        texts("Question", wording(survey, margins["question"])),
-        texts("Answer", margins["answer"]),
-        numbers("Count", margins["count"], COUNT),
-        numbers("Sample", margins["share"], PERCENT),
-        numbers("Target", margins["target"], PERCENT),
-    )
-    margins_note = prose("Base: those who gave an answer that has a target. The targets are the study's settings.")
-    blocks: list[Block] = [
-        text + _weighted_headline(survey),
-        Table("margins", "The sample beside its target margins", margin_columns, margins_note),
-    ]
-    if rows.empty:
-        return blocks
-    columns = (
-        texts("Question", wording(survey, rows["question"])),
-        texts("Answer", rows["answer"]),
-        numbers("Base", rows["base"], COUNT),
-        numbers("Unweighted", rows["share"], PERCENT),
-        *share_columns(rows, "Weighted", "weighted_"),
-    )
-    note = prose("Base: those who answered. Intervals are Wilson's, at Kish's effective size of each base.")
-    return [*blocks, Table("weighted", "Weighted shares", columns, note)]
-
-
-def _weighted_headline(survey: Survey) -> Paragraph:
-    if (share := survey.headline) is None or not share["base"]:
-        return Paragraph()
-    return prose(
-        "Weighted, the share for “{question}” is {weighted_share} ({weighted_low} to {weighted_high}; {table}).",
-        question=survey.wave.questions[share["question"]].text,
-        **{name: PERCENT(share[name]) for name in ("weighted_share", "weighted_low", "weighted_high")},
-        table=Reference("weighted"),
-    )
-
-
-def sample_size_blocks(survey: Survey) -> list[Block]:
-    if survey.sample_sizes.empty:
-        return []
-    goal, size = survey.settings.next_wave, survey.sample_sizes.iloc[0]
-    kept = len(survey.wave.answers) / survey.wave.flow["remaining"].iloc[0]
-    points = decimals(0 if round(100 * goal.margin, 6) % 1 == round(100 * goal.change, 6) % 1 == 0 else 1)
-    return [
-        prose(
-            "To estimate {what} within {margin} points, a wave needs {size_for_margin} respondents. To detect a "
-            "change of {change} points with {power} power, each of two waves needs {size_for_change}.{weights} "
-            "In this wave {kept} of the downloaded rows were kept.",
-            what="any share" if size["question"] == "any" else f"the share for {quoted(survey, size['question'])}",
-            margin=points(100 * goal.margin),
-            change=points(100 * goal.change),
-            power=percent(0)(goal.power),
-            size_for_margin=COUNT(size["for_margin"]),
-            size_for_change=COUNT(size["for_change"]),
-            weights=" Both allow for the design effect." if survey.raking else "",
-            kept=percent(0)(kept),
-        )
-    ]
+    note = prose("Base: as in {table}. Lines are 95% intervals.", table=Reference(key))
+    alt = f"The {name.lower()} of each of {len(labels)} terms, with its interval."
+    return Figure(f"{key}_figure", f"{name}s for {_outcome(survey, fit)}", alt, (dots,), note)

@@ -21,7 +21,7 @@ from ...document import (
     series,
     texts,
 )
-from .columns import generated_waves
+from .columns import generated_waves, quoted
 
 
 def sample_blocks(survey: Survey) -> list[Block]:
@@ -103,6 +103,13 @@ def _gaps(wave: Wave) -> Paragraph:
     )
     if wave.unchecked:
         text += prose("Nobody could be checked against the rules on {names}.", names=series(wave.unchecked))
+    for name, count in wave.invalid.items():
+        text += prose(
+            "In {name}, {count} {answers} outside the valid range, and left out.",
+            name=name,
+            count=COUNT(count, f"{name}_invalid"),
+            answers=plural(count, "answer was", "answers were"),
+        )
     return text
 
 
@@ -142,12 +149,17 @@ def _logs(survey: Survey) -> list[Block]:
 
 
 def limits(survey: Survey) -> Paragraph:
+    arms = [quoted(survey, name) for name in survey.wave.assigned]
     text = prose(
         "The answers are self-reported. The intervals and tests treat the respondents as a random sample, so they "
-        "cover chance and not who chose to take part; a comparison between groups shows association, not cause."
+        "cover chance and not who chose to take part; a comparison between groups{others} shows association, "
+        "not cause.",
+        others=f" other than the arms of {series(arms)}" if arms else "",
     )
-    if survey.raking:
-        text += prose("Weighting corrects only for the margins that it uses, and the tests are unweighted.")
-    if len(survey.waves) > 1 and not survey.settings.exclude.earlier_waves:
+    if survey.is_weighted:
+        text += prose("Weighting corrects only for what the weights were made from, and the tests take them as given.")
+    if len(survey.waves) > 1 and survey.settings.panel:
+        text += prose("A change is that of the people who came back, who may differ from those who did not.")
+    elif len(survey.waves) > 1 and not survey.settings.exclude.earlier_waves:
         text += prose("People could take several waves, which the comparison between waves does not allow for.")
     return text

@@ -1,26 +1,16 @@
-"""What the answers come to, in words."""
+"""What the answers and tests come to, in words."""
 
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Sequence
 
 import pandas as pd
 
 from ....survey.estimates.analysis import Survey
+from ....survey.estimates.inference import LEVEL
+from ....survey.estimates.shares import Row
 from ...document import COUNT, PERCENT, Number, Paragraph, Reference, clauses, plural, prose, series
-from .columns import is_yes_or_no, leading, quoted
+from .columns import among, leading, quoted
 
 _MOST_NAMED = 4
-
-
-def findings(survey: Survey) -> tuple[Paragraph, ...]:
-    if survey.headline is not None:
-        return (headline(survey, survey.headline),)
-    people = len(survey.wave.answers)
-    opening = "The survey has" if len(survey.waves) == 1 else "The survey's latest wave has"
-    text = prose(opening + " {respondents} {people}.", respondents=COUNT(people), people=plural(people, "respondent"))
-    for _, answers in islice(survey.shares.groupby("question", sort=False), 1 if people else 0):
-        text += commonest(survey, answers)
-    return (text,)
 
 
 def headline(survey: Survey, share: pd.Series) -> Paragraph:
@@ -29,21 +19,28 @@ def headline(survey: Survey, share: pd.Series) -> Paragraph:
     if not share["base"]:
         return prose("Nobody answered {question}.", question=question)
     return prose(
-        "In the survey, {headline_count} of {headline_base} respondents {meaning}: {headline_share}, with a 95% "
-        "interval of {headline_low} to {headline_high}.",
+        "In the survey, {headline_count} of {headline_base} respondents {meaning}: {headline_share}{weighted}, with a "
+        "95% interval of {headline_low} to {headline_high}.",
         **{f"headline_{name}": COUNT(share[name]) for name in ("count", "base")},
         **{f"headline_{name}": PERCENT(share[name]) for name in ("share", "low", "high")},
         meaning=meaning or f"answered “{share['answer']}” to {question}",
+        weighted=_weighted(survey),
     )
 
 
-def commonest(survey: Survey, answers: pd.DataFrame, table: str = "") -> Paragraph:
+def _weighted(survey: Survey) -> str:
+    """Beside a count and its base, a weighted share would look like a slip."""
+    return " weighted" if survey.is_weighted else ""
+
+
+def commonest(survey: Survey, answers: Sequence[Row], table: str = "") -> Paragraph:
     """One sentence on a question: how many said yes, or else what most said."""
-    name = answers["question"].iloc[0]
-    top = leading(survey, answers).nlargest(1, "count", keep="all")
-    if not answers["base"].any():
+    name, rows = answers[0]["question"], leading(survey, answers)
+    most = max(row["share"] for row in rows)
+    top = [row for row in rows if not row["share"] < most]
+    if not answers[0]["base"]:
         template = "Nobody answered {question}"
-    elif is_yes_or_no(survey.wave.questions[name]):
+    elif survey.variables[name].yes:
         template = "To {question}, {count} of {base} said yes ({share}{table})"
     elif len(top) > _MOST_NAMED:
         template = "No answer to {question} came from more than {count} of {base} ({share}{table})"
@@ -53,39 +50,71 @@ def commonest(survey: Survey, answers: pd.DataFrame, table: str = "") -> Paragra
         template = "The commonest answer to {question} was {answers}, from {count} of {base} ({share}{table})"
     return prose(
         template + ".",
-        question=quoted(survey, name),
-        answers=series(f"“{answer}”" for answer in top["answer"]),
-        table=prose("; {table}", table=Reference(table)) if table else "",
-        **named_share(top.to_dict("records")[0]),
+        question=quoted(survey, name) + among(answers[0]["subgroup"]),
+        answers=series(f"“{row['answer']}”" for row in top),
+        table=prose("{how}; {table}" if table else "{how}", how=_weighted(survey), table=Reference(table)),
+        **named_share(top[0]),
     )
 
 
-def across_questions(shares: pd.DataFrame, labels: list[str], table: str) -> Paragraph:
+def across_questions(survey: Survey, shares: Sequence[Row], labels: list[str], table: str) -> Paragraph:
     """One answer's share in several questions: in each if they are few, and otherwise at the extremes."""
-    rows = shares.assign(label=labels).dropna(subset="share").sort_values("share", ascending=False, kind="stable")
-    if rows.empty:
+    rows = sorted(
+        (row | {"label": label} for row, label in zip(shares, labels, strict=True) if row["base"]),
+        key=lambda row: -row["share"],
+    )
+    if not rows:
         return prose("Nobody answered the questions of {table}.", table=Reference(table))
-    each = [
-        prose("{count} of {base} ({share}) for “{label}”", label=row["label"], **named_share(row))
-        for row in (rows if len(rows) <= _MOST_NAMED else rows.iloc[[0, -1]]).to_dict("records")
+    named = [
+        prose(
+            "{count} of {base} ({share}{how}) for “{label}”", label=r["label"], how=_weighted(survey), **named_share(r)
+        )
+        for r in (rows if len(rows) <= _MOST_NAMED else [rows[0], rows[-1]])
     ]
     return prose(
         "The answer “{answer}” came from {all} ({table})."
-        if len(each) == len(rows)
+        if len(named) == len(rows)
         else "The answer “{answer}” ranged from {most} to {least} ({table}).",
-        answer=rows["answer"].iloc[0],
-        all=clauses(each),
-        most=each[0],
-        least=each[-1],
+        answer=rows[0]["answer"],
+        all=clauses(named),
+        most=named[0],
+        least=named[-1],
         table=Reference(table),
     )
 
 
-def named_share(row: Mapping) -> dict[str, Number]:
+def named_share(row: Row) -> dict[str, Number]:
     """A row of shares under the names by which an analyst quotes them, such as `own_aware_yes_share`."""
-    stem = f"{row['question']}_{row['answer']}"
+    question = f"{row['question']} where {row['subgroup']}" if row["subgroup"] else row["question"]
+    stem = f"{question}_{row['answer']}"
     return {
         "count": COUNT(row["count"], f"{stem}_count"),
-        "base": COUNT(row["base"], f"{row['question']}_base"),
+        "base": COUNT(row["base"], f"{question}_base"),
         **{part: PERCENT(row[part], f"{stem}_{part}") for part in ("share", "low", "high")},
     }
+
+
+def verdict(tests: pd.DataFrame, names: Sequence[str], key: str, subject: str) -> Paragraph:
+    """What a family of tests found, once corrected for their number."""
+    run = int(tests["p_holm"].count())
+    found = [name for name, p in zip(names, tests["p_holm"], strict=True) if p < LEVEL]
+    opening = prose("{table} compares {subject}.", table=Reference(key), subject=subject)
+    if not run:
+        return opening + prose("The answers leave nothing to test.")
+    if not found:
+        return opening + prose(
+            "No difference is significant at the 5% level ({tests} {noun}), which does not show that there is none.",
+            tests=COUNT(run, f"{key}_tests"),
+            noun=plural(run, "test"),
+        )
+    if len(found) == run:
+        subject = "The difference is" if run == 1 else "All {tests} differences are"
+    else:
+        subject = "{significant} of {tests} differences " + plural(len(found), "is", "are")
+    return opening + prose(
+        subject + " significant at the 5% level{corrected}{which}.",
+        significant=COUNT(len(found), f"{key}_significant"),
+        tests=COUNT(run, f"{key}_tests"),
+        corrected=" after correction" if run > 1 else "",
+        which=f": {series(found)}" if len(found) <= _MOST_NAMED + 1 and len(found) < run else "",
+    )

@@ -1,0 +1,106 @@
+"""Each of the study's tables with its estimates, before it takes a form."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ....survey.estimates.analysis import Survey
+from ....survey.estimates.shares import Row
+from ....survey.estimates.variables import Variables
+from ....survey.estimates.variates import Variate
+from ....survey.readers.columns import shared_heading
+from ....survey.settings.estimates import TableSettings
+from ...document import COUNT, Column, numbers
+from .columns import among, each
+
+_MOST_POINTS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerTable:
+    """`shares`, `nets` and `means` have the rows of each of the `variates`."""
+
+    key: str
+    settings: TableSettings
+    variables: Variables
+    variates: Sequence[Variate]
+    shares: Sequence[Sequence[Row]]
+    nets: Sequence[Sequence[Row]]
+    means: Sequence[Sequence[Row]]
+
+    @cached_property
+    def _heading(self) -> str:
+        return self.variates[0].text if len(self.variates) == 1 else shared_heading([v.text for v in self.variates])
+
+    @property
+    def caption(self) -> str:
+        first, last = self.variates[0].text, self.variates[-1].text
+        unnamed = f"“{first}” and “{last}”" if len(self.variates) == 2 else f"Questions “{first}” to “{last}”"
+        return (self.settings.title or self._heading or unnamed) + among(self.variables.subgroup)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The rows of a matrix go without the heading that they share, which the caption gives."""
+        wordings = [variate.text for variate in self.variates]
+        return wordings if self.settings.title else [t.removeprefix(self._heading).strip(" -") or t for t in wordings]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row for rows in self.shares for row in rows]
+
+    @property
+    def row_labels(self) -> list[str]:
+        return [label for label, rows in zip(self.labels, self.shares, strict=True) for _ in rows]
+
+    @property
+    def is_answered(self) -> bool:
+        return any(each(self.rows, "base"))
+
+    @property
+    def is_alike(self) -> bool:
+        return len({variate.choices for variate in self.variates}) == 1 < len(self.variates)
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """The scale that all its questions lie on, from low to high. Empty if there is none."""
+        scales = [variate.points for variate in self.variates]
+        fullest = max(scales, key=len)
+        is_shared = all(scale and scale.items() <= fullest.items() for scale in scales)
+        return dict(sorted(fullest.items(), key=lambda point: point[1])) if is_shared else {}
+
+    @property
+    def is_ranking(self) -> bool:
+        return len(self.variates) > 1 and all(variate.kind == "rank" and variate.points for variate in self.variates)
+
+    @property
+    def is_battery(self) -> bool:
+        return len(self.variates) > 1 and 2 < len(self.points) < _MOST_POINTS and not self.is_ranking
+
+
+def answer_tables(survey: Survey, shares: Iterable[Row]) -> list[AnswerTable]:
+    """The tables that have a question with choices. Numbers share a table of their own."""
+    found = [_by_question(rows) for rows in (shares, survey.nets.to_dict("records"), survey.numbers.to_dict("records"))]
+    tables = []
+    for position, settings in enumerate(survey.tables, 1):
+        variables = survey.variables.where(settings.where)
+        if keys := [key for name in settings.questions if (key := (variables.subgroup, name)) in found[0]]:
+            rows = ([kind.get(key, []) for key in keys] for kind in found)
+            tables.append(
+                AnswerTable(f"answers_{position}", settings, variables, [variables[n] for _, n in keys], *rows)
+            )
+    return tables
+
+
+def _by_question(rows: Iterable[Mapping]) -> dict[tuple[str, str], list]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row["subgroup"], row["question"]].append(row)
+    return grouped
+
+
+def base_columns(rows: Sequence[Row]) -> list[Column]:
+    """The base, and beside it those who are not in it, if any."""
+    apart = {"apart": "Set apart", "skipped": "No answer", "not_shown": "Not shown"}
+    others = [numbers(header, each(rows, name), COUNT) for name, header in apart.items() if any(each(rows, name))]
+    return [numbers("Base", each(rows, "base"), COUNT), *others]

@@ -1,0 +1,112 @@
+"""Questions on one scale, and rankings: a row for each, with its percents, its mean and its nets."""
+
+from ...document import (
+    COUNT,
+    PERCENT,
+    Column,
+    Figure,
+    Paragraph,
+    Reference,
+    Stacks,
+    numbers,
+    percent,
+    prose,
+    ranges,
+    series,
+    texts,
+)
+from .answer_tables import AnswerTable
+from .columns import MEAN, each
+
+_MOST_WITH_DECIMALS = 6
+
+
+def _shares(table: AnswerTable) -> dict[str, list[float]]:
+    """Each answer's share in each question: the points from low to high, and then the answers off the scale."""
+    given = [{row["answer"]: row["share"] for row in rows} for rows in table.shares]
+    answers = dict.fromkeys([*table.points, *(row["answer"] for row in table.rows if row["count"])])
+    return {answer: [shares.get(answer, 0.0) for shares in given] for answer in answers}
+
+
+def _net_answers(table: AnswerTable) -> dict[str, tuple[str, ...]]:
+    return max(table.variates, key=lambda variate: len(variate.points)).nets()
+
+
+def battery_columns(table: AnswerTable) -> tuple[Column, ...]:
+    shares = _shares(table)
+    shown = PERCENT if len(shares) <= _MOST_WITH_DECIMALS else percent(0)
+    nets = {net: map(sum, zip(*map(shares.get, answers), strict=True)) for net, answers in _net_answers(table).items()}
+    return (
+        texts("Question", table.labels),
+        *(numbers(header, values, shown) for header, values in (shares | nets).items()),
+        numbers("Mean", (rows[0]["mean"] for rows in table.means), MEAN),
+        numbers("Base", (rows[0]["base"] for rows in table.shares), COUNT),
+    )
+
+
+def ranking_columns(table: AnswerTable) -> tuple[Column, ...]:
+    firsts = [
+        next((r["share"] for r in rows if v.points.get(r["answer"]) == 1), 0)
+        for v, rows in zip(table.variates, table.shares, strict=True)
+    ]
+    items = (
+        means | {"label": label, "first": first}
+        for label, (means,), first in zip(table.labels, table.means, firsts, strict=True)
+    )
+    rows = sorted(items, key=lambda row: (not row["base"], row["mean"]))
+    return (
+        texts("Item", each(rows, "label")),
+        numbers("Mean rank", each(rows, "mean"), MEAN),
+        ranges("95% interval", each(rows, "low"), each(rows, "high"), MEAN),
+        numbers("Ranked first", each(rows, "first"), PERCENT),
+        numbers("Base", each(rows, "base"), COUNT),
+    )
+
+
+def battery_note(table: AnswerTable) -> Paragraph:
+    """How the answers were counted in the mean and the nets. A single question's note gives those figures too."""
+    if table.is_ranking:
+        return prose("Rank 1 is the first place.")
+    if len(points := list(table.points.items())) < 3:
+        return Paragraph()
+    note = Paragraph()
+    if len(table.variates) == 1:
+        name = table.variates[0].name
+        nets = (
+            prose("{net}: {share}.", net=r["net"], share=PERCENT(r["share"], f"{name}_{r['net']}"))
+            for r in table.nets[0]
+        )
+        note = sum(nets, prose("Mean: {mean}.", mean=MEAN(table.means[0][0]["mean"], f"{name}_mean")))
+    if not table.variates[0].is_numeric:
+        ends = (f"{number:g} for “{answer}”" for answer, number in (points[0], points[-1]))
+        note += prose("The mean counts from {ends}.", ends=" to ".join(ends))
+    if aside := [f"“{answer}”" for answer in _shares(table) if answer not in table.points]:
+        note += prose("The mean leaves out {answers}.", answers=series(aside))
+    if nets := _net_answers(table):
+        said = (f"{net} is {series((f'“{answer}”' for answer in answers), 'or')}" for net, answers in nets.items())
+        note += prose("{nets}.", nets="; ".join(said))
+    return note
+
+
+def battery_sentence(table: AnswerTable) -> Paragraph:
+    means = sorted((row["mean"], label) for label, (row,) in zip(table.labels, table.means, strict=True) if row["base"])
+    if not means:
+        return prose("Nobody answered the questions of {table}.", table=Reference(table.key))
+    return prose(
+        "The {kind} ran from {least} for “{lowest}” to {most} for “{highest}” ({table}).",
+        kind="mean rank" if table.is_ranking else "mean",
+        least=MEAN(means[0][0], f"{table.key}_least_mean"),
+        lowest=means[0][1],
+        most=MEAN(means[-1][0], f"{table.key}_greatest_mean"),
+        highest=means[-1][1],
+        table=Reference(table.key),
+    )
+
+
+def battery_figure(table: AnswerTable) -> Figure:
+    shares = _shares(table)
+    stacks = Stacks(table.labels, {point: shares[point] for point in table.points}, "Question", "Share of answers")
+    low, *_, high = table.points
+    alt = f"Diverging bars of the answers to {len(table.labels)} questions, from “{low}” on the left to “{high}”."
+    note = prose("Base: those who answered each question. The line marks the middle of the scale.")
+    return Figure(f"{table.key}_figure", table.caption, alt, (stacks,), note)
