@@ -112,7 +112,7 @@ class Estimates:
         wald = gaps @ np.linalg.pinv(covariance, hermitian=True) @ gaps
         doubt = np.sum((1 - precision / precision.sum()) ** 2 / self.df[groups]) / (size**2 - 1)
         f, df_error = float(wald / (size - 1) / (1 + 2 * (size - 2) * doubt)), float(1 / (3 * doubt))
-        name = "design-based F" if self.is_weighted else "Welch's ANOVA"
+        name = "design-based F" if self.is_weighted else "Welch's F"
         return Significance(name, f, size - 1, df_error, float(special.fdtrc(size - 1, df_error, f)))
 
 

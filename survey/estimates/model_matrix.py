@@ -48,9 +48,7 @@ def predictors_of(variables: Variables, settings: RegressionSettings) -> dict[st
             is_number = variate.is_numeric and variate.name not in variables.settings.randomised
             predictors[spelt] = Predictor(variate, None if is_number else "")
     if references:
-        raise InputError(
-            f"The regression of {settings.outcome!r} has a `reference` for {listing(references)}, which is no predictor."
-        )
+        raise InputError(f"The `reference` of {settings.outcome!r} names {listing(references)}, which is no predictor.")
     return predictors
 
 

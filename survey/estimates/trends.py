@@ -155,7 +155,7 @@ def _as_themes(changes: pd.DataFrame, latest: Variables) -> pd.DataFrame:
     if changes.empty:
         return changes
     changes = changes[~changes["question"].isin(list(latest.themes)) | (changes["answer"] == "Yes")]
-    labels = changes["question"].map({name: latest[name].text for name in latest.themes})
+    labels = changes["question"].map({name: latest[name].text for name in latest.themes}).astype("str")
     questions = changes["question"].replace({name: theme.question for name, theme in latest.themes.items()})
     return changes.assign(question=questions, answer=labels.fillna(changes["answer"])).reset_index(drop=True)
 

@@ -7,6 +7,7 @@ from ...data.errors import InputError, listing
 from ...data.files import StrPath, locked
 from ...data.results import Result
 from ...data.study import Study, open_study, own_study
+from ..intake.responses import Responses
 from ..intake.wave import Wave, held_back
 from ..intake.waves import settled_wave
 from ..questionnaire.platform import is_generated
@@ -55,6 +56,12 @@ def add_wave(
     return AddedWave(outcome, added, (*wave_notes(addition, added), *reworded))
 
 
+def _may_be_a_panel(last: Responses, now: Responses) -> bool:
+    """Ids such as 1, 2, 3 may be people's or only the rows', which the analyst alone can know."""
+    has_plain_ids = now.identities.id_column and not now.identities.are_opaque and now.participants.isna().all()
+    return bool(now.settings.panel is None and has_plain_ids and now.ids.isin(last.ids).mean() > 0.5)
+
+
 def wave_notes(addition: Addition, wave: Wave) -> list[str]:
     """What the analyst should know of how a download was read."""
     notes = [*column_notes(addition.responses), held_back(wave.released, wave.withheld)]
@@ -69,6 +76,10 @@ def wave_notes(addition: Addition, wave: Wave) -> list[str]:
         )
     if wave.unchecked:
         notes.append(f"Nobody could be checked against the exclusion rules on {listing(wave.unchecked)}.")
+    if addition.last and _may_be_a_panel(addition.last, addition.responses):
+        notes.append(
+            "Its ids are mostly the last wave's. If they are the same people, set `panel = true` under [survey]."
+        )
     samples = [
         each.wave.name for each in addition.downloads.responses[: addition.position] if is_generated(each.export)
     ]

@@ -30,6 +30,9 @@ _QUESTIONS = """
 # text = "Shorter wording for tables"
 # choices = ["Never", "Sometimes", "Often"]
 # shown_if = { Q2 = "Yes" }
+
+# To test something, add [[survey.compare]], [[survey.crosstab]] or [[survey.regression]]; for a score,
+# [survey.scale.NAME] with its `items`.
 """
 _WIDTH = 110
 

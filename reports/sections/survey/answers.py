@@ -49,7 +49,8 @@ def _drawn(tables: Sequence[AnswerTable], has_figure: bool) -> set[str]:
     free = [t for t in tables if t.settings.figure is None and len(t.variates) <= _MOST_BARS and t.is_answered]
     unasked = [table for table in free if table.is_battery][:_UNASKED_FIGURES]
     if not (unasked or has_figure):
-        unasked = [t for t in free if len(t.variates) == 1 and 2 < len(t.rows) <= _MOST_BARS][:_UNASKED_BAR_CHARTS]
+        asked = (t for t in free if len(t.variates) == 1 and t.variates[0].name not in t.variables.settings.randomised)
+        unasked = [table for table in asked if 2 < len(table.rows) <= _MOST_BARS][:_UNASKED_BAR_CHARTS]
     return {table.key for table in (*unasked, *(t for t in tables if t.settings.figure and t.is_answered))}
 
 

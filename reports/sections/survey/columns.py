@@ -1,5 +1,6 @@
 """What the survey's tables share: how questions and bases are worded, and which answers earn a row."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -11,6 +12,13 @@ from ...document import P_VALUE, PERCENT, Column, Format, Paragraph, decimals, n
 
 MEAN, CHANGE = decimals(2), decimals(2, signed=True)
 HOLM = "Holm's p corrects for all the tests of its kind."
+_MOST_DECIMALS = 8
+
+
+def precise_enough(errors: Iterable[float], places: int = 2) -> Format:
+    """The usual decimals, or more where they would show the smallest standard error as zero."""
+    least = min((error for error in errors if error > 0), default=1)
+    return decimals(min(max(places, math.ceil(-math.log10(least))), _MOST_DECIMALS))
 
 
 def text_of(survey: Survey, name: str) -> str:

@@ -35,7 +35,7 @@ def _sample_tables(survey: Survey, description: Description) -> list[Block]:
     columns = [
         texts("Question", wording(survey, lines["question"])),
         texts("Answer", (answer or "Mean (SD)" for answer in lines["answer"])),
-        *(texts(f"{g or 'All'} (n = {COUNT(sizes[str(g)])})", map(_cell, cells)) for g, cells in groups.items()),
+        *(texts(f"{g or 'All'} (n={COUNT(sizes[str(g)])})", map(_cell, cells)) for g, cells in groups.items()),
     ]
     note = prose("Base: those who answered each question. Cells give the mean (SD), or the count (share).")
     if len(description.balance):

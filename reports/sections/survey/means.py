@@ -1,5 +1,7 @@
 """Means by group, and correlations."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from ....survey.estimates.analysis import Survey
@@ -22,7 +24,7 @@ from ...document import (
     prose,
     texts,
 )
-from .columns import CHANGE, HOLM, MEAN, among, interval, p_clause, p_columns, quoted, stated, text_of, wording
+from .columns import HOLM, MEAN, among, interval, p_clause, p_columns, precise_enough, quoted, stated, text_of, wording
 
 _MOST_FIGURES = 8
 _MOST_GROUPS_DRAWN = 20
@@ -44,7 +46,10 @@ def comparison_blocks(survey: Survey) -> list[Block]:
 
 def _formats(comparison: Comparison) -> tuple[str, Format, Format]:
     """What its values are called, and how they and their differences are shown."""
-    return (f"Share “{comparison.answer}”", PERCENT, POINTS) if comparison.answer else ("Mean", MEAN, CHANGE)
+    if comparison.answer:
+        return f"Share “{comparison.answer}”", PERCENT, POINTS
+    shown = precise_enough(comparison.groups["se"])
+    return "Mean", shown, replace(shown, signed=True)
 
 
 def _subject(survey: Survey, comparison: Comparison) -> str:
@@ -108,7 +113,7 @@ def _groups_table(survey: Survey, comparison: Comparison, key: str) -> Table:
         texts("Group", rows["group"]),
         numbers("n", rows["n"], COUNT),
         numbers(name, rows["mean"], shown),
-        *([] if comparison.answer else [numbers("SD", rows["sd"], MEAN)]),
+        *([] if comparison.answer else [numbers("SD", rows["sd"], shown)]),
         interval(rows, shown),
     )
     note = prose(

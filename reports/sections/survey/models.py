@@ -8,6 +8,7 @@ from ....survey.estimates.analysis import Survey
 from ....survey.estimates.inference import LEVEL
 from ....survey.estimates.model_matrix import INTERCEPT
 from ....survey.estimates.regression import Regression
+from ....survey.estimates.shares import Row
 from ...document import (
     COUNT,
     P_VALUE,
@@ -17,16 +18,15 @@ from ...document import (
     Paragraph,
     Reference,
     Table,
-    decimals,
+    clauses,
     numbers,
     prose,
-    series,
     texts,
 )
-from .columns import MEAN, among, interval, quoted, text_of
+from .columns import MEAN, among, interval, precise_enough, quoted, text_of
 
-_COEFFICIENT = decimals(3)
 _EVENTS_PER_TERM = 10
+_MOST_NAMED = 3
 _MOST_FIGURES, _MOST_TERMS_DRAWN = 6, 30
 _ERRORS = {
     "HC3": "Robust (HC3) standard errors",
@@ -62,6 +62,16 @@ def _label(survey: Survey, parts: Sequence[tuple[str, str, str]]) -> str:
     return " × ".join(named) + against if parts else "Intercept"
 
 
+def _effect(survey: Survey, fit: Regression, term: Row, key: str) -> Paragraph:
+    shown, stem = precise_enough([term["se"]]), f"{key}_{term['term']}"
+    return prose(
+        "{value} for “{label}” (95% interval {low} to {high})",
+        value=shown(term["estimate" if fit.model == "linear" else "odds_ratio"], stem),
+        label=_label(survey, term["parts"]),
+        **{end: shown(term[end], f"{stem}_{end}") for end in ("low", "high")},
+    )
+
+
 def regression_sentence(survey: Survey, fit: Regression, key: str) -> Paragraph:
     about = {"model": fit.model, "outcome": _outcome(survey, fit)}
     if fit.problem:
@@ -69,15 +79,21 @@ def regression_sentence(survey: Survey, fit: Regression, key: str) -> Paragraph:
     slopes = _slopes(fit)
     interacting = {name for parts in slopes["parts"] if len(parts) > 1 for name, _, _ in parts}
     clear = [
-        f"{'positive' if estimate > 0 else 'negative'} for “{_label(survey, parts)}”"
-        for parts, estimate, p in slopes[["parts", "estimate", "p"]].to_numpy()
-        if p < LEVEL and (len(parts) > 1 or parts[0][0] not in interacting)
+        _effect(survey, fit, term, key)
+        for term in slopes.sort_values("p").to_dict("records")
+        if term["p"] < LEVEL and (len(term["parts"]) > 1 or term["parts"][0][0] not in interacting)
     ]
-    nothing = "no other coefficient" if interacting else "no coefficient"
+    if clear:
+        result = "the {kind} is {effects}" + (", among others" if len(clear) > _MOST_NAMED else "")
+    else:
+        result = (
+            "no interaction or term outside one" if interacting else "no term"
+        ) + " is significant at the 5% level"
     text = prose(
-        "In the {model} regression of {outcome} ({table}), {result}.",
+        "In the {model} regression of {outcome} ({table}), " + result + ".",
         table=Reference(key),
-        result=f"the coefficient is {series(clear)}" if clear else f"{nothing} differs from zero at the 5% level",
+        kind="coefficient" if fit.model == "linear" else "odds ratio",
+        effects=clauses(clear[:_MOST_NAMED]) if clear else "",
         **about,
     )
     if interacting:
@@ -91,12 +107,13 @@ def regression_sentence(survey: Survey, fit: Regression, key: str) -> Paragraph:
 
 def _table(survey: Survey, fit: Regression, key: str) -> Table:
     terms, is_linear = fit.terms, fit.model == "linear"
+    shown = precise_enough(terms["se"], 3)
     columns = (
         texts("Term", (_label(survey, parts) for parts in terms["parts"])),
-        numbers("Estimate" if is_linear else "Log odds", terms["estimate"], _COEFFICIENT),
-        numbers("SE", terms["se"], _COEFFICIENT),
+        numbers("Estimate" if is_linear else "Log odds", terms["estimate"], shown),
+        numbers("SE", terms["se"], shown),
         *([] if is_linear else [numbers("Odds ratio", terms["odds_ratio"], MEAN)]),
-        interval(terms, _COEFFICIENT if is_linear else MEAN),
+        interval(terms, shown if is_linear else MEAN),
         numbers("p", terms["p"], P_VALUE),
     )
     about = {
@@ -109,7 +126,7 @@ def _table(survey: Survey, fit: Regression, key: str) -> Table:
         "A number's coefficient is for each unit more.",
         base=COUNT(fit.base, f"{key}_base"),
         events=COUNT(fit.events, f"{key}_events"),
-        r_squared=_COEFFICIENT(fit.r_squared, f"{key}_r_squared"),
+        r_squared=MEAN(fit.r_squared, f"{key}_r_squared"),
         errors=_ERRORS[fit.errors],
     )
     return Table(key, f"{fit.model.capitalize()} regression of {_outcome(survey, fit)}", columns, note)

@@ -17,7 +17,7 @@ from ...document import (
     series,
     texts,
 )
-from .columns import MEAN, among, interval, quoted, text_of, wording
+from .columns import MEAN, among, interval, precise_enough, quoted, text_of, wording
 
 
 def number_blocks(survey: Survey) -> list[Block]:
@@ -28,12 +28,13 @@ def _numbers_table(survey: Survey) -> list[Block]:
     if (rows := survey.numbers).empty:
         return []
     rows = rows[[survey.variables[name].kind == "number" for name in rows["question"]]]
+    shown = precise_enough(rows["se"])
     columns = (
         texts("Question", (text_of(survey, name) + among(who) for name, who in rows[["question", "subgroup"]].values)),
         numbers("Base", rows["base"], COUNT),
-        numbers("Mean", rows["mean"], MEAN),
-        interval(rows, MEAN),
-        numbers("SD", rows["sd"], MEAN),
+        numbers("Mean", rows["mean"], shown),
+        interval(rows, shown),
+        numbers("SD", rows["sd"], shown),
         *(numbers(h, rows[n], GENERAL) for n, h in {"min": "Least", "median": "Median", "max": "Greatest"}.items()),
     )
     return (

@@ -11,6 +11,7 @@ from ...document import COUNT, PERCENT, Number, Paragraph, Reference, clauses, p
 from .columns import among, leading, quoted
 
 _MOST_NAMED = 4
+_SAME_SHARE = 1e-6
 
 
 def headline(survey: Survey, share: pd.Series) -> Paragraph:
@@ -37,11 +38,13 @@ def commonest(survey: Survey, answers: Sequence[Row], table: str = "") -> Paragr
     """One sentence on a question: how many said yes, or else what most said."""
     name, rows = answers[0]["question"], leading(survey, answers)
     most = max(row["share"] for row in rows)
-    top = [row for row in rows if not row["share"] < most]
+    top = [row for row in rows if not row["share"] < most - _SAME_SHARE]
     if not answers[0]["base"]:
         template = "Nobody answered {question}"
     elif survey.variables[name].yes:
         template = "To {question}, {count} of {base} said yes ({share}{table})"
+    elif len(top) > 1 and survey.is_weighted:
+        template = "No answer to {question} had a larger share than {answers} ({share}{table})"
     elif len(top) > _MOST_NAMED:
         template = "No answer to {question} came from more than {count} of {base} ({share}{table})"
     elif len(top) > 1:

@@ -14,7 +14,7 @@ from surveys import write_study
 
 from altruism.data.errors import InputError
 from altruism.survey import analyse
-from altruism.survey.estimates.associations import independence_test
+from altruism.survey.estimates.independence import independence_test
 from altruism.survey.estimates.sample_size import sample_sizes
 from altruism.survey.intervals import wilson
 from altruism.survey.settings.estimates import NextWaveSettings
@@ -33,16 +33,13 @@ def test_wilson_agrees_with_scipy(sample):
 
 
 def test_the_test_fits_the_cell_sizes():
-    assert independence_test(np.array([[3, 1], [1, 3]])) == (
-        "Fisher's exact",
-        pytest.approx(34 / 70),
-    )  # the tea tasting
+    tea_tasting = independence_test(np.array([[3, 1], [1, 3]]))
+    assert (tea_tasting.test, tea_tasting.p) == ("Fisher's exact", pytest.approx(34 / 70))
     # Pearson's statistic is 60 (20 x 20 - 10 x 10)^2 / 30^4.
-    assert independence_test(np.array([[20, 10], [10, 20], [0, 0]])) == (
-        "chi-squared",
-        pytest.approx(math.erfc(math.sqrt(10 / 3))),
-    )
-    assert math.isnan(independence_test(np.array([[3, 0], [2, 0]]))[1])
+    large = independence_test(np.array([[20, 10], [10, 20], [0, 0]]))
+    assert (large.test, large.df) == ("chi-squared", 1)
+    assert [large.statistic, large.effect, large.p] == pytest.approx([20 / 3, 1 / 3, math.erfc(math.sqrt(10 / 3))])
+    assert math.isnan(independence_test(np.array([[3, 0], [2, 0]])).p)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +51,8 @@ def test_the_simulated_test_agrees_with_enumeration(counts):
     rows = [row for row in itertools.product(range(6), repeat=len(totals)) if sum(row) == 5]
     chances = stats.multivariate_hypergeom(totals, 5).pmf(rows)
     exact = chances[chances <= stats.multivariate_hypergeom(totals, 5).pmf(table[0]) * (1 + 1e-9)].sum()
-    assert independence_test(table) == ("Fisher's, simulated", pytest.approx(exact, abs=0.01))
+    found = independence_test(table)
+    assert (found.test, found.p) == ("Fisher's, simulated", pytest.approx(exact, abs=0.01))
 
 
 def test_crosstabs_are_corrected_together_and_boxes_are_tested_one_by_one(tmp_path):
@@ -131,8 +129,8 @@ def test_raking_is_the_log_linear_fit_to_the_margins(tmp_path):
     assert survey.raking.weights.to_numpy() == pytest.approx(weights)
     assert survey.raking.design_effect == pytest.approx(1 + stats.variation(weights) ** 2)
     share, size, z = survey.shares.iloc[0], 80 / survey.raking.design_effect, stats.norm.isf(0.025)
-    assert share["weighted_share"] == pytest.approx(0.3)
-    for end in share[["weighted_low", "weighted_high"]]:  # Wilson's ends are where the score test just rejects
+    assert share[["share", "unweighted_share"]].tolist() == pytest.approx([0.3, 0.5])
+    for end in share[["low", "high"]]:  # Wilson's ends are where the score test just rejects
         assert abs(end - 0.3) / math.sqrt(end * (1 - end) / size) == pytest.approx(z)
 
 

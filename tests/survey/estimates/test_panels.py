@@ -1,0 +1,53 @@
+"""The same people in several waves."""
+
+import pytest
+from scipy import stats
+from surveys import pid, write_export, write_study
+
+from altruism.data.errors import InputError
+from altruism.survey import analyse, compare, load_waves, respondent_data
+
+PANEL = "[survey]\npanel = true"
+
+
+def returning(folder, settings):
+    """Of 40 people, 36 come back in another order, 10 of them turning from No to Yes, and 2 are new."""
+    again = [{"PROLIFIC_PID": pid(n), "Q1": "Yes" if n <= 20 else "No"} for n in (*range(36, 0, -1), 90, 91)]
+    write_export(folder / "two.csv", again, first=100, day="2025-07-01")
+    first = [{"Q1": "Yes" if n <= 10 else "No"} for n in range(1, 41)]
+    return write_study(folder, first, f'[[survey.wave]]\nname = "two"\nexport = "two.csv"\n{settings}')
+
+
+def test_a_wave_of_earlier_participants_stops_and_names_the_setting(tmp_path):
+    with pytest.raises(InputError, match=r"36 of its 38 responses .* `panel = true`"):
+        load_waves(returning(tmp_path, ""))
+    assert len(load_waves(returning(tmp_path, "[survey]\npanel = false"))[1].answers) == 2
+
+
+def test_a_change_is_paired_and_yes_or_no_is_one_test(tmp_path):
+    trends = analyse(returning(tmp_path, PANEL)).trends
+    change = trends.changes.set_index("answer").loc["Yes"]
+    assert [change["first_base"], change["p"], change["p_holm"]] == pytest.approx([36, 2 / 1024, 2 / 1024])
+    assert trends.retention.iloc[1][["new", "lost", "retained"]].tolist() == [2, 4, 0.9]
+
+
+def test_long_and_wide_exports_have_one_key_for_each_person_and_no_id(tmp_path):
+    study = returning(tmp_path, PANEL)
+    long, wide = respondent_data(study).data, respondent_data(study, wide=True).data
+    assert (len(long), long["person"].nunique(), len(wide)) == (78, 42, 42)
+    assert ((wide["Q1_one"] == "No") & (wide["Q1_two"] == "Yes")).sum() == 10
+    assert "abcdefabcdef" not in long.to_csv() + wide.to_csv()
+
+
+def test_plain_ids_are_people_even_where_few_answers_change(study_of):
+    first = [1, 2, 3, 4, 5] * 6
+    second = [2, 3, *first[2:]]
+    study = study_of(PANEL, {"id": range(1, 31), "q": first}, {"id": range(1, 31), "q": second})
+    expected = pytest.approx(stats.ttest_rel(first, second).pvalue)
+    assert analyse(study).trends.mean_changes["p"].tolist() == [expected]
+    assert compare(study, "q", "wave").test.p == expected
+
+
+def test_a_panel_needs_ids(study_of):
+    with pytest.raises(InputError, match="name it as `participant`"):
+        load_waves(study_of(PANEL, {"q": ["a", "b"] * 5}))
