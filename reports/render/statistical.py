@@ -38,6 +38,8 @@ def draw_stacks(axes: Axes, chart: Stacks) -> list[Patch]:
 
 def draw_dots(axes: Axes, chart: Dots) -> None:
     places = np.arange(len(chart.categories))
+    if chart.log_x:
+        axes.set_xscale("log", nonpositive="mask")
     if shapes := {place: chart.shapes[name] for place, name in enumerate(chart.categories) if name in chart.shapes}:
         spread = pd.DataFrame(shapes).melt(var_name="place")
         sns.violinplot(
@@ -56,8 +58,6 @@ def draw_dots(axes: Axes, chart: Dots) -> None:
         axes.axvline(chart.no_effect, color="#444444", linewidth=0.6)
     axes.hlines(places, chart.lows, chart.highs, color=INK, linewidth=1.2)
     sns.scatterplot(x=np.array(chart.values, float), y=places, color=COLOURS[0], s=26, zorder=3, ax=axes)
-    if chart.log_x:
-        axes.set_xscale("log", nonpositive="mask")
     axes.set_ylabel("")
     label_rows(axes, chart)
     round_ticks(axes.xaxis, chart.format)

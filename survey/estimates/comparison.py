@@ -121,7 +121,7 @@ def _rank_test(numbers: np.ndarray, by: Variate, design: Design) -> Significance
         return group_means(ranks(numbers, design), design, by).equality()._replace(test="design-based rank test")
     samples = [numbers[known & (by.values == group)].round(9) for group in range(len(by.choices))]
     if len(samples) == 2:
-        found = stats.mannwhitneyu(*samples)
+        found = stats.mannwhitneyu(samples[0], samples[1])
         return Significance("Mann-Whitney U", float(found.statistic), p=float(found.pvalue))
     found = stats.kruskal(*samples)
     return Significance("Kruskal-Wallis H", float(found.statistic), len(samples) - 1, p=float(found.pvalue))

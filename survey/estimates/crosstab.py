@@ -1,5 +1,6 @@
 """Weighted counts of one variable's choices in another's groups, and the shares that follow from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -91,7 +92,7 @@ def _sums(by_power: list[np.ndarray]) -> Sums:
     return Sums(people.astype(int), *(weighted or [people.astype(float)] * 2))
 
 
-def _cells(variate: Variate, by: Variate, powers: list[np.ndarray | None]) -> list[np.ndarray]:
+def _cells(variate: Variate, by: Variate, powers: Sequence[np.ndarray | None]) -> list[np.ndarray]:
     if variate.has_one_choice and by.has_one_choice:
         # The first row and column gather those without an answer, which saves picking them out.
         shape = len(variate.choices) + 1, len(by.choices) + 1

@@ -12,7 +12,8 @@ from .means import group_means, quantiles
 from .variables import Variables
 from .variates import Variate, yes_or_no
 
-Row = dict[str, Any]
+Row = dict[Any, Any]
+"""A row of a tidy frame, by column."""
 _LEAST_PROMOTER, _MOST_DETRACTOR = 9, 6
 
 

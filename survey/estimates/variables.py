@@ -72,7 +72,7 @@ class Variables:
 
     @cached_property
     def person_index(self) -> pd.Index:
-        return pd.Index(self.design.persons)
+        return pd.Index([] if self.design.persons is None else self.design.persons)
 
     def can_count(self, name: str) -> bool:
         return name in self.themes or (name in self.wave.questions and self.wave.questions[name].kind != "text")

@@ -88,8 +88,8 @@ class Logic:
         met = np.array(self._meeting(declared.any_of or declared.all_of, place))
         answered = np.array([source.answered for source in sources])
         if declared.any_of:
-            return yes_or_no_answers(question, met.any(axis=0), answered.any(axis=0))
-        return yes_or_no_answers(question, met.all(axis=0), (answered & ~met).any(axis=0))
+            return yes_or_no_answers(question, met.max(axis=0), answered.max(axis=0))
+        return yes_or_no_answers(question, met.min(axis=0), (answered & ~met).max(axis=0))
 
     def _meeting(self, conditions: Conditions, place: str) -> list[np.ndarray]:
         met = []

@@ -39,14 +39,13 @@ def came_before(responses: Responses, earlier: Sequence[Responses]) -> pd.Series
 
 def carried_over(responses: Responses, earlier: Sequence[Responses]) -> pd.Series:
     """The earlier waves' own rows in a cumulative download."""
-    rows = pd.Series(False, responses.ids.index)
-    for wave in earlier:
-        # In a panel, the same id with the same answers may be someone who has not changed her mind.
-        is_unmistakable = wave.identities.are_opaque or (
-            wave.identities.start_readings and responses.identities.start_readings
-        )
-        if is_unmistakable or not responses.settings.panel:
-            found = recognise(wave.identities, responses.identities)
+    now = responses.identities
+    opaque = [wave.identities for wave in earlier if wave.identities.are_opaque]
+    rows = now.own_ids.isin(pd.concat([before.ids for before in opaque]) if opaque else [])
+    for before in (wave.identities for wave in earlier if not wave.identities.are_opaque):
+        # In a panel without times, the same id with the same answers may be someone who has not changed her mind.
+        if (before.start_readings and now.start_readings) or not responses.settings.panel:
+            found = recognise(before, now)
             rows[found.ids.index] |= found.certain
     return rows
 

@@ -12,7 +12,8 @@ class SurveySettings(CodingSettings, EstimateSettings, IntakeSettings):
 
     def compares(self, question: str) -> bool:
         """Whether a question's answers are set beside those of other waves, or decide anything."""
-        return question in self.question or not self.table or any(question in table.questions for table in self.table)
+        listed = (*(table.questions for table in self.table), *(scale.items for scale in self.scale.values()))
+        return question in self.question or not self.table or any(question in names for names in listed)
 
     @cached_property
     def named(self) -> dict[str, list[str]]:

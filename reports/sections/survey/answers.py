@@ -67,10 +67,16 @@ def _table_blocks(survey: Survey, table: AnswerTable) -> list[Block]:
     else:
         sentences = (commonest(survey, rows, "" if place else table.key) for place, rows in enumerate(table.shares))
         text, columns = sum(sentences, Paragraph()), _long(table)
-        note += battery_note(table) if len(table.variates) == 1 and table.means[0] else Paragraph()
+        note += battery_note(table) if _has_a_telling_mean(survey, table) else Paragraph()
     if any(variate.kind == "multiple" for variate in table.variates):
         note += prose("People could give several answers.")
     return [text, Table(table.key, table.caption, columns, note, table.settings.number)]
+
+
+def _has_a_telling_mean(survey: Survey, table: AnswerTable) -> bool:
+    """A single question's, unless it only counts bands."""
+    declared = survey.settings.derived.get(table.variates[0].name)
+    return len(table.variates) == 1 and bool(table.means[0]) and not (declared and declared.bands)
 
 
 def _wide(table: AnswerTable, first: Sequence[Row]) -> tuple[Column, ...]:

@@ -118,7 +118,7 @@ def _change_blocks(survey: Survey, changes: pd.DataFrame, key: str, caption: str
 def _change_table(survey: Survey, rows: pd.DataFrame, key: str, caption: str) -> Table:
     is_share, is_panel = "answer" in rows, survey.settings.panel
     bases = {"Base": "first_base"} if is_panel else {"Base, first": "first_base", "Base, second": "second_base"}
-    subjects = rows["question"].map(lambda name: text_of(survey, name)) + (": " + rows["answer"] if is_share else "")
+    subjects = rows["question"].map(survey.variables.texts) + (": " + rows["answer"] if is_share else "")
     columns = (
         texts("Question", once(subjects)),
         texts("Waves", rows["first"] + " to " + rows["second"]),

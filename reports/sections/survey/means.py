@@ -116,10 +116,10 @@ def _groups_table(survey: Survey, comparison: Comparison, key: str) -> Table:
         *([] if comparison.answer else [numbers("SD", rows["sd"], shown)]),
         interval(rows, shown),
     )
-    note = prose(
-        "Base: those in each group who answered. The groups account for {eta_squared} of the variance (eta squared).",
-        eta_squared=PERCENT(comparison.test.effect, f"{key}_eta_squared"),
-    )
+    note = prose("Base: those in each group who answered.")
+    if pd.notna(comparison.test.effect):
+        explained = PERCENT(comparison.test.effect, f"{key}_eta_squared")
+        note += prose("The groups account for {explained} of the variance (eta squared).", explained=explained)
     return Table(key, _subject(survey, comparison), columns, note)
 
 

@@ -11,6 +11,7 @@ from ...document import COUNT, PERCENT, Number, Paragraph, Reference, clauses, p
 from .columns import among, leading, quoted
 
 _MOST_NAMED = 4
+_LONG_WORDING = 150
 _SAME_SHARE = 1e-6
 
 
@@ -37,7 +38,7 @@ def _weighted(survey: Survey) -> str:
 def commonest(survey: Survey, answers: Sequence[Row], table: str = "") -> Paragraph:
     """One sentence on a question: how many said yes, or else what most said."""
     name, rows = answers[0]["question"], leading(survey, answers)
-    most = max(row["share"] for row in rows)
+    most = max(float(row["share"]) for row in rows)
     top = [row for row in rows if not row["share"] < most - _SAME_SHARE]
     if not answers[0]["base"]:
         template = "Nobody answered {question}"
@@ -51,9 +52,12 @@ def commonest(survey: Survey, answers: Sequence[Row], table: str = "") -> Paragr
         template = "The commonest answers to {question} were {answers}, each from {count} of {base} ({share}{table})"
     else:
         template = "The commonest answer to {question} was {answers}, from {count} of {base} ({share}{table})"
+    question = quoted(survey, name)
+    if table and len(question) > _LONG_WORDING:  # the table below gives it
+        question = "the next question"
     return prose(
         template + ".",
-        question=quoted(survey, name) + among(answers[0]["subgroup"]),
+        question=question + among(answers[0]["subgroup"]),
         answers=series(f"“{row['answer']}”" for row in top),
         table=prose("{how}; {table}" if table else "{how}", how=_weighted(survey), table=Reference(table)),
         **named_share(top[0]),
