@@ -50,7 +50,7 @@ def test_one_changed_answer_changes_the_table(sample_study):
 
 
 def test_a_study_with_one_kind_of_data_gives_that_part(tmp_path):
-    assert keys(survey := compose(write_study(tmp_path / "survey", [{"Q1": "Yes"}]))) == ["findings", "survey"]
+    assert keys(survey := compose(write_study(tmp_path / "survey", [{"Q1": "Yes"}]))) == ["survey"]
     write_rows(tmp_path / "ratings.csv", RATINGS)
     (tmp_path / "study.toml").write_text("format = 1\n[ratings]")
     assert keys(ratings := compose(tmp_path)) == ["findings", "theory", "experiment"]
@@ -122,5 +122,6 @@ def test_published_figures_appear_only_beside_the_papers_own_data(experiment):
 
 
 def test_the_findings_can_stand_alone(tmp_path):
-    document = compose(write_study(tmp_path, [{"Q1": "Yes"}], '[report]\nsections = ["findings"]'))
-    assert keys(document) == ["findings"] and "The survey has 1 respondent." in text_of(document)
+    settings = '[survey.headline]\nquestion = "Q1"\n[report]\nsections = ["findings"]'
+    document = compose(write_study(tmp_path, [{"Q1": "Yes"}], settings))
+    assert keys(document) == ["findings"] and "1 of 1 respondents" in text_of(document)

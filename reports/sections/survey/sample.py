@@ -30,10 +30,9 @@ def sample_blocks(survey: Survey) -> list[Block]:
         "Every share is of the people who answered the question, and comes with its 95% Wilson interval. "
         "Those who skipped a question or were not shown it are counted apart."
     )
-    safeguards = prose("{consent} {held_back}", consent=wave.consent, held_back=held_back(wave.released, wave.withheld))
     return [
         _who(wave) + _time(wave) + _matching(wave) + _gaps(wave),
-        safeguards,
+        prose("{consent}", consent=wave.consent),
         _flow_table(survey),
         *_logs(survey),
         method,
@@ -125,6 +124,9 @@ def _flow_table(survey: Survey) -> Table:
         numbers("Remaining", flow["remaining"], COUNT),
     )
     note = prose("Base: every row of the export. A row that several rules flag is dropped by the first of them.")
+    # Said under a table, so that the workbook says it too.
+    if lacking := held_back(survey.wave.released, survey.wave.withheld):
+        note += prose("{lacking}", lacking=lacking)
     note += generated_waves(survey)
     return Table("flow", "From rows downloaded to rows analysed", columns, note)
 
