@@ -38,7 +38,7 @@ def _weighted(survey: Survey) -> str:
 def commonest(survey: Survey, answers: Sequence[Row], table: str = "") -> Paragraph:
     """One sentence on a question: how many said yes, or else what most said."""
     name, rows = answers[0]["question"], leading(survey, answers)
-    most = max(float(row["share"]) for row in rows)
+    most = max(row["share"] for row in rows)
     top = [row for row in rows if not row["share"] < most - _SAME_SHARE]
     if not answers[0]["base"]:
         template = "Nobody answered {question}"
@@ -68,7 +68,8 @@ def across_questions(survey: Survey, shares: Sequence[Row], labels: list[str], t
     """One answer's share in several questions: in each if they are few, and otherwise at the extremes."""
     rows = sorted(
         (row | {"label": label} for row, label in zip(shares, labels, strict=True) if row["base"]),
-        key=lambda row: -row["share"],
+        key=lambda row: row["share"],
+        reverse=True,
     )
     if not rows:
         return prose("Nobody answered the questions of {table}.", table=Reference(table))

@@ -4,7 +4,7 @@ import matplotlib
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from altruism.reports.document import PERCENT, Bars, Figure
+from altruism.reports.document import PERCENT, Bars, Curve, Curves, Dots, Figure, Stacks, Timeline
 from altruism.reports.render.pictures import draw, style
 
 NAMES = [f"{n}: history, historical fiction, biography and other long accounts of the past" for n in range(30)]
@@ -40,3 +40,21 @@ def test_no_label_of_the_sample_is_clipped_or_overlaps(sample_report):
 @pytest.mark.parametrize("panels", [1, 2, 3])
 def test_nor_with_thirty_long_names(panels):
     assert_legible(Figure("f", "", "", (CROWDED,) * panels, stamp="Generated sample data."))
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        Stacks(NAMES[:4], dict.fromkeys(NAMES[:5], (0.2,) * 4), "Question", "Share"),
+        Dots(NAMES[:2], [1, 2], [0.5, 1], [2, 4], "Group", "Mean", shapes={NAMES[0]: [0, 1, 1, 2, 3]}),
+        Timeline([f"2025-{n}" for n in range(40)], [Curve("Yes", range(40), range(40))], "Wave", "Share"),
+    ],
+)
+def test_statistical_charts_are_legible(chart):
+    assert_legible(Figure("key", "", "", (chart,)))
+
+
+def test_a_log_axis_has_round_ticks():
+    chart = Curves([Curve("Reach", [0, 0.001, 0.01, 0.1], [0, 1, 2, 3])], "Size", "Reach", PERCENT, log_x=True)
+    (axes,) = draw(Figure("key", "", "", (chart,))).axes
+    assert axes.get_xscale() == "log" and {"0.1%", "1%", "10%"} <= {tick.get_text() for tick in axes.get_xticklabels()}

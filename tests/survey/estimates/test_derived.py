@@ -109,3 +109,10 @@ def test_rank_tests_and_correlations_agree_with_scipy(study_of):
     found = survey.correlations[0].iloc[0][["r", "p", "low", "high"]]
     assert found.tolist() == pytest.approx([*pearson, *pearson.confidence_interval()])
     assert compare(study, "x", "arm").rank_test.p == pytest.approx(stats.kruskal(*x.reshape(20, 3).T).pvalue)
+
+
+def test_the_commands_print_their_fixed_columns(altruism, sample_study):
+    assert altruism("survey", "scales", "--csv").out.startswith("scale,items,n,alpha,")
+    header, *rows = altruism("survey", "compare", sample_study, "willing", "--by", "arm", "--csv").out.splitlines()
+    assert header.startswith("group,n,mean,se,low,high,difference,difference_low,difference_high,p,d,overall_p")
+    assert [row.split(",")[:2] for row in rows] == [["No message", "34"], ["Helps you", "33"], ["Helps others", "33"]]

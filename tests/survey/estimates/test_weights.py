@@ -84,3 +84,10 @@ def test_themes_follow_the_weights(sample_study):
     expected = np.average(data["others_interact_example_creators"], weights=data["weight"])
     assert analyse(sample_study).themes.prevalence["share"].iloc[0] == pytest.approx(expected)
     assert expected != pytest.approx(16 / 20)
+
+
+def test_a_change_between_waves_is_weighted(study_of, people):
+    later = people.assign(w=people["w"][::-1].to_numpy(), x=people["x"] + 1)
+    change = analyse(study_of(COLUMN, people, later)).changes.query("answer == 'Yes'").iloc[0]
+    expected = [np.average(wave["said"] == "Yes", weights=wave["w"]) for wave in (people, later)]
+    assert change[["first_share", "second_share"]].tolist() == pytest.approx(expected)
