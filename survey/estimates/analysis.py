@@ -115,7 +115,8 @@ class _Asked:
     place: str
 
     def among(self, *names: str) -> list[str]:
-        found = (name if name in self.now else find_name("question", name, self.known, self.place) for name in names)
+        present = (name if name in self.known else self.now.wave.present_name(name) for name in names)
+        found = (name if name in self.now else find_name("question", name, self.known, self.place) for name in present)
         return list(dict.fromkeys(name for name in found if name in self.now))
 
     def has_all(self, *names: str) -> bool:

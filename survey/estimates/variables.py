@@ -93,7 +93,8 @@ class Variables:
         return self.name(weights.column) if self.weighting and weights and weights.column else ""
 
     def name(self, spelt: str) -> str:
-        if spelt in self:
+        """A variable's exact name. A question that the study renamed still answers to its column's."""
+        if spelt in self or (spelt := self.wave.present_name(spelt)) in self:
             return spelt
         return find_name("question", spelt, [*self.wave.released, *self.themes], f"wave {self.wave.name!r}")
 

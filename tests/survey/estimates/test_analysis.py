@@ -102,3 +102,8 @@ def test_themes_are_compared_between_waves_that_are_fully_coded(tmp_path):
 def test_the_next_wave_is_planned_for_the_hardest_plausible_share(tmp_path):
     survey = analyse(write_study(tmp_path, [{"Q1": "No"}], '[survey.headline]\nquestion = "Q1"\nanswer = "No"'))
     assert survey.sample_sizes["for_margin"].iloc[0] == 385
+
+
+def test_a_drafted_table_follows_its_question_to_a_new_name(tmp_path):
+    settings = '[[survey.table]]\nquestions = "Q1"\n[survey.question.helped]\ncolumn = "Q1"'
+    assert counts(analyse(write_study(tmp_path, [{"Q1": "Yes"}, {"Q1": "No"}], settings)), "helped") == [1, 1]
