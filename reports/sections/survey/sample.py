@@ -21,7 +21,7 @@ from ...document import (
     series,
     texts,
 )
-from .columns import generated_waves
+from .columns import generated_waves, quoted
 
 
 def sample_blocks(survey: Survey) -> list[Block]:
@@ -30,10 +30,9 @@ def sample_blocks(survey: Survey) -> list[Block]:
         "Every share is of the people who answered the question, and comes with its 95% Wilson interval. "
         "Those who skipped a question or were not shown it are counted apart."
     )
-    safeguards = prose("{consent} {held_back}", consent=wave.consent, held_back=held_back(wave.released, wave.withheld))
     return [
         _who(wave) + _time(wave) + _matching(wave) + _gaps(wave),
-        safeguards,
+        prose("{consent}", consent=wave.consent),
         _flow_table(survey),
         *_logs(survey),
         method,
@@ -103,6 +102,13 @@ def _gaps(wave: Wave) -> Paragraph:
     )
     if wave.unchecked:
         text += prose("Nobody could be checked against the rules on {names}.", names=series(wave.unchecked))
+    for name, count in wave.invalid.items():
+        text += prose(
+            "In {name}, {count} {answers} outside the valid range, and left out.",
+            name=name,
+            count=COUNT(count, f"{name}_invalid"),
+            answers=plural(count, "answer was", "answers were"),
+        )
     return text
 
 
@@ -118,6 +124,9 @@ def _flow_table(survey: Survey) -> Table:
         numbers("Remaining", flow["remaining"], COUNT),
     )
     note = prose("Base: every row of the export. A row that several rules flag is dropped by the first of them.")
+    # Said under a table, so that the workbook says it too.
+    if lacking := held_back(survey.wave.released, survey.wave.withheld):
+        note += prose("{lacking}", lacking=lacking)
     note += generated_waves(survey)
     return Table("flow", "From rows downloaded to rows analysed", columns, note)
 
@@ -142,12 +151,17 @@ def _logs(survey: Survey) -> list[Block]:
 
 
 def limits(survey: Survey) -> Paragraph:
+    arms = [quoted(survey, name) for name in survey.wave.assigned]
     text = prose(
         "The answers are self-reported. The intervals and tests treat the respondents as a random sample, so they "
-        "cover chance and not who chose to take part; a comparison between groups shows association, not cause."
+        "cover chance and not who chose to take part; a comparison between groups{others} shows association, "
+        "not cause.",
+        others=f" other than the arms of {series(arms)}" if arms else "",
     )
-    if survey.raking:
-        text += prose("Weighting corrects only for the margins that it uses, and the tests are unweighted.")
-    if len(survey.waves) > 1 and not survey.settings.exclude.earlier_waves:
+    if survey.is_weighted:
+        text += prose("Weighting corrects only for what the weights were made from, and the tests take them as given.")
+    if len(survey.waves) > 1 and survey.settings.panel:
+        text += prose("A change is that of the people who came back, who may differ from those who did not.")
+    elif len(survey.waves) > 1 and not survey.settings.exclude.earlier_waves:
         text += prose("People could take several waves, which the comparison between waves does not allow for.")
     return text
