@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from . import coding, estimates, export, intake, matrix, plan, report, simulate, study
+from . import coding, estimates, export, exposure, intake, matrix, plan, report, simulate, study, tipping
 
 app = typer.Typer(
     help="Study how users act together to steer recommender systems. Start with: altruism report --out report",
@@ -31,7 +31,7 @@ def _options(
 
 survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is_help=True)
 
-for module in (study, report, export, matrix, simulate, plan):
+for module in (study, report, export, matrix, tipping, simulate, exposure, plan):
     app.add_typer(module.commands)
 for module in (intake, estimates, coding):
     survey.add_typer(module.commands)

@@ -13,7 +13,11 @@ from ..data.errors import InputError
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
-_WORTH_STARTING_SECONDS = 4
+_TRIAL_SECONDS, _STARTING_SECONDS = 0.25, 2
+_LEAST_CORE_SHARE = 0.8
+"""A process that gets less of one core is on a busy machine, where more of them only take longer."""
+_MOST_WORKERS = 61
+"""The most that Windows allows."""
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 60
 
@@ -23,17 +27,28 @@ _work: Callable[[Any], Any]
 def spread(
     work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int | None, scheduler: str | None
 ) -> Iterator[Answer]:
-    """`map(work, tasks)`, with `work` sent to each worker once. With `workers=None`, a long job takes every core."""
+    """`map(work, tasks)`, with `work` sent to each worker once.
+
+    `workers` is the most processes to use, or None for every core. They start only if they will save time.
+    """
     if scheduler is not None:
         yield from _on_cluster(work, tasks, scheduler)
         return
-    if workers is None:
-        start = time.perf_counter()
-        yield work(tasks[0])
-        tasks = tasks[1:]
-        workers = os.cpu_count() if (time.perf_counter() - start) * len(tasks) > _WORTH_STARTING_SECONDS else 1
-    workers = min(workers or 1, len(tasks), 61)  # the most that Windows allows
-    yield from _in_processes(work, tasks, workers) if workers > 1 else map(work, tasks)
+    most, waited, worked = min(workers or _MOST_WORKERS, os.cpu_count() or 1, _MOST_WORKERS), 0.0, 0.0
+    for done, task in enumerate(tasks):
+        left = len(tasks) - done
+        useful = min(most, left)
+        # The first task also fills caches, so the pace is judged only after a while.
+        judged = done > 0 and waited > _TRIAL_SECONDS
+        cores_free = worked >= _LEAST_CORE_SHARE * waited
+        if judged and cores_free and waited / done * left * (1 - 1 / useful) > _STARTING_SECONDS:
+            yield from _in_processes(work, tasks[done:], useful)
+            return
+        clock, processor = time.perf_counter(), time.process_time()
+        answer = work(task)
+        waited += time.perf_counter() - clock
+        worked += time.process_time() - processor
+        yield answer
 
 
 def _in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int) -> Iterator[Answer]:
@@ -67,7 +82,7 @@ def _on_cluster(work: Callable[[Task], Answer], tasks: Sequence[Task], scheduler
         import dask.config
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("A scheduler needs Dask: pip install 'user-altruism[cluster]'.") from None
+        raise InputError('A scheduler needs Dask. In your clone, run: pip install ".[cluster]"') from None
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -28,6 +28,7 @@ _PACKAGES = (
     "typst",
     "python-docx",
     "xlsxwriter",
+    "implicit",
 )
 
 
@@ -63,7 +64,7 @@ def file_digest(path: Path) -> str:
 def provenance_of(study: Study, document: Document, inputs: Iterable[Path]) -> Provenance:
     return Provenance(
         notice=document.notice,
-        versions={"python": platform.python_version(), **{name: metadata.version(name) for name in _PACKAGES}},
+        versions={"python": platform.python_version(), **_installed()},
         settings=_public(study.settings.model_dump(mode="json", exclude_none=True)),
         inputs=dict(sorted((_name(study, path), file_digest(path)) for path in {study.file, *inputs})),
         content=digest(repr(document).encode()),
@@ -71,6 +72,10 @@ def provenance_of(study: Study, document: Document, inputs: Iterable[Path]) -> P
         references={f"ref.{exhibit.key}": exhibit.label for exhibit in document.exhibits},
         exhibits={exhibit.label: digest(_shown(exhibit).encode()) for exhibit in document.exhibits},
     )
+
+
+def _installed() -> dict[str, str]:
+    return {name: found.version for name in _PACKAGES for found in metadata.distributions(name=name)}
 
 
 def read_provenance(folder: Path) -> Provenance | None:

@@ -36,7 +36,7 @@ class Sources:
 
 def spellings(settings: SurveySettings, wave: WaveSettings) -> dict[str, list[str]]:
     """The names that the column of each declared question may have in this wave."""
-    own = {name: question.column or [name] for name, question in settings.question.items() if not question.any_of}
+    own = {name: question.column or [name] for name, question in settings.question.items()}
     return own | {name: [column] for name, column in wave.columns.items()}
 
 
