@@ -45,12 +45,12 @@ def partly_coded(answers: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
 def whole_answer_vectors(texts: list[str]) -> np.ndarray:
     """The same encoder as it is usually run: full precision, whole answers, in batches of like length."""
     tokenizer = tokenizers.Tokenizer.from_pretrained(DEFAULT_ENCODER)
-    tokenizer.padding, tokenizer.truncation = tokenizers.Padding(), tokenizers.Truncation(256)
-    compiled = tokenizer.compile()
+    tokenizer.enable_padding()
+    tokenizer.enable_truncation(256)
     session = onnxruntime.InferenceSession(huggingface_hub.hf_hub_download(DEFAULT_ENCODER, "onnx/model.onnx"))
     vectors = np.empty((len(texts), 384))
     for rows in np.array_split(np.argsort(list(map(len, texts))), len(texts) // 32):
-        batch = compiled.encode_batch([texts[row] for row in rows])
+        batch = tokenizer.encode_batch([texts[row] for row in rows])
         ids, mask = np.array([e.ids for e in batch]), np.array([e.attention_mask for e in batch])
         hidden = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
         vectors[rows] = (hidden * mask[:, :, None]).sum(axis=1)

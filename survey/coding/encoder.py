@@ -16,7 +16,10 @@ import tokenizers
 from ...data.errors import InputError, listing
 from ...data.files import StrPath
 from ...data.results import Progress, no_progress
+from ..settings.coding import DEFAULT_ENCODER
 
+# A model's owner may change it, and suggestions would change with it.
+_REVISIONS = {DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
 _TOKENIZER = "tokenizer.json"
 # Eight-bit weights come first: they suggest as well, at a third of the time and a quarter of the download.
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -33,9 +36,9 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
-            editable = tokenizers.Tokenizer.from_file(tokenizer)
-            editable.padding, editable.truncation = None, tokenizers.Truncation(_TOKENS)
-            self._tokenizer = editable.compile()
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(_TOKENS)
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
             self._inputs = [given.name for given in self._session.get_inputs()]
             self._size = len(self._vector("text"))
@@ -83,8 +86,7 @@ def _file(source: StrPath, names: Sequence[str]) -> Path:
         found = next((folder / name for name in names if (folder / name).is_file()), None)
     else:
         try:
-            cached = (huggingface_hub.try_to_load_from_cache(str(source), name) for name in names)
-            found = next((path for path in cached if isinstance(path, str)), None) or _download(str(source), names)
+            found = _from_hub(str(source), names)
         except Exception as error:  # the client passes on the errors of whichever HTTP library it uses
             raise InputError(
                 f"{source}: is not a folder, and could not be downloaded from Hugging Face "
@@ -95,10 +97,14 @@ def _file(source: StrPath, names: Sequence[str]) -> Path:
     return Path(found)
 
 
-def _download(name: str, files: Sequence[str]) -> str | None:
+def _from_hub(name: str, files: Sequence[str]) -> str | None:
+    revision = _REVISIONS.get(name)
+    for file in files:
+        if isinstance(cached := huggingface_hub.try_to_load_from_cache(name, file, revision=revision), str):
+            return cached
     for file in files:
         try:
-            return huggingface_hub.hf_hub_download(name, file)
+            return huggingface_hub.hf_hub_download(name, file, revision=revision)
         except huggingface_hub.errors.EntryNotFoundError as error:
             if isinstance(error, huggingface_hub.errors.LocalEntryNotFoundError):
                 raise

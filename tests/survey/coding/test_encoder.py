@@ -31,7 +31,7 @@ def test_a_damaged_or_incomplete_folder_says_what_is_wrong(encoder):
 
 
 def test_a_failed_download_says_what_to_do(monkeypatch):
-    def offline(*arguments):
+    def offline(*arguments, revision):
         raise ConnectionError("no route")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
