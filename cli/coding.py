@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from . import codebook as codebook_commands
 from .arguments import AsCsv, Study, StudyOrSample, WaveName
+from .codebook import Encoder, Questions
 from .output import note, note_generated, print_csv, print_frame, progress_bar, say
 
 if TYPE_CHECKING:
     import pandas as pd
 
 commands = typer.Typer()
-codes = typer.Typer(help="Add, rename, merge or unmerge codes, keeping the work done.", no_args_is_help=True)
-commands.add_typer(codes, name="code")
-
-Label = Annotated[str, typer.Option(metavar="TEXT", help="What the report calls the theme.")]
-Questions = Annotated[
-    list[str] | None,
-    typer.Option("--question", metavar="NAME", help="Code this question, which lets its text out. Repeatable."),
-]
+commands.add_typer(codebook_commands.commands)
 
 
 @commands.command()
@@ -60,22 +57,52 @@ def sheet(
 
 
 @commands.command()
+def serve(
+    study: Study,
+    coder: Annotated[str, typer.Option(metavar="NAME", help="Who will code. The report names her.")],
+    wave: WaveName = None,
+    questions: Questions = None,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port. By default, a free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in the browser, when run in a terminal.")] = True,
+) -> None:
+    """Code in the browser, on a page that only this machine can reach."""
+    import webbrowser
+
+    from ..survey.coding.page.server import coding_page
+
+    page = coding_page(study, coder, wave=wave, questions=questions or (), port=port)
+    note_generated(page.generated)
+    say(page.address)
+    note("Open this address to code. Every step is saved as you go. Ctrl+C stops the page.")
+    if browser and sys.stdout.isatty():
+        Thread(target=webbrowser.open, args=[page.address], daemon=True).start()
+    page.run()
+
+
+@commands.command()
 def merge(
     study: Study,
     workbook: Annotated[Path, typer.Argument(metavar="WORKBOOK", help="A workbook from `sheet` or `agreement`.")],
     revise: Annotated[bool, typer.Option("--revise", help="Let its marks replace this coder's earlier ones.")] = False,
     coder: Annotated[str | None, typer.Option(metavar="NAME", help="Who coded, if not whom it names.")] = None,
     wave: Annotated[str | None, typer.Option(metavar="NAME", help="The wave, if not the one it names.")] = None,
+    add_codes: Annotated[
+        bool, typer.Option("--add-codes", help="Add the codes that the coder proposed, with her marks.")
+    ] = False,
 ) -> None:
     """Read a coder's workbook back: all of it, or nothing."""
     from ..survey import merge_sheet
 
-    merged = merge_sheet(study, workbook, wave=wave, coder=coder, revise=revise)
+    merged = merge_sheet(study, workbook, wave=wave, coder=coder, revise=revise, add_codes=add_codes)
     note_generated(merged.generated)
     counts = f"{merged.added:,} added, {merged.revised:,} revised, {merged.unchanged:,} there already"
     say(f"Marks by {merged.coder} in wave {merged.wave}: {counts}.")
+    if merged.new_codes:
+        say(f"New codes: {', '.join(merged.new_codes)}.")
+    if merged.proposed:
+        note(f"Proposed, and not added: {', '.join(merged.proposed)}. To add them, merge it again with --add-codes.")
     if merged.notes:
-        note(f"Notes stay in the workbook and were not stored: {', '.join(merged.notes)}.")
+        note(f"Kept as notes, in the wave's notes.csv: {', '.join(merged.notes)}.")
 
 
 @commands.command()
@@ -127,9 +154,7 @@ def suggest(
         Path | None, typer.Option(metavar="FILE", help="With a FILE: the CSV of id, codes to write.")
     ] = None,
     wave: WaveName = None,
-    encoder: Annotated[
-        str | None, typer.Option(metavar="NAME|DIR", help="An ONNX sentence encoder on Hugging Face or in a folder.")
-    ] = None,
+    encoder: Encoder = None,
 ) -> None:
     """Suggest codes for the answers not yet coded. No text leaves this machine."""
     from ..data.errors import InputError
@@ -178,62 +203,6 @@ def themes(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = Fals
         note(f"Marks not counted, as a later download changed the answer: {found.outdated:,}. Use `sheet --uncoded`.")
     if unused := found.uncounted - found.outdated:
         note(f"Marks not counted, as their response, question or code is not analysed: {unused:,}.")
-
-
-@codes.command("add")
-def add_code(
-    study: Study,
-    code: Annotated[str, typer.Argument(metavar="CODE", help="A short name, which heads its column in workbooks.")],
-    label: Label = "",
-    description: Annotated[str, typer.Option(metavar="TEXT", help="When the code applies, in a sentence.")] = "",
-    questions: Questions = None,
-) -> None:
-    """Add a code. Answers coded so far are blank for it, not 0."""
-    from .. import survey
-
-    change = survey.add_code(study, code, label=label, description=description, questions=questions or ())
-    say(f"Added {code}. The codes are now: {', '.join(change.codebook.names)}.")
-
-
-@codes.command("rename")
-def rename_code(
-    study: Study,
-    old: Annotated[str, typer.Argument(metavar="OLD", help="The code's name.")],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
-    label: Label = "",
-) -> None:
-    """Rename a code in the codebook and in every wave. Workbooks that are still out can be merged as before."""
-    from .. import survey
-
-    change = survey.rename_code(study, old, new, label=label)
-    say(f"Renamed {old}. The codes are now: {', '.join(change.codebook.names)}.")
-
-
-@codes.command("merge")
-def merge_codes(
-    study: Study,
-    parts: Annotated[list[str], typer.Argument(metavar="CODE...", help="The codes to merge.")],
-    into: Annotated[str, typer.Option(metavar="CODE", help="A new name, or a code that takes them in.")],
-    label: Label = "",
-) -> None:
-    """Make one code of several. It is 1 where a coder gave any of them 1, and 0 where she gave all of them 0."""
-    from .. import survey
-
-    change = survey.merge_codes(study, parts, into, label=label)
-    say(f"Merged into {into}. The codes are now: {', '.join(change.codebook.names)}.")
-    if change.reopened:
-        note(f"Marks to make again, as one part was 0 and another blank: {change.reopened:,}. Use `sheet --uncoded`.")
-
-
-@codes.command("unmerge")
-def unmerge_code(study: Study, code: Annotated[str, typer.Argument(metavar="CODE", help="A merged code.")]) -> None:
-    """Undo a merge. The parts come back with their marks."""
-    from ..survey.coding.editing import unmerge_code
-
-    change = unmerge_code(study, code)
-    say(f"Unmerged {code}. The codes are now: {', '.join(change.codebook.names)}.")
-    if change.reopened:
-        note(f"Marks made on the merged code alone, to make again: {change.reopened:,}. Use `sheet --uncoded`.")
 
 
 def _with_interval(table: pd.DataFrame, name: str, prefix: str, shown: str) -> pd.Series:

@@ -16,6 +16,9 @@ from ..data.study import STUDY_FILE, Study, StudySource, open_study
 from ..data.tables import read_table
 
 CODEBOOK_FILE, CODES_FILE, SUGGESTIONS_FILE = "codebook.csv", "codes.csv", "suggestions.csv"
+JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE = "codes.jsonl", "notes.csv", "proposals.csv", "unblinded.csv"
+CODING_FILES = (CODES_FILE, SUGGESTIONS_FILE, JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE)
+"""What coding keeps in a wave's folder."""
 
 _OPTIONAL = {"label": ("theme",), "description": ("definition",), "questions": ("question",), "formerly": ()}
 _SELDOM = {"merged_into": (), "proposed": ()}
@@ -91,6 +94,14 @@ class Codebook:
         if code := self.get(name):
             return code
         raise unknown("code", name, self.names, place or self.source)
+
+    def replacing(self, old: Sequence[Code], new: Sequence[Code]) -> "Codebook":
+        """With the `new` codes in the place of the `old`, or at the end, and without drafts of their names."""
+        others = [other for other in self if other not in old]
+        with_new = Codebook(self.source, (*others, *new))  # refuses a name that another code has
+        place = min(map(self.codes.index, old), default=len(others))
+        drafts = tuple(draft for draft in self.proposed if not with_new.get(draft.name))
+        return Codebook(self.source, (*others[:place], *new, *others[place:]), drafts)
 
     def stored_as(self, name: str, place: str = "") -> str:
         """The present spelling of what a mark names: a code, a part of one, or parts joined by `|`."""

@@ -1,13 +1,13 @@
 """A wave's text answers, joined with the codebook and the marks made so far."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, find_name, name_key
+from ...data.errors import InputError, find_name, listing, name_key
 from ...data.study import Study, StudySource, open_study
 from ..codebook import CODES_FILE, Code, Codebook, read_codebook
 from ..intake.reading import read_downloads
@@ -16,7 +16,7 @@ from ..intake.wave import Wave
 from ..intake.waves import load_wave, load_waves
 from ..settings import SurveySettings
 from ..settings.coding import Coding
-from .marks import ADJUDICATED, AIDED, each_distinct, read_marks
+from .marks import ADJUDICATED, AIDED, VERSION, each_distinct, read_marks
 from .merged_codes import marks_by_code
 from .originals import fingerprints, original_fingerprints
 from .rulings import settle
@@ -166,18 +166,20 @@ class CodedWave:
         return self.answers.index.get_level_values("question") == question
 
     def require_answers(self) -> None:
-        """Stop before any coding starts from a codebook that is empty or misspells a question."""
-        if not self.codebook.codes:
-            raise InputError(f"{self.codebook.source}: has no codes yet. Add one with `altruism survey code add`.")
+        """Stop before any coding starts from a codebook that misspells a question, or with nothing to read."""
         asked, present = self.wave.released, self.wave.present_name
         if elsewhere := [(code, q) for code in self.codebook for q in code.questions if present(q) not in asked]:
             known = all_questions(self.study)
             for code, question in elsewhere:
                 find_name("question", question, known, f"{self.codebook.source}, code {code.name!r}")
         if self.answers.empty:
+            typed = [
+                name for name in asked if name not in self.wave.questions or self.wave.questions[name].kind == "text"
+            ]
             raise InputError(
                 f"Wave {self.wave.name!r} has no answer to a question that is being coded. Name one with --question, "
                 f"or in the column 'questions' of {self.codebook.source}."
+                + (f" People typed answers to {listing(typed)}." if typed else "")
             )
 
 
@@ -201,13 +203,21 @@ def open_coding(source: StudySource, wave: WaveSource = None, questions: Collect
         wave = load_wave(study, wave, release=questions)
     elif not set(map(wave.present_name, questions)) <= set(wave.texts):
         wave = load_wave(study, wave.name, release=questions)
-    return coding_of(study, wave, read_codebook(study))
+    return with_codeless_questions(coding_of(study, wave, read_codebook(study)))
+
+
+def with_codeless_questions(coded: CodedWave) -> CodedWave:
+    """Coders also get the questions that are being coded and have no code yet."""
+    return replace(coded, scheme={name: coded.scheme.get(name, []) for name in map(str, coded.wave.texts)})
 
 
 def coding_of(study: Study, wave: Wave, codebook: Codebook) -> CodedWave:
     settings = study.section("survey", SurveySettings).coding
     stored = read_marks(wave.folder, codebook)
+    spellings = stored["question"].nunique()
     stored["question"] = each_distinct(stored["question"], wave.present_name)
+    if stored["question"].nunique() < spellings:  # marks made since a question was renamed revise the earlier ones
+        stored = stored.drop_duplicates(VERSION, keep="last")
     _refuse_stranded(stored, wave)
     return CodedWave(study, settings, wave, codebook, _scheme(wave, codebook), stored)
 

@@ -36,7 +36,7 @@ def add_code(
         added = Code(
             code.strip(), label or code, description, tuple(find_name("question", q, asked) for q in questions)
         )
-        return CodebookChange(_written(study, _replaced(read_codebook(study), [], [added])))
+        return CodebookChange(_written(study, read_codebook(study).replacing([], [added])))
 
 
 def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> CodebookChange:
@@ -47,9 +47,46 @@ def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> C
         code, name = before.find(old), new.strip()
         formerly = tuple(former for former in (*code.formerly, code.name) if code_key(former) != code_key(name))
         renamed = replace(code, name=name, label=label or _label_as(code, name), formerly=formerly)
-        after = _written(study, _replaced(before, [code], [renamed]))
+        after = _written(study, before.replacing([code], [renamed]))
         _respell_marks(study, after)
         return CodebookChange(after)
+
+
+def describe_code(study: StudySource, code: str, *, label: str = "", description: str | None = None) -> CodebookChange:
+    """Change what the report calls a code, or what coders are told of it."""
+    study = own_study(study)
+    with locked(study.folder):
+        codebook = read_codebook(study)
+        old = codebook.find(code)
+        new = replace(
+            old, label=label or old.label, description=old.description if description is None else description
+        )
+        return CodebookChange(_written(study, codebook.replacing([old], [new])))
+
+
+def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
+    """Make codes of these proposed themes. No answer is marked by that."""
+    study = own_study(study)
+    with locked(study.folder):
+        codebook = read_codebook(study)
+        accepted = [replace(draft, proposed="") for draft in _drafts(codebook, themes)]
+        return CodebookChange(_written(study, codebook.replacing([], accepted)))
+
+
+def discard_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
+    """Take these proposed themes out of the codebook."""
+    study = own_study(study)
+    with locked(study.folder):
+        codebook = read_codebook(study)
+        unwanted = _drafts(codebook, themes)
+        kept = tuple(draft for draft in codebook.proposed if draft not in unwanted)
+        return CodebookChange(_written(study, replace(codebook, proposed=kept)))
+
+
+def _drafts(codebook: Codebook, names: Sequence[str]) -> list[Code]:
+    drafts = {draft.name: draft for draft in codebook.proposed}
+    names = [names] if isinstance(names, str) else names
+    return list(dict.fromkeys(drafts[find_name("proposed theme", name, drafts, codebook.source)] for name in names))
 
 
 def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: str = "") -> CodebookChange:
@@ -89,20 +126,13 @@ def _label_as(code: Code, name: str) -> str:
     return name if code.label == code.name else code.label
 
 
-def _replaced(codebook: Codebook, old: Sequence[Code], new: Sequence[Code]) -> Codebook:
-    others = [other for other in codebook if other not in old]
-    replace(codebook, codes=(*others, *new))  # refuses a name that another code has
-    place = min(map(codebook.codes.index, old), default=len(others))
-    return replace(codebook, codes=(*others[:place], *new, *others[place:]))
-
-
 def _written(study: Study, codebook: Codebook) -> Codebook:
     write_csv(study.folder / CODEBOOK_FILE, codebook.tidy())
     return codebook
 
 
 def _regrouped(study: Study, before: Codebook, old: Sequence[Code], new: Sequence[Code]) -> CodebookChange:
-    after, waves = _replaced(before, old, new), load_waves(study)
+    after, waves = before.replacing(old, new), load_waves(study)
 
     def readings(codebook: Codebook, codes: Sequence[Code]) -> int:
         marks = (coding_of(study, wave, codebook).marks for wave in waves)

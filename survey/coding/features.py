@@ -60,11 +60,11 @@ def features_of(texts: Sequence[str], codes: Sequence[Code], encode: Encode) -> 
     parts = sparse.csr_array((np.ones(len(indices), np.float32), indices, starts), (len(texts), len(clauses)))
     vectors = encode(distinct).astype(np.float32)
     # What all answers share, the survey's topic, tells no code from another. A few answers say little of it.
-    vectors -= _unit(parts @ vectors[: len(clauses)]).sum(axis=0) / (len(texts) + 10)
-    vectors = _unit(vectors)
-    answers = _unit(parts @ vectors[: len(clauses)])
+    vectors -= unit(parts @ vectors[: len(clauses)]).sum(axis=0) / (len(texts) + 10)
+    vectors = unit(vectors)
+    answers = unit(parts @ vectors[: len(clauses)])
     answers[lengths <= _BRIEF_CHARACTERS] += vectors[[row[text] for text in brief]]
-    meaning = _unit(np.vstack([answers, sum(vectors[[row[text] for text in view]] for view in views)]))
+    meaning = unit(np.vstack([answers, sum(vectors[[row[text] for text in view]] for view in views)]))
     spelling = _spelling([*texts, *described])
     return Features(len(texts), meaning, spelling, vectors[: len(clauses)], parts, np.log1p(lengths))
 
@@ -74,7 +74,7 @@ def _spelling(texts: Sequence[str]) -> sparse.csr_array:
     return cast(sparse.csr_array, grams).astype(np.float32) * _SPELLING_WEIGHT**0.5
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
 
 

@@ -10,7 +10,8 @@ from ...data import limits
 from ...data.errors import InputError, name_key
 from ...data.files import replacing
 from ...data.tables import Cells, read_table
-from ..codebook import CODES_FILE, Codebook, code_key, split_names
+from ..codebook import CODES_FILE, JOURNAL_FILE, Codebook, code_key, split_names
+from ..intake.journal import read_journal
 
 ADJUDICATED = "adjudicated"
 """The coder under whose name disagreements are settled."""
@@ -22,7 +23,8 @@ COLUMNS = [*MARK, "value", *DETAILS]
 SUGGESTED, BULK = AIDED = ("suggested", "bulk")
 """What `picked` says of a mark that was not made blind and by itself. It counts in no agreement and no sample."""
 
-_VERSION = [*MARK, "fingerprint"]
+VERSION = [*MARK, "fingerprint"]
+"""A mark on one of the texts that its answer has had."""
 
 _WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 
@@ -52,7 +54,16 @@ def each_distinct(cells: pd.Series, convert: Callable[[str], object]) -> pd.Seri
 
 def read_marks(folder: Path, codebook: Codebook) -> pd.DataFrame:
     """A wave's marks under the present spelling of their codes, with any columns that the analyst added."""
-    file = folder / CODES_FILE
+    # The journal is read first, as another command may be moving it into the file.
+    entries, marks = read_journal(folder)[0], _filed_marks(folder / CODES_FILE, codebook)
+    if not entries:
+        return marks
+    later = pd.DataFrame(entries, columns=COLUMNS).astype(dict.fromkeys(COLUMNS, "str") | {"value": float})
+    later["code"] = each_distinct(later["code"], lambda name: codebook.stored_as(name, str(folder / JOURNAL_FILE)))
+    return overlaid(marks, later)
+
+
+def _filed_marks(file: Path, codebook: Codebook) -> pd.DataFrame:
     if not file.exists():
         return pd.DataFrame(columns=COLUMNS, dtype="str").astype({"value": float})
     table = read_table(file, dict.fromkeys([*MARK, "value"], ()), dict.fromkeys(DETAILS, ()))
@@ -91,8 +102,8 @@ def _without_repeats(marks: pd.DataFrame, table: Cells) -> pd.DataFrame:
     repeats = marks[marks.duplicated(MARK, keep=False)]
     latest = repeats.assign(fingerprint=repeats["fingerprint"].replace("", None)).groupby(MARK)["fingerprint"]
     repeats["fingerprint"] = repeats["fingerprint"].mask(repeats["fingerprint"] == "", latest.transform("last"))
-    distinct = repeats.drop_duplicates([*_VERSION, "value"])
-    for row in distinct.index[distinct.duplicated(_VERSION)][:1]:
+    distinct = repeats.drop_duplicates([*VERSION, "value"])
+    for row in distinct.index[distinct.duplicated(VERSION)][:1]:
         raise InputError(f"{table.place(row)}: contradicts this coder's mark in an earlier row. Keep one of them.")
     return marks.drop(repeats.index.difference(distinct.index))
 
@@ -103,16 +114,16 @@ def under_present_names(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame
     if renamed["code"].nunique() == marks["code"].nunique():
         return renamed
     names = marks["code"].groupby([renamed["question"], renamed["code"]]).transform("nunique")
-    values = renamed.groupby(_VERSION)["value"]
+    values = renamed.groupby(VERSION)["value"]
     merged = renamed.assign(value=values.transform("max"))
-    return merged[(merged["value"] == 1) | (values.transform("size") == names)].drop_duplicates(_VERSION)
+    return merged[(merged["value"] == 1) | (values.transform("size") == names)].drop_duplicates(VERSION)
 
 
 def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
     """The stored marks with later ones in their place, or after them. A later mark with no value takes one away."""
-    later = later.drop_duplicates(_VERSION, keep="last")
+    later = later.drop_duplicates(VERSION, keep="last")
     touched = stored[stored["response"].isin(later["response"])]
-    found = pd.MultiIndex.from_frame(touched[_VERSION]).get_indexer(pd.MultiIndex.from_frame(later[_VERSION]))
+    found = pd.MultiIndex.from_frame(touched[VERSION]).get_indexer(pd.MultiIndex.from_frame(later[VERSION]))
     marks, replaced = stored.copy(), touched.index[found[found >= 0]]
     marks.update(later[found >= 0].set_axis(replaced))
     marks.loc[replaced, "value"] = later["value"].to_numpy()[found >= 0]
@@ -120,7 +131,9 @@ def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_marks(folder: Path, marks: pd.DataFrame) -> None:
+    """Write all of a wave's marks, among them those of the journal. The caller holds the study's lock."""
     write_csv(folder / CODES_FILE, marks.astype({"value": int}))
+    (folder / JOURNAL_FILE).unlink(missing_ok=True)
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:

@@ -1,5 +1,6 @@
 """A coder's workbook back into the study: all of it, or nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,15 +9,19 @@ from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Result
 from ...data.study import StudySource, own_study
-from ..codebook import Codebook, code_key
-from .coded import WaveSource, open_coding
-from .marks import ADJUDICATED, MARK, under_present_names
+from ..codebook import CODEBOOK_FILE, Code, Codebook, code_key
+from .coded import CodedWave, WaveSource, coding_of, open_coding, with_codeless_questions
+from .marks import ADJUDICATED, MARK, under_present_names, write_csv
+from .notes import add_notes
 from .recording import changes, record
 
 
 @dataclass(frozen=True, eq=False)
 class Merge(Result):
-    """How many marks were `added`, `revised`, or there already, and the columns of `notes` that were not stored."""
+    """How many marks were `added`, `revised`, or there already, and the coder's own columns of `notes`.
+
+    `new_codes` were added to the codebook. `proposed` ones were not, for want of `add_codes`.
+    """
 
     wave: str
     coder: str
@@ -25,18 +30,28 @@ class Merge(Result):
     unchanged: int
     notes: tuple[str, ...]
     generated: bool = False
+    new_codes: tuple[str, ...] = ()
+    proposed: tuple[str, ...] = ()
 
 
 def merge_sheet(
-    study: StudySource, workbook: StrPath, *, wave: WaveSource = None, coder: str | None = None, revise: bool = False
+    study: StudySource,
+    workbook: StrPath,
+    *,
+    wave: WaveSource = None,
+    coder: str | None = None,
+    revise: bool = False,
+    add_codes: bool = False,
 ) -> Merge:
     """Add a workbook's marks to the wave's `codes.csv`. A blank cell changes nothing.
 
     The workbook names its own `wave` and `coder`, unless it was saved as CSV. A changed answer, an unknown
     code, or a mark that contradicts the coder's earlier one raises an `InputError` that lists the cells.
-    With `revise`, her new marks replace her earlier ones instead.
+    With `revise`, her new marks replace her earlier ones instead. With `add_codes`, the codes that she proposed or
+    added a column for join the codebook, with her marks.
     """
-    from .workbook_reader import read_workbook, workbook_marks
+    from .workbook_marks import new_code_names, workbook_contents
+    from .workbook_reader import read_workbook
 
     study, filled = own_study(study), read_workbook(workbook)
     coder = (coder or filled.about.get("coder", "")).strip()
@@ -45,7 +60,11 @@ def merge_sheet(
     with locked(study.folder):
         coded = open_coding(study, wave or filled.about.get("wave"), filled.questions)
         coder = coded.known_coder(coder)
-        cells, notes, problems = workbook_marks(filled, coded)
+        names = tuple(new_code_names(filled, coded.codebook))
+        new_codes, proposed = (names, ()) if add_codes else ((), names)
+        coded = _with_codes(coded, new_codes, filled.questions) if new_codes else coded
+        contents = workbook_contents(filled, coded)
+        cells, problems = contents.marks, contents.problems
         if coder == ADJUDICATED:
             _refuse_rulings_on_parts(filled.source, cells["code"].unique().tolist(), coded.codebook)
         cells = cells.assign(coder=coder, picked=filled.picked, fingerprint="").drop_duplicates([*MARK, "value"])
@@ -55,10 +74,20 @@ def merge_sheet(
         new, changed = found.new, found.revised
         conflict = f"contradicts the mark that {coder} gave before. If it is a correction, add --revise."
         filled.refuse(problems + ([] if revise else _at(changed, conflict)))
+        if new_codes:
+            write_csv(study.folder / CODEBOOK_FILE, coded.codebook.tidy())
+        add_notes(coded.wave.folder, {(response, q, coder): note for response, q, note in contents.notes.to_numpy()})
         if len(new) or len(changed):
             record(coded, pd.concat([new, changed]))
-    unchanged = len(marks) - len(new) - len(changed)
-    return Merge(coded.wave.name, coder, len(new), len(changed), unchanged, tuple(notes), coded.wave.generated)
+    counts = len(new), len(changed), len(marks) - len(new) - len(changed)
+    return Merge(coded.wave.name, coder, *counts, contents.note_headings, coded.wave.generated, new_codes, proposed)
+
+
+def _with_codes(coded: CodedWave, names: Sequence[str], asked: Sequence[str]) -> CodedWave:
+    """The coding as it would be with new codes for the questions that a workbook asked."""
+    questions = tuple(name for name in coded.scheme if name in map(coded.wave.present_name, asked))
+    codebook = coded.codebook.replacing([], [Code(name, name, questions=questions) for name in names])
+    return with_codeless_questions(coding_of(coded.study, coded.wave, codebook))
 
 
 def _refuse_rulings_on_parts(source: str, names: list[str], codebook: Codebook) -> None:

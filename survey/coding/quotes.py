@@ -1,11 +1,16 @@
 """The answers that the analyst picked for the report, in the respondents' own words."""
 
 import re
+import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import pandas as pd
+import tomlkit
 
 from ...data.errors import InputError
+from ...data.files import locked, write_bytes
+from ...data.study import Study, study_text
 from ..intake.wave import Wave
 from ..settings.coding import QuoteSettings
 from .coded import CodedWave
@@ -21,6 +26,37 @@ def picked_quotes(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> pd.D
         elif not any(quote.respondent in wave.response_ids.index for wave in waves()):
             raise InputError(f"{place}: no respondent is called {quote.respondent!r}. Copy the id from a workbook.")
     return pd.DataFrame(rows, columns=["respondent", "question", "code", "text"], dtype="str")
+
+
+def add_quote(coded: CodedWave, quote: QuoteSettings) -> None:
+    """List a quote in the study file, keeping its comments and layout."""
+    _quoted(coded, quote, "The quote")
+    values = quote.model_dump(exclude_defaults=True)
+    with locked(coded.study.folder):
+        text = study_text(coded.study.file)
+        expected = [*_listed(tomllib.loads(text)), values]
+        _rewrite(coded.study, f"{text.rstrip()}\n\n[[survey.coding.quote]]\n{tomlkit.dumps(values)}", expected)
+
+
+def remove_quote(study: Study, quote: QuoteSettings) -> None:
+    with locked(study.folder):
+        document = tomlkit.parse(study_text(study.file))
+        listed = _listed(document.unwrap())
+        if places := [place for place, values in enumerate(listed) if QuoteSettings(**values) == quote]:
+            del _listed(document)[places[0]], listed[places[0]]
+            _rewrite(study, tomlkit.dumps(document), listed)
+
+
+def _listed(settings: dict) -> list[dict]:
+    return settings.get("survey", {}).get("coding", {}).get("quote", [])
+
+
+def _rewrite(study: Study, text: str, expected: list[dict]) -> None:
+    with suppress(tomllib.TOMLDecodeError):
+        if _listed(tomllib.loads(text)) == expected:
+            write_bytes(study.file, text.encode())
+            return
+    raise InputError(f"{study.file}: write each quote there as a [[survey.coding.quote]] table, and try again.")
 
 
 def _quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, str, str, str]:

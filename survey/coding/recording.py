@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ..codebook import JOURNAL_FILE
 from .coded import CodedWave
 from .marks import ADJUDICATED, AIDED, COLUMNS, MARK, each_distinct, overlaid, write_marks
 from .originals import tied
@@ -31,13 +32,23 @@ def changes(coded: CodedWave, marks: pd.DataFrame) -> Changes:
 
 def record(coded: CodedWave, marks: pd.DataFrame) -> None:
     """Store marks in the place of their coder's earlier ones. The caller holds the study's lock."""
-    marks = marks.reindex(columns=COLUMNS, fill_value="")
-    write_marks(coded.wave.folder, overlaid(_pinned(coded, coded.stored), _pinned(coded, marks)))
+    folder, stored = coded.wave.folder, _pinned(coded, coded.stored)
+    if (folder / JOURNAL_FILE).exists():  # left behind by a kill, it would undo revisions
+        write_marks(folder, stored)
+    write_marks(folder, overlaid(stored, _pinned(coded, marks.reindex(columns=COLUMNS, fill_value=""))))
+
+
+def pin_marks(coded: CodedWave) -> bool:
+    """Ready marks from elsewhere to be revised through the journal, under the study's lock. True if any needed it."""
+    pinned = _pinned(coded, coded.stored)
+    if is_changed := not pinned.equals(coded.stored):
+        write_marks(coded.wave.folder, pinned)
+    return is_changed
 
 
 def _pinned(coded: CodedWave, marks: pd.DataFrame) -> pd.DataFrame:
     """The marks with the text that each was made on, and the disagreement that each ruling settles."""
-    marks = tied(marks, coded.responses)
+    marks = tied(marks, coded.responses) if (marks["fingerprint"] == "").any() else marks.copy()
     bare = (marks["coder"] == ADJUDICATED) & (marks["settles"] == "")
     if bare.any():
         marks.loc[bare, "settles"] = disputes_behind(marks[bare], _as_stored(coded))

@@ -1,7 +1,7 @@
 """Suggested codes for the answers that nobody has coded, with an honest measure of how good they are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +17,7 @@ from ...data.study import StudySource, own_study
 from ...data.tables import Cells, TableSource, read_table
 from ..codebook import Code, Codebook, read_codebook, split_names
 from ..settings.coding import DEFAULT_ENCODER
-from .coded import WaveSource, open_coding
+from .coded import CodedWave, WaveSource, open_coding
 from .marks import write_csv
 from .scores import write_scores
 
@@ -55,21 +55,22 @@ def suggest_codes(
     `encoder` is a name on Hugging Face or a folder. Needs the `suggest` extra.
     """
     if out is not None:
-        _check_out(Path(out), answers, codebook)
+        check_out(Path(out), answers, codebook)
     codebook = codebook if isinstance(codebook, Codebook) else read_codebook(codebook)
+    codebook = codebook if codebook.codes else Codebook(codebook.source, codebook.proposed)
     if not codebook.codes or codebook.get(NONE):
         raise InputError(f"{codebook.source}: needs at least one code, and none of them may be called {NONE!r}.")
     table = read_table(answers, {"id": (), "text": ("answer", "comment")}, {"codes": ("code",)})
     table.require_filled("id")
     table.require_unique("id")
     marks = _plain_marks(table, codebook)
-    encode = _load(encoder or DEFAULT_ENCODER, progress)
-    _, suggested, quality = _suggest(table.series("text"), marks, codebook.codes, encode, seed)
+    encode = load_encoder(encoder or DEFAULT_ENCODER, progress)
+    _, suggested, chosen = _suggest(table.series("text"), marks, codebook.codes, encode, seed)
     suggested = suggested.join(table.frame()[["id", "text"]])[marks.isna().any(axis="columns")]
     result = _most_worthwhile_first(suggested)[["id", "codes", "doubt"]].reset_index(drop=True)
     if out is not None:
         write_csv(Path(out), result[["id", "codes"]])
-    return Suggestions(result, quality)
+    return Suggestions(result, _quality(marks, chosen))
 
 
 def suggest_wave(
@@ -81,15 +82,22 @@ def suggest_wave(
     have the same codes are learnt together.
     """
     coded = open_coding(own_study(study), wave)
+    if not coded.codebook.codes:
+        raise InputError(
+            f"{coded.codebook.source}: has no codes yet. `altruism survey propose` drafts some to accept, and "
+            "`altruism survey code add` adds your own."
+        )
+    coded = replace(coded, scheme={question: codes for question, codes in coded.scheme.items() if codes})
     coded.require_answers()
-    folder = coded.study.path(coded.settings.encoder)
-    encode = _load(encoder or (folder if folder.is_dir() else coded.settings.encoder), progress)
+    encode = load_encoder(encoder or study_encoder(coded), progress)
     results = []
     for names in dict.fromkeys(map(tuple, coded.scheme.values())):
         questions = [question for question, codes in coded.scheme.items() if tuple(codes) == names]
         if (asked := coded.answers.index.isin(questions, "question")).any():
             marks, codes = coded.final.loc[asked, list(names)], list(map(coded.codebook.find, names))
-            *tables, quality = _suggest(coded.answers["text"][asked], marks, codes, encode, coded.study.seed)
+            *tables, chosen = _suggest(coded.answers["text"][asked], marks, codes, encode, coded.study.seed)
+            # Marks that were made beside suggestions would flatter them.
+            quality = _quality(marks.mask(coded.aided.loc[asked, list(names)]), chosen)
             results.append((*tables, quality.assign(questions="|".join(questions))))
     scores, suggested, quality = map(pd.concat, zip(*results, strict=True))
     suggested = suggested.join(coded.answers["text"])
@@ -99,7 +107,7 @@ def suggest_wave(
     return Suggestions(ranked[["codes", "doubt"]].reset_index(), quality.reset_index(drop=True), coded.wave.generated)
 
 
-def _check_out(out: Path, *inputs: object) -> None:
+def check_out(out: Path, *inputs: object) -> None:
     if out.suffix.lower() != ".csv":
         raise InputError(f"{out}: suggestions are written as CSV. End the name in .csv.")
     if any(isinstance(given, str | Path) and Path(given).resolve() == out.resolve() for given in inputs):
@@ -110,9 +118,20 @@ def _check_out(out: Path, *inputs: object) -> None:
         )
 
 
-def _load(encoder: StrPath, progress: Progress) -> "Encode":
-    if not all(map(find_spec, ("huggingface_hub", "onnxruntime", "sklearn", "tokenizers"))):
-        raise InputError('Suggestions need the suggest extra. Install it with: pip install "user-altruism[suggest]"')
+def study_encoder(coded: CodedWave) -> StrPath:
+    folder = coded.study.path(coded.settings.encoder)
+    return folder if folder.is_dir() else coded.settings.encoder
+
+
+def has_extra() -> bool:
+    return all(map(find_spec, ("huggingface_hub", "onnxruntime", "sklearn", "tokenizers")))
+
+
+def load_encoder(encoder: StrPath, progress: Progress) -> "Encode":
+    if not has_extra():
+        raise InputError(
+            'Suggestions and proposals need the suggest extra. Install it with: pip install "user-altruism[suggest]"'
+        )
     from .encoder import Encoder
 
     return partial(Encoder(encoder).encode, progress=progress)
@@ -132,8 +151,8 @@ def _plain_marks(table: Cells, codebook: Codebook) -> pd.DataFrame:
 
 def _suggest(
     texts: pd.Series, marks: pd.DataFrame, codes: Sequence[Code], encode: "Encode", seed: int
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Every answer's scores, its suggested `codes` and `doubt`, and each code's quality."""
+) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+    """Every answer's scores, its suggested `codes` and `doubt`, and which codes the scores alone choose."""
     from .classifier import probabilities, thresholds
     from .features import features_of
 
@@ -146,7 +165,7 @@ def _suggest(
     final = np.where(np.isnan(known), chosen, known == 1)
     doubt = (np.where(chosen, 1 - chances, chances) * np.isnan(known)).sum(axis=1)
     suggested = pd.DataFrame({"codes": ["|".join(names[row]) or NONE for row in final], "doubt": doubt}, marks.index)
-    return pd.DataFrame(chances, marks.index, marks.columns), suggested, _quality(marks, chosen)
+    return pd.DataFrame(chances, marks.index, marks.columns), suggested, chosen
 
 
 def _quality(marks: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:

@@ -51,13 +51,17 @@ def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
 
 def themes_of(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> Themes:
     """`waves` gives all of the study's, which are needed only to check a quote from another."""
-    shares = pd.DataFrame(_shares(coded), columns=_COLUMNS)
+    shares = theme_shares(coded)
     wording = {name: question.text or name for name, question in coded.wave.questions.items()}
     agreement, quotes = agreement_statistics(coded), picked_quotes(coded, waves)
     wave, outdated = coded.wave, len(coded.stored) - len(coded.current)
     return Themes(
         wave.name, coded.settings.rule, shares, agreement, quotes, coded.uncounted, wording, wave.generated, outdated
     )
+
+
+def theme_shares(coded: CodedWave) -> pd.DataFrame:
+    return pd.DataFrame(_shares(coded), columns=_COLUMNS)
 
 
 def _shares(coded: CodedWave) -> Iterator[tuple]:

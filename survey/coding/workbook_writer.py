@@ -14,15 +14,17 @@ from ...data.results import SAMPLE_LABEL, SAMPLE_NOTICE
 from ..codebook import Code, code_key
 from .coded import CodedWave
 from .marks import ADJUDICATED
+from .notes import read_notes
 
 FORMAT = 1
 ABOUT_SHEET = "About"
 RESPONDENT, QUESTION, WORDING, TEXT = "Respondent id", "Question id", "Question text", "Answer text"
 REST, DISPUTE, NOTES = "Rest are 0", "Marks in dispute", "Your notes"
+PROPOSED = "Proposed codes"
 SAMPLE = "Sample drawn"
 """A hidden column that tells a sample even when the workbook comes back as CSV."""
 MERGED = "Merged code"
-OWN_COLUMNS = set(map(code_key, (RESPONDENT, QUESTION, WORDING, TEXT, REST, DISPUTE, NOTES, SAMPLE)))
+OWN_COLUMNS = set(map(code_key, (RESPONDENT, QUESTION, WORDING, TEXT, REST, DISPUTE, NOTES, PROPOSED, SAMPLE)))
 
 _WIDTHS = {RESPONDENT: 14, QUESTION: 18, WORDING: 26, TEXT: 58, DISPUTE: 28}
 _CODEBOOK_WIDTHS = {"Code": 22, "Label": 32, "Description": 80, "Questions": 28}
@@ -32,6 +34,7 @@ _WRAPPED = {**_LINED, "text_wrap": True, "num_format": "General"}
 _CODING_HELP = (
     "Type 1 where a code applies and 0 where it does not. A blank means not coded yet. Leave grey cells blank.",
     f"To save typing, mark the codes that apply and put 1 under '{REST}': that row's blanks then count as 0.",
+    f"Where no code fits, name new ones under '{PROPOSED}', with commas between them. Spell each alike every time.",
 )
 _ADJUDICATION_HELP = ("Settle each white cell with 1 or 0. A blank stays unresolved. Leave grey cells blank.",)
 _HANDLING_HELP = (
@@ -51,7 +54,7 @@ def write_workbook(
     path: StrPath, coded: CodedWave, coder: str, picked: str, asks: pd.DataFrame, disputes: pd.Series | None
 ) -> None:
     """Write a row for each answer in `asks`, which tells the cells to fill in, with the coder's own marks."""
-    codes = [coded.codebook.find(name) for name in asks.columns[asks.any()]]
+    codes = [coded.codebook.find(name) for name in asks.columns[asks.to_numpy(bool).any(axis=0)]]
     if len(asks) >= ROWS:
         raise InputError(f"{len(asks):,} answers do not fit in an Excel sheet. Use --sample or --question.")
     for code in codes:
@@ -71,12 +74,17 @@ def write_workbook(
         sheet = book.add_worksheet("Answers", _RefittingSheet)
         _write_texts(book, sheet, {header: column.tolist() for header, column in texts.items()})
         rest = Code(REST, REST, "1 here makes this row's blank codes count as 0.")
-        last = _write_headings(book, sheet, len(texts), len(asks), codes + ([] if coder == ADJUDICATED else [rest]))
+        marked, typed = (codes, [NOTES]) if coder == ADJUDICATED else ([*codes, rest], [PROPOSED, NOTES])
+        last = _write_headings(book, sheet, len(texts), len(asks), marked, typed)
+        notes = read_notes(coded.wave.folder)
+        for row, key in enumerate(zip(coded.answers["response"].reindex(asks.index), questions, strict=True), 1):
+            if note := notes.get((*key, coder)):
+                write_text(sheet, row, last, note[:CELL_CHARACTERS])
         if is_sample := picked.startswith("random"):
             sheet.write_column(0, last + 1, [SAMPLE, *[picked] * len(asks)])
             sheet.set_column(last + 1, last + 1, options={"hidden": True})
         own = coded.marks_of(coder, aided=not is_sample).loc[asks.index, names]
-        _write_marks(book, sheet, len(texts), asks[names].to_numpy(), own.to_numpy())
+        _write_marks(book, sheet, len(texts), asks[names].to_numpy(bool), own.to_numpy(float))
         _write_codebook(book, codes)
         _write_about(book, coded, coder, picked)
 
@@ -102,8 +110,10 @@ def _fit_rows(sheet: Worksheet, columns: Sequence[Sequence[str]], widths: Sequen
         sheet.set_row(row, min(_LINE_POINTS * most + 4, _ROW_POINTS))
 
 
-def _write_headings(book: Workbook, sheet: Worksheet, first: int, rows: int, codes: list[Code]) -> int:
-    """Returns the last column."""
+def _write_headings(
+    book: Workbook, sheet: Worksheet, first: int, rows: int, codes: list[Code], typed: list[str]
+) -> int:
+    """Head the columns of marks, and then those that are `typed` in. Returns the last column."""
     heading, cell = book.add_format(HEADER), book.add_format({**_LINED, "align": "center"})
     for column, code in enumerate(codes, first):
         sheet.set_column(column, column, fitted_width(code.name, []) + 1, cell)
@@ -112,9 +122,10 @@ def _write_headings(book: Workbook, sheet: Worksheet, first: int, rows: int, cod
         prompt = {"input_title": code.label[:32], "input_message": (code.description or code.label)[:255]}
         refusal = {"error_message": "Type 1 or 0, or leave the cell blank."}
         sheet.data_validation(1, column, rows, column, {"validate": "list", "source": [0, 1], **prompt, **refusal})
-    last = first + len(codes)
-    sheet.set_column(last, last, 30, book.add_format(_WRAPPED))
-    write_text(sheet, 0, last, NOTES, heading)
+    for column, header in enumerate(typed, first + len(codes)):
+        sheet.set_column(column, column, 30, book.add_format(_WRAPPED))
+        write_text(sheet, 0, column, header, heading)
+    last = first + len(codes) + len(typed) - 1
     sheet.set_row(0, 2 * _LINE_POINTS)
     sheet.autofilter(0, 0, rows, last)
     sheet.set_selection(1, first, 1, first)
@@ -144,7 +155,8 @@ def _write_codebook(book: Workbook, codes: list[Code]) -> None:
         write_text(sheet, 0, column, header, heading)
         for row, cells in enumerate(rows, 1):
             write_text(sheet, row, column, cells[column], plain)
-    _fit_rows(sheet, list(zip(*rows, strict=True)), list(_CODEBOOK_WIDTHS.values()))
+    if rows:
+        _fit_rows(sheet, list(zip(*rows, strict=True)), list(_CODEBOOK_WIDTHS.values()))
     sheet.freeze_panes(1, 0)
     sheet.fit_to_pages(1, 0)
 

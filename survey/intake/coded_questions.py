@@ -6,6 +6,7 @@ from ...data.study import Study
 from ...data.tables import read_table
 from ..codebook import CODES_FILE, read_codebook
 from ..settings import SurveySettings
+from .journal import read_journal
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,13 @@ class CodingSoFar:
 
 
 def coding_so_far(study: Study, settings: SurveySettings) -> CodingSoFar:
-    questions = {question for code in read_codebook(study) for question in code.questions}
+    codebook = read_codebook(study)
+    questions = {question for code in (*codebook, *codebook.proposed) for question in code.questions}
     responses = {}
     for wave in settings.wave:
-        if (file := study.folder / "waves" / wave.name / CODES_FILE).exists():
+        folder = study.folder / "waves" / wave.name
+        questions.update(entry.question for entry in read_journal(folder)[0])
+        if (file := folder / CODES_FILE).exists():
             marks = read_table(file, {"response": (), "question": ()})
             questions.update(marks.distinct("question")[0])
             responses[wave.name] = frozenset(marks.distinct("response")[0])

@@ -11,7 +11,7 @@ from tomlkit.items import AoT
 from ...data.errors import name_key
 from ...data.files import replacing, write_bytes
 from ...data.study import Study, study_text
-from ..codebook import CODES_FILE, SUGGESTIONS_FILE, read_codebook
+from ..codebook import CODING_FILES, read_codebook
 from ..coding.marks import read_marks, write_marks
 from ..coding.originals import tied
 from ..intake.responses import Responses
@@ -51,7 +51,7 @@ def _tie_marks(before: Responses) -> None:
 def _copy_in(path: Path, folder: Path) -> Path:
     """Copy a file into the wave's folder under a name that overwrites nothing."""
     names = itertools.chain([path.name], (f"{number}-{path.name}" for number in itertools.count(2)))
-    targets = (folder / name for name in names if name.casefold() not in (CODES_FILE, SUGGESTIONS_FILE))
+    targets = (folder / name for name in names if name.casefold() not in CODING_FILES)
     target = next(target for target in targets if not target.exists() or is_same(path, target))
     if not target.exists():
         with replacing(target) as draft:

@@ -1,0 +1,64 @@
+"""Themes among uncoded answers, from the meaning of their clauses.
+
+k-means alone spends most of its groups on shades of the commonest remark. So it only makes many small groups here.
+These are then joined by meaning, with little regard to size, which leaves a rare topic a theme of its own.
+"""
+
+import warnings
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
+
+from .features import Features, unit
+
+_SMALL_GROUPS_A_THEME = 8
+_CLAUSES_A_GROUP = 3
+_MOST_CLAUSES = 20_000
+_CONTEXT = 0.5
+"""How much the rest of its answer colours a clause."""
+_SIZE_POWER = 0.2
+"""Ward's rule has 1, which evens out the sizes. At 0, stray clauses are left as themes."""
+_SPARE_THEMES = 1.25
+_NEARLY_BEST = 0.2
+_LEAST_LIKENESS = 0.32
+
+
+@threadpool_limits.wrap(limits=1)  # k-means sums in another order on each number of threads
+def theme_strengths(features: Features, themes: int, seed: int) -> np.ndarray:
+    """Answers by at most so many themes: how typical the answer is of the theme, or 0 if it does not have it."""
+    answers = features.meaning[: features.answers]
+    centres = _centres(features, answers, themes, seed)
+    likeness = features.clauses @ centres.T
+    contending = likeness >= likeness.max(axis=1, keepdims=True) - _NEARLY_BEST
+    best_clause = features.best_clause(np.where(contending, likeness, 0))
+    strengths = (best_clause + answers @ centres.T) / 2
+    return np.where((best_clause > 0) & (strengths > _LEAST_LIKENESS), strengths, 0)
+
+
+def _centres(features: Features, answers: np.ndarray, themes: int, seed: int) -> np.ndarray:
+    used = np.random.default_rng(seed).permutation(len(features.clauses))[:_MOST_CLAUSES]
+    clauses = unit(features.clauses + _CONTEXT * unit(features.parts.T @ answers))[used]
+    # Each answer has one vote, however many clauses it has.
+    weights = (features.parts.T @ (1 / features.parts.sum(axis=1)))[used]
+    groups = np.clip(len(used) // _CLAUSES_A_GROUP, min(themes, len(used)), _SMALL_GROUPS_A_THEME * themes)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer meanings than groups
+        small = KMeans(groups, n_init=1, max_iter=20, random_state=seed).fit(clauses, sample_weight=weights)  # pyright: ignore[reportArgumentType]
+    sizes = np.bincount(np.asarray(small.labels_), weights, groups)
+    sums = _joined((small.cluster_centers_ * sizes[:, None])[sizes > 0], sizes[sizes > 0], _SPARE_THEMES * themes)
+    # A long sum is a group that is both large and of one mind.
+    return unit(sums[np.argsort(-np.linalg.norm(sums, axis=1))[:themes]]).astype(np.float32)
+
+
+def _joined(sums: np.ndarray, sizes: np.ndarray, most: float) -> np.ndarray:
+    """Join the nearest two groups, each given as the sum of its clauses, until at most so many are left."""
+    while len(sums) > most:
+        directions = unit(sums)
+        costs = (1 - directions @ directions.T) * (np.outer(sizes, sizes) / np.add.outer(sizes, sizes)) ** _SIZE_POWER
+        np.fill_diagonal(costs, np.inf)
+        kept, gone = np.unravel_index(costs.argmin(), costs.shape)
+        sums[kept] += sums[gone]
+        sizes[kept] += sizes[gone]
+        sums, sizes = np.delete(sums, gone, axis=0), np.delete(sizes, gone)
+    return sums

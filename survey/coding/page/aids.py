@@ -1,0 +1,89 @@
+"""What may sway a coder: suggestions, and the sight of other coders' marks."""
+
+import subprocess
+import sys
+from collections.abc import Iterable
+from tempfile import TemporaryFile
+
+import numpy as np
+import pandas as pd
+
+from ....data.tables import read_table
+from ...codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
+from ..marks import write_csv
+from ..scores import read_scores
+from ..suggestions import has_extra
+from .desk import Desk, stamp
+
+_SEEN = ["response", "question", "coder"]
+_LEAST_CHANCE = 0.3
+_STEPS_BETWEEN_RUNS = 20
+_SUGGEST = f"import sys; from {__name__.split('.coding.')[0]} import suggest_wave; suggest_wave(*sys.argv[1:])"
+
+
+class Suggester:
+    """Keeps the wave's suggestions fresh. It learns in a process of its own, so that no key waits for it."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._run, self._learnt, self._read, self._scores = desk, None, ("", 0), None, None
+        self._errors = TemporaryFile()  # noqa: SIM115
+
+    def chances(self, row: int, steps: int) -> dict[str, float]:
+        """The codes that are likely for an answer. `steps` counts her work, which is learnt from now and then."""
+        desk, (edition, steps_then) = self._desk, self._learnt
+        if edition != desk.edition or steps >= steps_then + _STEPS_BETWEEN_RUNS:
+            self._learn(steps)
+        if (state := (desk.edition, stamp(desk.folder / SUGGESTIONS_FILE))) != self._read:
+            scores = read_scores(desk.layout)
+            self._read = state
+            self._scores = None if scores is None else scores.reindex(desk.layout.answers.index).to_numpy()
+        if self._scores is None:
+            return {}
+        likely = np.flatnonzero((self._scores[row] >= _LEAST_CHANCE) & desk.applies[row])
+        return {desk.names[column]: float(self._scores[row, column]) for column in likely}
+
+    @property
+    def status(self) -> str:
+        if not has_extra():
+            return 'New suggestions need: pip install "user-altruism[suggest]"'
+        if self._run and self._run.poll():
+            self._errors.seek(0)
+            return "Suggesting failed: " + self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return "Learning from the coding so far…" if self._is_running() else ""
+
+    def close(self) -> None:
+        if self._run:
+            self._run.terminate()
+            self._run.wait()
+        self._errors.close()
+
+    def _is_running(self) -> bool:
+        return self._run is not None and self._run.poll() is None
+
+    def _learn(self, steps: int) -> None:
+        desk = self._desk
+        if desk.names and has_extra() and not self._is_running():
+            self._errors.truncate(self._errors.seek(0))
+            command = [sys.executable, "-P", "-c", _SUGGEST, desk.study.folder, desk.layout.wave.name]
+            self._run, self._learnt = subprocess.Popen(command, stderr=self._errors), (desk.edition, steps)
+
+
+class Unblinding:
+    """`unblinded.csv`: the answers on which a coder asked to see others' marks before she had made her own."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._file, self._read, self._seen = desk, desk.folder / UNBLINDED_FILE, None, set()
+
+    def __contains__(self, row: int) -> bool:
+        return self._desk.key(row) in self._all()
+
+    def add(self, rows: Iterable[int]) -> None:
+        with self._desk.writing():
+            if new := set(map(self._desk.key, rows)) - self._all():
+                write_csv(self._file, pd.DataFrame(sorted(self._all() | new), columns=_SEEN))
+
+    def _all(self) -> set[tuple[str, ...]]:
+        if (state := stamp(self._file)) != self._read:
+            rows = read_table(self._file, dict.fromkeys(_SEEN, ())).frame()[_SEEN].to_numpy() if state else []
+            self._read, self._seen = state, set(map(tuple, rows))
+        return self._seen
