@@ -18,34 +18,40 @@ _CLAUSES_A_GROUP = 3
 _MOST_CLAUSES = 20_000
 _CONTEXT = 0.5
 """How much the rest of its answer colours a clause."""
-_SIZE_POWER = 0.2
+_WHITENING, _WHITENING_FLOOR = 0.7, 1.5
+_SIZE_POWER = 0.1
 """Ward's rule has 1, which evens out the sizes. At 0, stray clauses are left as themes."""
-_SPARE_THEMES = 1.25
+_SPARE_THEMES = 1.4
 _NEARLY_BEST = 0.2
-_LEAST_LIKENESS = 0.32
+_LEAST_STRENGTH = 0.55
+"""As a share of the strength that the median answer has in its best theme."""
 
 
 @threadpool_limits.wrap(limits=1)  # k-means sums in another order on each number of threads
 def theme_strengths(features: Features, themes: int, seed: int) -> np.ndarray:
     """Answers by at most so many themes: how typical the answer is of the theme, or 0 if it does not have it."""
-    answers = features.meaning[: features.answers]
-    centres = _centres(features, answers, themes, seed)
-    likeness = features.clauses @ centres.T
+    used = np.random.default_rng(seed).permutation(len(features.clauses))[:_MOST_CLAUSES]
+    answers, whitening = features.meaning[: features.answers], _whitening(features.clauses[used])
+    in_context = features.clauses[used] + _CONTEXT * unit(features.parts.T @ answers)[used]
+    centres = _centres(unit(in_context @ whitening), themes, seed)
+    likeness = unit(features.clauses @ whitening) @ centres.T
     contending = likeness >= likeness.max(axis=1, keepdims=True) - _NEARLY_BEST
     best_clause = features.best_clause(np.where(contending, likeness, 0))
-    strengths = (best_clause + answers @ centres.T) / 2
-    return np.where((best_clause > 0) & (strengths > _LEAST_LIKENESS), strengths, 0)
+    strengths = np.where(best_clause > 0, (best_clause + unit(answers @ whitening) @ centres.T) / 2, 0)
+    return np.where(strengths > _LEAST_STRENGTH * np.median(strengths.max(axis=1)), strengths, 0)
 
 
-def _centres(features: Features, answers: np.ndarray, themes: int, seed: int) -> np.ndarray:
-    used = np.random.default_rng(seed).permutation(len(features.clauses))[:_MOST_CLAUSES]
-    clauses = unit(features.clauses + _CONTEXT * unit(features.parts.T @ answers))[used]
-    # Each answer has one vote, however many clauses it has.
-    weights = (features.parts.T @ (1 / features.parts.sum(axis=1)))[used]
-    groups = np.clip(len(used) // _CLAUSES_A_GROUP, min(themes, len(used)), _SMALL_GROUPS_A_THEME * themes)
+def _whitening(clauses: np.ndarray) -> np.ndarray:
+    """A map that damps the directions in which clauses differ most, such as praise and blame, so that topics show."""
+    _, spreads, directions = np.linalg.svd(clauses, full_matrices=False)
+    return directions.T * (spreads + _WHITENING_FLOOR * spreads.mean() + 1e-6) ** -_WHITENING
+
+
+def _centres(clauses: np.ndarray, themes: int, seed: int) -> np.ndarray:
+    groups = int(np.clip(len(clauses) // _CLAUSES_A_GROUP, min(themes, len(clauses)), _SMALL_GROUPS_A_THEME * themes))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer meanings than groups
-        small = KMeans(groups, n_init=1, max_iter=20, random_state=seed).fit(clauses, sample_weight=weights)  # pyright: ignore[reportArgumentType]
-    sizes = np.bincount(np.asarray(small.labels_), weights, groups)
+        small = KMeans(groups, n_init=1, max_iter=20, random_state=seed).fit(clauses)  # pyright: ignore[reportArgumentType]
+    sizes = np.bincount(np.asarray(small.labels_), minlength=groups)
     sums = _joined((small.cluster_centers_ * sizes[:, None])[sizes > 0], sizes[sizes > 0], _SPARE_THEMES * themes)
     # A long sum is a group that is both large and of one mind.
     return unit(sums[np.argsort(-np.linalg.norm(sums, axis=1))[:themes]]).astype(np.float32)

@@ -167,7 +167,8 @@ def _members(strengths: pd.Series) -> pd.Index:
 
 def _store(coded: CodedWave, answers: pd.DataFrame, strengths: pd.DataFrame, drafts: tuple[Code, ...]) -> None:
     members = [
-        answers.loc[_members(strengths[name]), ["response", "question"]].assign(theme=name) for name in strengths
+        answers.loc[_members(strengths[name]), ["response", "question"]].assign(theme=name)
+        for name in map(str, strengths)
     ]
     with locked(coded.study.folder):
         if (file := coded.wave.folder / PROPOSALS_FILE).exists():
@@ -186,7 +187,7 @@ def _delivered(
     themes = codebook.tidy()[["code", "label"]].assign(
         answers=list(map(len, members)),
         share=[len(texts) / (answers["text"] != "").sum() for texts in members],
-        typical=[tuple(texts[~texts.str.lower().duplicated()].head(_TYPICAL_ANSWERS)) for texts in members],
+        typical=pd.Series([tuple(texts[~texts.str.lower().duplicated()].head(_TYPICAL_ANSWERS)) for texts in members]),
     )
     if out is not None:
         write_csv(Path(out), codebook.tidy())

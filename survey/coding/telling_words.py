@@ -26,7 +26,7 @@ def telling_words(texts: Sequence[str], people: Sequence[str], strengths: np.nda
     for weights in (strengths**2).T:
         within = np.bincount(words, weights[uses["answer"]]) / weights.sum()
         scores = rel_entr(within, overall)
-        ranked = [spellings[word] for word in np.argsort(-scores, kind="stable")[: 3 * most] if scores[word] > 0]
+        ranked = [str(spellings[word]) for word in np.argsort(-scores, kind="stable")[: 3 * most] if scores[word] > 0]
         found.append(_one_of_each_stem(ranked)[:most])
     return found
 

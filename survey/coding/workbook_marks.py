@@ -121,7 +121,7 @@ def _notes(typed: pd.DataFrame, headings: dict[int, str], answers: pd.DataFrame)
     leads = ["" if heading == NOTES else f"{heading}: " for heading in headings.values()]
     rows = typed.loc[answers.index, list(headings)].to_numpy()
     notes = [" / ".join(lead + cell for lead, cell in zip(leads, row, strict=True) if cell) for row in rows]
-    return answers.assign(note=notes).loc[lambda noted: noted["note"] != ""]
+    return answers.assign(note=notes).query("note != ''")
 
 
 def _answers(workbook: FilledWorkbook, coded: CodedWave, rows: pd.Index) -> tuple[pd.DataFrame, list[Problem]]:

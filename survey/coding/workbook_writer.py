@@ -54,7 +54,7 @@ def write_workbook(
     path: StrPath, coded: CodedWave, coder: str, picked: str, asks: pd.DataFrame, disputes: pd.Series | None
 ) -> None:
     """Write a row for each answer in `asks`, which tells the cells to fill in, with the coder's own marks."""
-    codes = [coded.codebook.find(name) for name in asks.columns[asks.to_numpy(bool).any(axis=0)]]
+    codes = [coded.codebook.find(name) for name in map(str, asks) if asks[name].any()]
     if len(asks) >= ROWS:
         raise InputError(f"{len(asks):,} answers do not fit in an Excel sheet. Use --sample or --question.")
     for code in codes:

@@ -58,3 +58,14 @@ def test_the_sample_says_that_it_is_generated_and_an_uncoded_study_that_it_is_un
     assert "Generated sample data" in run.err
     assert "coded yet" in altruism("survey", "themes", "study").out
     assert "two coders yet" in altruism("survey", "agreement", "study").out
+
+
+def test_themes_are_proposed_from_a_study_or_a_file(altruism, tmp_path):
+    options = ["--themes", "4", "--encoder", make_encoder(tmp_path / "encoder")]
+    assert "Machine-made" in altruism("survey", "propose", "study", *options).out
+    draft = pd.read_csv("study/codebook.csv").dropna(subset="proposed")["code"].iloc[0]
+    assert f"parking, {draft}." in altruism("survey", "code", "accept", "study", draft).out
+    pd.DataFrame({"id": range(30), "text": generated_answers(30)}).to_csv("answers.csv", index=False)
+    assert altruism("survey", "propose", "answers.csv", *options).status == 2
+    altruism("survey", "propose", "answers.csv", "--out", "book.csv", "--assigned", "to.csv", *options)
+    assert pd.read_csv("to.csv")["id"].tolist() == list(range(30))

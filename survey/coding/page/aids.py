@@ -28,8 +28,8 @@ class Suggester:
         self._desk, self._run, self._learnt, self._read, self._scores = desk, None, ("", 0), None, None
         self._errors = TemporaryFile()  # noqa: SIM115
 
-    def chances(self, row: int, steps: int) -> dict[str, float]:
-        """The codes that are likely for an answer. `steps` counts her work, which is learnt from now and then."""
+    def chances(self, row: int, steps: int) -> dict[str, float] | None:
+        """The codes that are likely for an answer, if there are suggestions. Every so many `steps`, they are renewed."""
         desk, (edition, steps_then) = self._desk, self._learnt
         if edition != desk.edition or steps >= steps_then + _STEPS_BETWEEN_RUNS:
             self._learn(steps)
@@ -38,7 +38,7 @@ class Suggester:
             self._read = state
             self._scores = None if scores is None else scores.reindex(desk.layout.answers.index).to_numpy()
         if self._scores is None:
-            return {}
+            return None
         likely = np.flatnonzero((self._scores[row] >= _LEAST_CHANCE) & desk.applies[row])
         return {desk.names[column]: float(self._scores[row, column]) for column in likely}
 

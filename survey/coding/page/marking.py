@@ -46,16 +46,15 @@ class Marking:
     def answer(self, row: NonNegativeInt, kind: Queue, suggest: bool = False) -> dict:
         desk, marks = self._desk, self._marks(row, kind)
         suggest = suggest and kind != "sample"
-        chances = self._suggester.chances(row, len(desk.steps)) if suggest else {}
-        chances = {code: chance for code, chance in chances.items() if code not in marks}
-        if chances:
-            self._suggested.add(self._desk.key(row))
+        chances = self._suggester.chances(row, len(desk.steps)) if suggest else None
+        if chances is not None:  # that nothing is suggested is a suggestion too
+            self._suggested.add(desk.key(row))
         return {
             **desk.answers.shown(row),
             "marks": marks,
             "note": self._note(row),
             "twins": len(self._twins(row)) - 1,
-            "chances": chances,
+            "chances": {code: chance for code, chance in (chances or {}).items() if code not in marks},
             "suggesting": self._suggester.status if suggest else "",
         }
 

@@ -29,7 +29,7 @@ class Reviewing:
 
     def disputes(self, everything: bool = False) -> dict:
         desk, coded = self._desk, self._desk.coding()
-        found = disagreements(coded).loc[lambda rows: rows["final"].isna()]
+        found = disagreements(coded).query("final.isna()")
         rows = coded.answers.index.get_indexer(pd.MultiIndex.from_frame(found[["respondent", "question"]]))
         found = found.assign(row=rows)
         visible = found[self._visible(rows, coded.applies.columns.get_indexer(pd.Index(found["code"])), everything)]

@@ -165,3 +165,29 @@ def test_a_workbook_saved_by_libreoffice_merges(tmp_path):
     command = ["libreoffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "saved", path]
     subprocess.run(command, check=True, capture_output=True)
     assert merge_sheet(study, tmp_path / "saved" / path.name).unchanged == len(AWKWARD)
+
+
+def test_a_workbook_with_no_codes_brings_back_a_codebook(study, tmp_path):
+    (study / "codebook.csv").unlink()
+    workbook = coding_sheet(study, tmp_path / "a.xlsx", "a", questions=["why"], uncoded=True).path
+    edit(workbook, F2="Low price, staff", E2=1, F3="low  Price", E4=1)
+    assert merge_sheet(study, workbook).proposed == ("Low price", "staff")
+    assert not (study / "codebook.csv").exists()
+    assert merge_sheet(study, workbook, add_codes=True).added == 5
+    assert final_codes(study)["why"][:3].fillna(-1).to_numpy().tolist() == [[1, 1], [1, -1], [0, 0]]
+    assert merge_sheet(study, workbook, add_codes=True).unchanged == 5
+
+
+def test_an_added_column_becomes_a_code_and_a_proposal_makes_no_zeros(study, workbook):
+    edit(workbook, K1="range", K2=1, I2="hours, price", H2=1, H3=1)
+    with pytest.raises(InputError, match="--add-codes"):
+        merge_sheet(study, workbook)
+    assert merge_sheet(study, workbook, add_codes=True).new_codes == ("range", "hours")
+    assert final_codes(study)["why"][:2].fillna(-1).to_numpy().tolist() == [[1, 0, 0, 1, 1], [0, 0, 0, 0, -1]]
+
+
+def test_a_refused_workbook_adds_no_code(study, workbook):
+    before = (study / "codebook.csv").read_bytes()
+    with pytest.raises(InputError, match="cell E3"):
+        merge_sheet(study, edit(workbook, I2="hours", E3=7), add_codes=True)
+    assert (study / "codebook.csv").read_bytes() == before

@@ -4,6 +4,8 @@ import { button, checkbox, count, field, fill, form, h, written } from "./dom.js
 import { search } from "./search.js";
 import { ask, later, main, openView, refresh, save, say, study } from "./session.js";
 
+const DRAFT_BUTTONS = 3;
+
 export const codebook = {
   title: "Codebook",
 
@@ -19,12 +21,13 @@ const controls = () => [...main.querySelectorAll("input, button")];
 /** An action that changes the codebook and draws it again, with the focus about where it was. */
 function change(action, values) {
   return later(async () => {
-    const fromEnd = controls().indexOf(document.activeElement) - controls().length;
     const focused = controls().indexOf(document.activeElement);
+    // Accepting adds a code above and takes a draft away, so the next draft is found from the end.
+    const place = action === "accept" ? focused - controls().length + DRAFT_BUTTONS : focused;
     const { reopened } = await save(action, values());
     await refresh();
     await codebook.show();
-    (controls().at(action === "accept" ? fromEnd : focused) ?? main).focus({ preventScroll: true });
+    (controls().at(place) ?? main).focus({ preventScroll: true });
     if (reopened) say(`Saved. ${count(reopened, "mark")} must be made again.`);
   });
 }

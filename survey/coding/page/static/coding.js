@@ -6,17 +6,19 @@ import { ask, current, inTurn, later, main, refresh, remember, save, say, study,
 
 const QUEUES = { all: "All answers", uncoded: "Uncoded", sample: "Random sample", uncertain: "Least certain" };
 const KEYS = [..."1234567890"];
+const NOWHERE = -1;
 
 /** Ticks that are not saved yet, by answer. They wait there when she skips or goes back. */
 const drafts = new Map();
 let answer = null;
+let question = "";
 let highlighted = 0;
 
 const kind = h("select", { onchange: later(redraw) }, Object.entries(QUEUES).map(([value, name]) => new Option(name, value)));
 const size = h("input.size", { type: "number", min: 1, value: queue.size, onchange: later(redraw) });
 const suggest = checkbox({ onchange: later(load) });
 const finder = h("input", { dir: "auto", ariaLabel: "Find or create a code", placeholder: "Type to find or create a code" });
-const note = h("input", { dir: "auto", ariaLabel: "Note", placeholder: "Note (press ;)", onchange: saveNote });
+const note = h("input", { dir: "auto", ariaLabel: "Note", placeholder: "Note (press ;)", onchange: later(storeNote) });
 const [sized, aided] = [field("Size", size), h("label", {}, suggest, " Show suggestions")];
 const [meter, card, list, hint] = [h("div.meter"), h("article"), h("div.codes", { role: "group", ariaLabel: "Codes" }), h("p.faint")];
 const [tools, steps] = [h("section.tools", {}, finder, list, hint), h("div.steps")];
@@ -26,7 +28,7 @@ const screen = [
 ];
 
 const draftKey = () => `${answer.respondent} ${answer.question} ${queue.kind === "sample"}`;
-const codes = () => study.codes.filter((code) => study.scheme[answer.question].includes(code.name));
+const codes = () => study.codes.filter((code) => study.scheme[question]?.includes(code.name));
 const saved = () => Object.keys(answer.marks).filter((name) => answer.marks[name]);
 const ticked = () => (drafts.get(draftKey()) ?? saved()).filter((name) => codes().some((code) => code.name === name));
 
@@ -41,6 +43,7 @@ export const coding = {
   },
 
   async undone(row) {
+    await storeNote();
     if (queue.rows.includes(row)) queue.place = queue.rows.indexOf(row);
     await this.show();
   },
@@ -48,7 +51,7 @@ export const coding = {
   press(event) {
     const { key, code, target } = event;
     if (target.matches("button, input") && (key === "Enter" || key === " ")) return null;
-    if (key === ";") return void (event.preventDefault(), note.focus());
+    if (key === ";") return startNote(event);
     if (/^\p{L}$/u.test(key)) return finder.focus();
     const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
     const actions = { Enter: submit, "=": () => submit(true), "+": takeSuggestions, ArrowLeft: back, ArrowRight: skip };
@@ -57,11 +60,9 @@ export const coding = {
 };
 
 finder.oninput = () => {
-  highlighted = 0;
+  highlighted = codes().length && !matching(finder.value).length ? NOWHERE : 0; // a typo must create no code
   drawCodes();
 };
-
-finder.onblur = () => finder.value || drawCodes();
 
 finder.onkeydown = (event) => {
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -80,6 +81,12 @@ note.onkeydown = (event) => {
   main.focus();
 };
 
+/** At once, and not in turn: the letters that follow must not go to the finder. */
+function startNote(event) {
+  event.preventDefault();
+  note.focus();
+}
+
 function clearFinder() {
   finder.value = "";
   main.focus();
@@ -88,8 +95,9 @@ function clearFinder() {
 /** Tick the code at this place among those that match what she typed. Past the last, create one. */
 function choose(place) {
   const typed = finder.value.trim();
+  if (place === NOWHERE) return say("No code matches. Shift+Enter creates one.");
   clearFinder();
-  if (typed) inTurn(async () => toggle(matching(typed)[place]?.name ?? (await create(typed))));
+  if (typed) inTurn(async () => answer && toggle(matching(typed)[place]?.name ?? (await create(typed))));
 }
 
 /** Codes whose label starts with what she typed come first. */
@@ -125,7 +133,7 @@ function takeSuggestions() {
 async function submit(twins = false) {
   if (!answer) return;
   if (!codes().length) return skip();
-  await storeNote(answer, note.value);
+  await storeNote();
   const { row, marks } = answer;
   const done = await save("mark", { row, kind: queue.kind, codes: ticked(), before: marks, twins });
   remember(done.step, row);
@@ -136,28 +144,24 @@ async function submit(twins = false) {
   await load();
 }
 
-function saveNote() {
-  const text = note.value;
-  inTurn(() => storeNote(answer, text));
-}
-
-async function storeNote(noted, text) {
-  if (text.trim() === noted.note) return;
-  noted.note = (await save("note", { row: noted.row, text, before: noted.note })).note;
-  note.value = noted.note;
+async function storeNote() {
+  const text = note.value.trim();
+  if (!answer || text === answer.note) return;
+  note.value = answer.note = (await save("note", { row: answer.row, text, before: answer.note })).note;
 }
 
 const back = () => moveTo(queue.place - 1);
 const skip = () => moveTo(queue.place + 1);
 
 async function moveTo(place) {
-  if (answer) await storeNote(answer, note.value);
+  await storeNote();
   queue.place = Math.max(0, Math.min(place, queue.rows.length));
   await load();
 }
 
 async function redraw() {
   try {
+    await storeNote();
     await draw(kind.value, Number(size.value));
   } finally {
     [kind.value, size.value] = [queue.kind, queue.size];
@@ -166,12 +170,14 @@ async function redraw() {
 }
 
 async function load() {
-  const [row, shown] = [queue.rows[queue.place], answer];
+  const storedNote = answer?.note ?? "";
+  const row = queue.rows[queue.place];
   answer = null; // if the next cannot be had, no key may act on the last
   card.classList.add("stale");
   if (row !== undefined) answer = await ask("answer", { row, kind: queue.kind, suggest: suggest.checked });
   card.classList.remove("stale");
-  if (document.activeElement !== note && (answer?.row !== shown?.row || note.value === shown?.note)) note.value = answer?.note ?? "";
+  question = answer?.question;
+  if (note.value.trim() === storedNote) note.value = answer?.note ?? "";
   sized.hidden = !["sample", "uncertain"].includes(queue.kind);
   aided.hidden = queue.kind === "sample";
   tools.hidden = note.hidden = !answer;
@@ -216,7 +222,7 @@ function drawCodes() {
   const creating = typed && button(`Create “${typed}”`, () => choose(Infinity), "Shift Enter");
   fill(list, shown.map(codeButton), creating);
   list.classList.toggle("many", !typed && shown.length > KEYS.length);
-  list.children[typed ? highlighted : -1]?.classList.add("highlighted");
+  list.children[typed ? highlighted : NOWHERE]?.classList.add("highlighted");
   list.children[focused]?.focus();
   fill(hint, advice());
 }

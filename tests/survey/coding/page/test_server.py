@@ -1,0 +1,169 @@
+import errno
+import os
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+from coding_studies import code, edit, make_study, response, stored, write_codes
+
+from altruism.survey import agreement, coding_sheet, final_codes, merge_codes, merge_sheet, read_codebook, themes
+
+
+def prices(study):
+    return final_codes(study)["why", "price"].fillna(-1).tolist()
+
+
+def test_only_the_printed_address_is_answered(study, serve):
+    tab = serve(study)
+    assert tab.request("")[0] == 200
+    assert tab.request("", Host="example.org")[0] == 403
+    assert tab.request("api/overview", b"{}", Origin="http://example.org")[0] == 403
+    assert "cannot be read" in tab("answer", 400, row=999, kind="all")["error"]
+    assert response(0) not in str(tab("answer", row=0, kind="all"))
+    tab.address = tab.address[:-2] + "/"
+    assert tab.request("")[0] == tab.request("api/overview", b"{}")[0] == 403
+
+
+def test_she_can_start_on_the_page_and_finish_in_a_workbook_and_back(study, serve, tmp_path):
+    tab = serve(study)
+    tab.mark(0, "price")
+    tab("note", row=0, text="=unsure", before="")
+    workbook = coding_sheet(study, tmp_path / "a.xlsx", "a").path
+    assert list(openpyxl.load_workbook(workbook)["Answers"].values)[1][4:10] == (1, 0, 0, None, None, "=unsure")
+    merge_sheet(study, edit(workbook, E2=0, E3=1, J2="ask b"), revise=True)
+    assert tab("answer", row=0, kind="all")["note"] == "=unsure / ask b"
+    assert tab("queue", kind="all", size=1)["states"][:3] == [2, 1, 0]
+    tab.mark(1)
+    assert prices(study)[:3] == [0, 0, -1]
+
+
+def test_marks_from_another_tool_can_be_revised_and_the_step_undone(study, serve):
+    write_codes(study, (0, "A", "price", 1))
+    tab = serve(study)
+    first, second = tab.mark(0, "staff")["step"], tab.mark(0, "price")["step"]
+    assert "cannot be undone" in tab("undo", 400, step=first)["error"]
+    tab("undo", step=second)
+    assert prices(study)[0] == 0
+    tab("undo", step=first)
+    assert final_codes(study)["why"].iloc[0].fillna(-1).tolist() == [1, -1, -1]
+
+
+def test_a_tab_that_is_behind_overwrites_nothing(study, serve):
+    tab = serve(study)
+    serve(study).mark(0, "price")
+    tab("mark", 409, row=0, kind="all", codes=[], before={})
+    merge_codes(study, ["parking"], "price")
+    tab("mark", 409, row=1, kind="all", codes=[], before={})
+    assert prices(study)[:2] == [1, -1]
+
+
+def test_a_killed_server_loses_nothing_even_in_the_middle_of_a_line(study, serve, open_tab):
+    command = [sys.executable, "-m", "altruism.cli", "survey", "serve", study, "--coder", "a"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            open_tab(server.stdout.readline().strip()).mark(0, "price")
+        finally:
+            server.kill()
+    with (study / "waves" / "spring" / "codes.jsonl").open("a") as journal:
+        journal.write('[["R_0')
+    assert prices(study)[:2] == [1, -1]
+    serve(study).mark(1, "price")
+    code(study, "b", rows=1)
+    assert stored(study)["coder"].value_counts().to_dict() == {"a": 6, "b": 3}
+
+
+def test_a_full_disk_is_reported(study, serve, monkeypatch):
+    def full(descriptor):
+        os.ftruncate(descriptor, 20)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    tab = serve(study)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert "No space" in tab.mark(0, "price", status=507)["error"]
+    tab.mark(1, "price")
+    assert prices(study)[:2] == [-1, 1]
+
+
+def test_bulk_marks_count_in_no_agreement_and_leave_blind_marks_alone(tmp_path, serve):
+    study = make_study(tmp_path / "study", why=["Cheap", "cheap ", "it is cheap", "cheap talk", "far"])
+    code(study, "b", lambda text, name: 1)
+    tab = serve(study)
+    tab.mark(3)
+    found = tab("search", words="CHEAP")["found"]
+    assert [each["copies"] for each in found] == [2, 1, 1]
+    assert tab("mark_found", rows=[each["row"] for each in found], codes=["price"], rest_are_0=False)["answers"] == 3
+    assert prices(study) == [1, 1, 1, -1, 1]
+    assert agreement(study).statistics["answers"].tolist()[:3] == [1, 1, 1]
+
+
+def test_aided_marks_are_gaps_in_a_sample_until_she_codes_them_blind(tmp_path, serve, monkeypatch):
+    monkeypatch.setattr("altruism.survey.coding.page.aids.has_extra", lambda: False)
+    study = make_study(tmp_path / "study", why=200)
+    scores = "".join(f"{response(number)},why,0.9\n" for number in range(200))
+    (study / "waves" / "spring" / "suggestions.csv").write_text(f"response,question,score of price\n{scores}")
+    tab = serve(study)
+    first, *others = tab("queue", kind="sample", size=12)["rows"]
+    assert tab("answer", row=first, kind="all", suggest=True)["chances"] == {"price": 0.9}
+    tab.mark(first, "price")
+    for row in others:
+        tab.mark(row, kind="sample", suggest=True)
+    assert themes(study).prevalence.loc[0, ["count", "base", "uncoded"]].tolist() == [0, 11, 1]
+    shown = tab("answer", row=first, kind="sample", suggest=True)
+    assert (shown["marks"], shown["chances"]) == ({}, {})
+    tab.mark(first, "price", kind="sample")
+    assert themes(study).prevalence.loc[0, ["count", "base", "uncoded"]].tolist() == [1, 12, 0]
+
+
+def test_she_sees_others_marks_only_at_the_price_of_her_blindness(study, serve):
+    write_codes(study, (0, "b", "price", 1), (0, "c", "price", 0), (1, "b", "price", 1))
+    tab = serve(study)
+    assert tab("disputes") == {"disputes": [], "open": 1, "hidden": 1}
+    assert tab("theme", question="why", code="price")["answers"] == []
+    assert tab("disputes", everything=True)["disputes"][0]["marks"] == "b 1, c 0"
+    later = serve(study)
+    later.mark(0, "price")
+    later.mark(1, "price")
+    assert agreement(study).statistics.loc[1, "answers"] == 0
+    assert agreement(study).statistics.loc[0, "agreement"] == pytest.approx(0.5)
+
+
+def test_a_ruling_can_be_undone_and_comes_up_for_review(study, serve):
+    write_codes(study, (0, "a", "price", 1), (0, "b", "price", 0))
+    tab = serve(study, "b")
+    ruling = {"row": 0, "code": "price", "value": 0, "settles": "a 1, b 0"}
+    tab("undo", step=tab("rule", **ruling)["step"])
+    tab("rule", **ruling)
+    tab("rule", 409, **ruling)
+    assert prices(study)[0] == 0
+    tab.mark(0, "price")
+    assert [(each["marks"], each["review"]) for each in tab("disputes")["disputes"]] == [("a 1, b 1", 0)]
+
+
+def test_a_later_download_reaches_an_open_page(study, serve):
+    tab = serve(study)
+    tab.mark(0, "price")
+    make_study(study, why=["something else"])
+    tab("answer", 409, row=0, kind="all")
+    tab.refresh()
+    assert tab("answer", row=0, kind="all")["marks"] == {}
+
+
+def test_quotes_go_into_the_study_file_and_out_again(study, serve):
+    code(study, "a", lambda text, name: 1)
+    tab = serve(study)
+    tab("quote", row=0, code="price", excerpt="visit 0")
+    tab("quote", row=1, code="price")
+    assert "does not say" in tab("quote", 400, row=2, code="price", excerpt="made up")["error"]
+    tab("unquote", row=1, code="price")
+    assert themes(study).quotes["text"].tolist() == ["visit 0"]
+    tab("unquote", row=0, code="price")
+    assert themes(study).quotes.empty
+
+
+def test_a_question_that_only_the_journal_names_is_being_coded(study, serve):
+    (study / "codebook.csv").write_text("code\nprice\n")
+    serve(study, questions=["why"]).mark(0, "price")
+    assert prices(study)[0] == 1
+    assert read_codebook(study).find("price").questions == ()
