@@ -53,7 +53,7 @@ if __name__ == "__main__":
     codes = codes.loc[:, codes.mean() >= LEAST_SHARE].to_numpy()
     features = features_of(answers["text"].tolist(), [], Encoder(DEFAULT_ENCODER).encode)
     themes, seconds = run_command(file)
-    print(f"propose: F1 {best_f1(codes, themes):.3f} (target {TARGET_F1}) in {seconds:.1f} s (target {TARGET_SECONDS})")
+    print(f"propose: F1 {best_f1(codes, themes):.4f} (target {TARGET_F1}) in {seconds:.1f} s (target {TARGET_SECONDS})")
     seeded = [best_f1(codes, theme_strengths(features, THEMES, seed) > 0) for seed in range(1, 6)]
     print(f"with five other seeds: {min(seeded):.3f} to {max(seeded):.3f}")
     groups = KMeans(THEMES, n_init=3, random_state=0).fit_predict(features.clauses)

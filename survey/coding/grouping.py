@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from .features import Features, unit
 
-_SMALL_GROUPS_A_THEME = 8
+_SMALL_GROUPS_A_THEME, _MOST_SMALL_GROUPS = 8, 300
 _CLAUSES_A_GROUP = 3
 _MOST_CLAUSES = 20_000
 _CONTEXT = 0.5
@@ -33,7 +33,8 @@ def theme_strengths(features: Features, themes: int, seed: int) -> np.ndarray:
     used = np.random.default_rng(seed).permutation(len(features.clauses))[:_MOST_CLAUSES]
     answers, whitening = features.meaning[: features.answers], _whitening(features.clauses[used])
     in_context = features.clauses[used] + _CONTEXT * unit(features.parts.T @ answers)[used]
-    centres = _centres(unit(in_context @ whitening), themes, seed)
+    weights = np.sqrt(features.parts.sum(axis=0)[used])  # a stock phrase weighs more, and does not take over
+    centres = _centres(unit(in_context @ whitening), weights, themes, seed)
     likeness = unit(features.clauses @ whitening) @ centres.T
     contending = likeness >= likeness.max(axis=1, keepdims=True) - _NEARLY_BEST
     best_clause = features.best_clause(np.where(contending, likeness, 0))
@@ -47,24 +48,36 @@ def _whitening(clauses: np.ndarray) -> np.ndarray:
     return directions.T * (spreads + _WHITENING_FLOOR * spreads.mean() + 1e-6) ** -_WHITENING
 
 
-def _centres(clauses: np.ndarray, themes: int, seed: int) -> np.ndarray:
-    groups = int(np.clip(len(clauses) // _CLAUSES_A_GROUP, min(themes, len(clauses)), _SMALL_GROUPS_A_THEME * themes))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer meanings than groups
-        small = KMeans(groups, n_init=1, max_iter=20, random_state=seed).fit(clauses)  # pyright: ignore[reportArgumentType]
-    sizes = np.bincount(np.asarray(small.labels_), minlength=groups)
-    sums = _joined((small.cluster_centers_ * sizes[:, None])[sizes > 0], sizes[sizes > 0], _SPARE_THEMES * themes)
+def _centres(clauses: np.ndarray, weights: np.ndarray, themes: int, seed: int) -> np.ndarray:
+    most = min(_SMALL_GROUPS_A_THEME * themes, _MOST_SMALL_GROUPS)
+    groups = int(np.clip(len(clauses) // _CLAUSES_A_GROUP, min(themes, len(clauses)), most))
+    sums = _joined(*_small_groups(clauses, weights, groups, seed), _SPARE_THEMES * themes)
     # A long sum is a group that is both large and of one mind.
     return unit(sums[np.argsort(-np.linalg.norm(sums, axis=1))[:themes]]).astype(np.float32)
 
 
+def _small_groups(clauses: np.ndarray, weights: np.ndarray, groups: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sum and the size of each."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer meanings than groups
+        found = KMeans(groups, n_init=1, max_iter=12, random_state=seed % 2**32)  # pyright: ignore[reportArgumentType]
+        sizes = np.bincount(found.fit_predict(clauses, sample_weight=weights), weights, groups)
+    return (found.cluster_centers_ * sizes[:, None])[sizes > 0], sizes[sizes > 0]
+
+
 def _joined(sums: np.ndarray, sizes: np.ndarray, most: float) -> np.ndarray:
-    """Join the nearest two groups, each given as the sum of its clauses, until at most so many are left."""
-    while len(sums) > most:
-        directions = unit(sums)
-        costs = (1 - directions @ directions.T) * (np.outer(sizes, sizes) / np.add.outer(sizes, sizes)) ** _SIZE_POWER
-        np.fill_diagonal(costs, np.inf)
-        kept, gone = np.unravel_index(costs.argmin(), costs.shape)
+    """Join the nearest two groups until at most so many are left."""
+    directions, is_left = unit(sums), np.ones(len(sums), bool)
+
+    def costs_of(group: int) -> np.ndarray:
+        costs = (1 - directions @ directions[group]) * (sizes * sizes[group] / (sizes + sizes[group])) ** _SIZE_POWER
+        return np.where(is_left & (np.arange(len(sums)) != group), costs, np.inf)
+
+    costs = np.array([costs_of(group) for group in range(len(sums))])
+    while is_left.sum() > most:
+        kept, gone = divmod(int(costs.argmin()), len(costs))
         sums[kept] += sums[gone]
         sizes[kept] += sizes[gone]
-        sums, sizes = np.delete(sums, gone, axis=0), np.delete(sizes, gone)
-    return sums
+        directions[kept], is_left[gone] = unit(sums[[kept]]), False
+        costs[kept] = costs[:, kept] = costs_of(kept)
+        costs[gone] = costs[:, gone] = np.inf
+    return sums[is_left]

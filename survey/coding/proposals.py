@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from .features import Encode
 
 MOST_THEMES = 100
+_ANSWERS_A_THEME = 6
+"""With fewer, most themes would be too small to keep."""
 _LABEL_WORDS, _DESCRIPTION_WORDS, _TYPICAL_ANSWERS = 3, 6, 3
 
 
@@ -138,6 +140,7 @@ def _drafts(
 
     written = answers[answers["text"] != ""]
     texts = written["text"].tolist()
+    themes = min(themes, max(len(texts) // _ANSWERS_A_THEME, 2))
     strengths = theme_strengths(features_of(texts, [], encode), themes, seed) if texts else np.zeros((0, 0))
     sizes = (strengths > 0).sum(axis=0)
     kept = [theme for theme in np.argsort(-sizes, kind="stable") if sizes[theme] >= COMMON]

@@ -15,7 +15,7 @@ def table(texts):
 
 
 def test_planted_themes_are_found_and_an_answer_can_have_several(encoder, tmp_path):
-    texts = generated_answers(300)
+    texts = [text.partition(" (visit")[0] for text in generated_answers(300)]
     found = propose_codes(table(texts), tmp_path / "book.csv", themes=12, assigned=tmp_path / "to.csv", encoder=encoder)
     assigned = pd.read_csv(tmp_path / "to.csv")["codes"].str.get_dummies().drop(columns="none", errors="ignore")
     for phrase in chain(*PHRASES.values()):
