@@ -11,9 +11,7 @@ from altruism.experiment import run_experiment
 from altruism.reports.composing import compose
 from altruism.reports.document import Paragraph, Table, walk
 from altruism.reports.render.markdown import render_markdown
-from altruism.reports.sections.joint import joint_part
 from altruism.reports.sections.published import published_part
-from altruism.survey import analyse
 
 RATINGS = [["user", "a", "b", "c"], *([n, 5 + n % 3, n % 4, 0] for n in range(30)), [98, 0, 1, 6], [99, 0, 0, 7]]
 
@@ -50,7 +48,7 @@ def test_one_changed_answer_changes_the_table(sample_study):
 
 
 def test_a_study_with_one_kind_of_data_gives_that_part(tmp_path):
-    assert keys(survey := compose(write_study(tmp_path / "survey", [{"Q1": "Yes"}]))) == ["findings", "survey"]
+    assert keys(survey := compose(write_study(tmp_path / "survey", [{"Q1": "Yes"}]))) == ["survey"]
     write_rows(tmp_path / "ratings.csv", RATINGS)
     (tmp_path / "study.toml").write_text("format = 1\n[ratings]")
     assert keys(ratings := compose(tmp_path)) == ["findings", "theory", "experiment"]
@@ -93,21 +91,6 @@ def test_an_unknown_value_names_the_nearest(tmp_path):
         compose(write_study(tmp_path, [{"Q1": "Yes"}], settings))
 
 
-@pytest.mark.parametrize(
-    ("point", "verdict"),
-    [
-        (0.1, "passes the tipping point of 10.0%, as does its whole interval"),
-        (0.3, "passes the tipping point of 30.0%, but its interval lies on both sides"),
-        (0.4, "falls short of the tipping point of 40.0%, but"),
-        (0.5, "falls short of the tipping point of 50.0%, as does"),
-        (None, "passes no tipping point"),
-    ],
-)
-def test_the_join_says_how_the_share_stands_to_the_tipping_point(experiment, point, verdict):
-    part = joint_part(dataclasses.replace(experiment, tipping_point=point), analyse())
-    assert verdict in str(part.findings[0])
-
-
 def test_published_figures_appear_only_beside_the_papers_own_data(experiment):
     assert published_part(experiment) is None
     as_if = dataclasses.replace(
@@ -122,5 +105,6 @@ def test_published_figures_appear_only_beside_the_papers_own_data(experiment):
 
 
 def test_the_findings_can_stand_alone(tmp_path):
-    document = compose(write_study(tmp_path, [{"Q1": "Yes"}], '[report]\nsections = ["findings"]'))
-    assert keys(document) == ["findings"] and "The survey has 1 respondent." in text_of(document)
+    settings = '[survey.headline]\nquestion = "Q1"\n[report]\nsections = ["findings"]'
+    document = compose(write_study(tmp_path, [{"Q1": "Yes"}], settings))
+    assert keys(document) == ["findings"] and "1 of 1 respondents" in text_of(document)
