@@ -114,9 +114,10 @@ def under_present_names(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame
     if renamed["code"].nunique() == marks["code"].nunique():
         return renamed
     names = marks["code"].groupby([renamed["question"], renamed["code"]]).transform("nunique")
+    names = names.mask(renamed["code"].str.contains("|", regex=False), 1)  # spellings of one merged code
     values = renamed.groupby(VERSION)["value"]
     merged = renamed.assign(value=values.transform("max"))
-    return merged[(merged["value"] == 1) | (values.transform("size") == names)].drop_duplicates(VERSION)
+    return merged[(merged["value"] == 1) | (values.transform("size") >= names)].drop_duplicates(VERSION)
 
 
 def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:

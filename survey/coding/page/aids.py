@@ -29,7 +29,7 @@ class Suggester:
         self._errors = TemporaryFile()  # noqa: SIM115
 
     def chances(self, row: int, steps: int) -> dict[str, float] | None:
-        """The codes that are likely for an answer, if there are suggestions. Every so many `steps`, they are renewed."""
+        """An answer's likely codes, if there are suggestions. Every so many `steps`, they are renewed."""
         desk, (edition, steps_then) = self._desk, self._learnt
         if edition != desk.edition or steps >= steps_then + _STEPS_BETWEEN_RUNS:
             self._learn(steps)
@@ -78,8 +78,8 @@ class Unblinding:
         return self._desk.key(row) in self._all()
 
     def add(self, rows: Iterable[int]) -> None:
-        with self._desk.writing():
-            if new := set(map(self._desk.key, rows)) - self._all():
+        if new := set(map(self._desk.key, rows)) - self._all():
+            with self._desk.writing():
                 write_csv(self._file, pd.DataFrame(sorted(self._all() | new), columns=_SEEN))
 
     def _all(self) -> set[tuple[str, ...]]:

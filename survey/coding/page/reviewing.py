@@ -1,6 +1,6 @@
 """The views of everyone's coding: disagreements, themes and quotes.
 
-They show others' marks only on the codes that she has marked herself, unless she asks to see `everything`.
+They show others' marks only on the codes that she has marked blind herself, unless she asks to see `everything`.
 """
 
 from typing import Literal
@@ -31,10 +31,11 @@ class Reviewing:
         desk, coded = self._desk, self._desk.coding()
         found = disagreements(coded).query("final.isna()")
         rows = coded.answers.index.get_indexer(pd.MultiIndex.from_frame(found[["respondent", "question"]]))
-        found = found.assign(row=rows)
-        visible = found[self._visible(rows, coded.applies.columns.get_indexer(pd.Index(found["code"])), everything)]
-        shown, notes = visible.head(_SHOWN_AT_ONCE), read_notes(desk.folder)
-        self._unblind(shown["row"].tolist())
+        columns = coded.applies.columns.get_indexer(pd.Index(found["code"]))
+        found = found.assign(row=rows, secret=self._are_secret(rows, columns))
+        visible, notes = found[~found["secret"] | everything], read_notes(desk.folder)
+        shown = visible.head(_SHOWN_AT_ONCE)
+        self._unblinded.add(shown["row"][shown["secret"]].tolist())
         listed = [
             {**dispute, **self._desk.answers.shown(dispute["row"]), "notes": self._notes(notes, dispute["row"])}
             for dispute in shown[["row", "code", "marks", "review"]].to_dict("records")
@@ -63,9 +64,10 @@ class Reviewing:
         """The answers whose final code is 1, with the excerpts that the report quotes."""
         coded, column = self._desk.coding(), self._desk.column(code)
         rows = np.flatnonzero((coded.final[code] == 1).to_numpy() & coded.asked(question))
-        visible = rows[self._visible(rows, np.full(len(rows), column), everything)].tolist()
+        secret = set(rows[self._are_secret(rows, np.full(len(rows), column))].tolist())
+        visible = [row for row in rows.tolist() if everything or row not in secret]
         shown = visible[start : start + _SHOWN_AT_ONCE]
-        self._unblind(shown)
+        self._unblinded.add(secret.intersection(shown))
         listed = [
             {**self._desk.answers.shown(row), "quotes": [q.excerpt for q in self._quotes(row, code)]} for row in shown
         ]
@@ -95,16 +97,12 @@ class Reviewing:
             and coded.codebook.get(quote.code) is coded.codebook.get(code)
         ]
 
-    def _visible(self, rows: np.ndarray, columns: np.ndarray, everything: bool) -> np.ndarray:
-        return ~np.isnan(self._desk.values[rows, columns]) | everything
-
-    def _unblind(self, rows: list[int]) -> None:
-        """Remember the answers on which she now sees another coder's mark, and has no blind one of her own."""
+    def _are_secret(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Whether someone else has marked each of these cells, and she has not done so blind."""
         desk, marks = self._desk, self._desk.coding().marks
-        theirs = marks[marks["row"].isin(rows) & (marks["coder"] != desk.coder)]
-        places, columns = theirs["row"].to_numpy(int), theirs["column"].to_numpy(int)
-        unmarked = np.isnan(desk.own(places, blind=True)[np.arange(len(places)), columns])
-        self._unblinded.add(places[unmarked].tolist())
+        theirs, by_others = marks[marks["coder"] != desk.coder], np.zeros_like(desk.applies)
+        by_others[theirs["row"], theirs["column"]] = True
+        return by_others[rows, columns] & np.isnan(desk.own(rows, blind=True)[np.arange(len(rows)), columns])
 
     def _notes(self, notes: dict, row: int) -> list[str]:
         answer = self._desk.answers.responses[row], self._desk.answers.questions[row]

@@ -138,6 +138,14 @@ def test_merges_are_undone_one_by_one_and_never_touch_the_marks(study):
     assert codes_file(study).read_bytes() == marks
 
 
+def test_marks_from_another_tool_may_use_a_merged_codes_name(study):
+    merge_codes(study, ["price", "parking"], "practical")
+    write_codes(study, (0, "a", "practical", 0), (1, "a", "parking|price", 0))
+    unmerge_code(study, "practical")
+    merge_codes(study, ["price", "parking"], "other")
+    assert final_codes(study)["why", "other"][:2].tolist() == [0, 0]
+
+
 def test_a_mark_on_a_merged_code_is_never_taken_for_one_on_its_part(study, tmp_path):
     write_codes(study, (0, "a", "price", 1), (0, "a", "parking", 0))
     merge_codes(study, ["parking"], "price")

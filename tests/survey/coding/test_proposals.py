@@ -1,8 +1,6 @@
-from itertools import chain
-
 import pandas as pd
 import pytest
-from coding_studies import PHRASES, generated_answers, make_study
+from coding_studies import PHRASES, generated_answers, make_study, truth
 
 from altruism.data.errors import InputError
 from altruism.survey import final_codes, read_codebook
@@ -18,8 +16,11 @@ def test_planted_themes_are_found_and_an_answer_can_have_several(encoder, tmp_pa
     texts = [text.partition(" (visit")[0] for text in generated_answers(300)]
     found = propose_codes(table(texts), tmp_path / "book.csv", themes=12, assigned=tmp_path / "to.csv", encoder=encoder)
     assigned = pd.read_csv(tmp_path / "to.csv")["codes"].str.get_dummies().drop(columns="none", errors="ignore")
-    for phrase in chain(*PHRASES.values()):
-        assert assigned.corrwith(pd.Series([phrase in text for text in texts])).max() > 0.9
+    for name in PHRASES:
+        planted = pd.Series([truth(text, name) for text in texts]) == 1
+        its_themes = assigned.loc[:, assigned[planted].sum() > 0.9 * assigned.sum()]
+        assert its_themes[planted].any(axis="columns").mean() > 0.9
+    assert assigned.sum(axis="columns").max() > 1
     assert assigned.sum().to_dict() == found.themes.set_index("code")["answers"].to_dict()
     assert [draft.name for draft in read_codebook(tmp_path / "book.csv").proposed] == found.themes["code"].tolist()
 

@@ -10,7 +10,7 @@ export function hiddenNotice(hidden, redraw) {
     sight.everything = true;
     return redraw();
   });
-  const text = `Hidden, as only others have coded them: ${hidden.toLocaleString("en")}. `;
+  const text = `Hidden, as you have not coded them blind yourself: ${hidden.toLocaleString("en")}. `;
   const cost = "Once you have seen them, your own marks on them count in no agreement or sample. ";
   return hidden > 0 && h("p.aside", {}, text, cost, button("Show them", reveal));
 }

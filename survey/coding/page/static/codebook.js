@@ -36,7 +36,10 @@ function codeList() {
   const [label, description, merged] = [input("", true), input(), input("", true)];
   const boxes = study.codes.map((code) => checkbox({ value: code.name, ariaLabel: `Merge ${code.label}` }));
   const create = change("create", () => ({ label: label.value, description: description.value }));
-  const merge = change("merge", () => ({ codes: boxes.filter((box) => box.checked).map((box) => box.value), label: merged.value }));
+  const merge = change("merge", () => ({
+    codes: boxes.filter((box) => box.checked).map((box) => box.value),
+    label: merged.value,
+  }));
   return [
     h("h2", {}, "Codes"),
     form(create, field("New code", label), field("When it applies", description), h("button", {}, "Create")),
@@ -50,15 +53,27 @@ function codeEditor(code) {
   const values = () => ({ code: code.name, name: name.value, label: label.value, description: description.value });
   const parts = code.parts.length > 0 && [
     written("small", `Merged from ${code.parts.join(" + ")} `),
-    button("Undo the merge", change("unmerge", () => ({ code: code.name }))),
+    button(
+      "Undo the merge",
+      change("unmerge", () => ({ code: code.name })),
+    ),
   ];
-  const fields = [field("Label", label), field("Short name", name), h("div.break"), field("When it applies", description)];
+  const fields = [
+    field("Label", label),
+    field("Short name", name),
+    h("div.break"),
+    field("When it applies", description),
+  ];
   return h("div", {}, form(change("edit", values), fields, h("button", {}, "Save")), parts);
 }
 
 function draftList(drafts) {
   const themes = h("input.size", { type: "number", min: 1, max: 100, value: 30 });
-  const propose = form(change("propose", () => ({ themes: Number(themes.value) })), field("Themes", themes), h("button", {}, "Propose"));
+  const propose = form(
+    change("propose", () => ({ themes: Number(themes.value) })),
+    field("Themes", themes),
+    h("button", {}, "Propose"),
+  );
   return [
     h("h2", {}, "Proposed themes"),
     h("p.faint", {}, "These are machine-made, and count for nothing until you accept them and mark answers."),
@@ -73,12 +88,19 @@ function draftItem({ name, label, answers, typical }) {
     "div.item",
     { role: "group", ariaLabel: label },
     h("h3", {}, written("bdi", label), " ", h("small", {}, count(answers, "answer"))),
-    h("ul", {}, typical.map((text) => written("li", text))),
+    h(
+      "ul",
+      {},
+      typical.map((text) => written("li", text)),
+    ),
     h(
       "div.steps",
       {},
       button("Accept", change("accept", named)),
-      button("Accept and read its answers", later(() => acceptAndRead(name))),
+      button(
+        "Accept and read its answers",
+        later(() => acceptAndRead(name)),
+      ),
       button("Discard", change("discard", named)),
     ),
   );

@@ -14,13 +14,26 @@ let answer = null;
 let question = "";
 let highlighted = 0;
 
-const kind = h("select", { onchange: later(redraw) }, Object.entries(QUEUES).map(([value, name]) => new Option(name, value)));
+const kind = h(
+  "select",
+  { onchange: later(redraw) },
+  Object.entries(QUEUES).map(([value, name]) => new Option(name, value, false, value === queue.kind)),
+);
 const size = h("input.size", { type: "number", min: 1, value: queue.size, onchange: later(redraw) });
 const suggest = checkbox({ onchange: later(load) });
-const finder = h("input", { dir: "auto", ariaLabel: "Find or create a code", placeholder: "Type to find or create a code" });
+const finder = h("input", {
+  dir: "auto",
+  ariaLabel: "Find or create a code",
+  placeholder: "Type to find or create a code",
+});
 const note = h("input", { dir: "auto", ariaLabel: "Note", placeholder: "Note (press ;)", onchange: later(storeNote) });
 const [sized, aided] = [field("Size", size), h("label", {}, suggest, " Show suggestions")];
-const [meter, card, list, hint] = [h("div.meter"), h("article"), h("div.codes", { role: "group", ariaLabel: "Codes" }), h("p.faint")];
+const [meter, card, list, hint] = [
+  h("div.meter"),
+  h("article"),
+  h("div.codes", { role: "group", ariaLabel: "Codes" }),
+  h("p.faint"),
+];
 const [tools, steps] = [h("section.tools", {}, finder, list, hint), h("div.steps")];
 const screen = [
   h("div.bar", {}, field("Queue", kind), sized, aided, meter),
@@ -105,7 +118,9 @@ function matching(typed) {
   const wanted = typed.trim().toLowerCase();
   const rank = ({ label, name }) => [label, name].some((text) => text.toLowerCase().startsWith(wanted));
   const has = ({ label, name }) => wanted.split(/\s+/).every((word) => `${label} ${name}`.toLowerCase().includes(word));
-  return codes().filter(has).sort((a, b) => rank(b) - rank(a));
+  return codes()
+    .filter(has)
+    .sort((a, b) => rank(b) - rank(a));
 }
 
 async function create(label) {
@@ -183,7 +198,16 @@ async function load() {
   tools.hidden = note.hidden = !answer;
   const { done, all, text } = progress();
   fill(meter, h("progress", { value: done, max: all || 1, ariaLabel: "Progress" }), text);
-  fill(card, answer ? answerCard() : h("p.answer", {}, done < all ? "End of the queue. Some answers were skipped." : "Nothing is left in this queue."));
+  fill(
+    card,
+    answer
+      ? answerCard()
+      : h(
+          "p.answer",
+          {},
+          done < all ? "End of the queue. Some answers were skipped." : "Nothing is left in this queue.",
+        ),
+  );
   fill(steps, stepButtons(done < all));
   drawCodes();
 }
@@ -206,7 +230,12 @@ function stepButtons(someLeft) {
   next?.classList.add("primary");
   return [
     next,
-    answer?.twins > 0 && button(`Also ${count(answer.twins, "identical answer")}`, clicked(() => submit(true)), "="),
+    answer?.twins > 0 &&
+      button(
+        `Also ${count(answer.twins, "identical answer")}`,
+        clicked(() => submit(true)),
+        "=",
+      ),
     Object.keys(answer?.chances ?? {}).length > 0 && button("Take suggestions", clicked(takeSuggestions), "+"),
     !answer && someLeft && button("Go to the first", clicked(redraw)),
     button("Back", clicked(back), "←"),

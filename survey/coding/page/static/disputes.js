@@ -13,7 +13,11 @@ export const disputes = {
   async show() {
     const found = await ask("disputes", sight);
     listed = found.disputes;
-    const heading = h("h2", {}, found.open ? `${count(found.open, "disagreement")} to settle` : "No disagreement is open");
+    const heading = h(
+      "h2",
+      {},
+      found.open ? `${count(found.open, "disagreement")} to settle` : "No disagreement is open",
+    );
     fill(main, h("section.narrow", {}, heading, hiddenNotice(found.hidden, disputes.show), listed.map(item)));
   },
 
@@ -28,7 +32,12 @@ async function rule({ row, code, marks }, value) {
 
 function item(dispute, place) {
   const { question, text, code, marks, review, notes } = dispute;
-  const choice = (label, value) => button(label, later(() => rule(dispute, value)), place === 0 && String(value));
+  const choice = (label, value) =>
+    button(
+      label,
+      later(() => rule(dispute, value)),
+      place === 0 && String(value),
+    );
   return h(
     "div.item",
     {},

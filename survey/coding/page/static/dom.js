@@ -15,7 +15,8 @@ export function fill(element, ...children) {
 /** Someone's own words, in their own direction. */
 export const written = (selector, text) => h(selector, { dir: "auto" }, text);
 
-export const button = (label, onclick, key) => h("button", { type: "button", onclick }, label, key && h("kbd", {}, key));
+export const button = (label, onclick, key) =>
+  h("button", { type: "button", onclick }, label, key && h("kbd", {}, key));
 
 export const field = (label, input) => h("label.field", {}, h("span", {}, label), input);
 

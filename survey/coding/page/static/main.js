@@ -20,7 +20,7 @@ function actionFor(event) {
   if (event.key === "Escape") return main.focus();
   if (isTyping) return null;
   // AltGr, which some keyboards need for these signs, comes as Ctrl with Alt.
-  if ((event.ctrlKey && !event.altKey) || event.metaKey) return event.key === "z" && undo;
+  if ((event.ctrlKey && !event.altKey) || event.metaKey) return event.key.toLowerCase() === "z" && undo;
   const anywhere = { "[": () => turn(-1), "]": () => turn(1), "/": () => go(search) };
   return anywhere[event.key] ?? current.view?.press?.(event);
 }
@@ -37,7 +37,15 @@ addEventListener("beforeunload", (event) => {
 });
 
 inTurn(async () => {
-  fill(document.querySelector("nav"), VIEWS.map((view) => button(view.title, later(() => go(view)))));
+  fill(
+    document.querySelector("nav"),
+    VIEWS.map((view) =>
+      button(
+        view.title,
+        later(() => go(view)),
+      ),
+    ),
+  );
   await refresh();
   document.getElementById("who").textContent = `${study.coder} · wave ${study.wave}`;
   Object.assign(document.getElementById("notice"), { textContent: study.notice, hidden: !study.notice });

@@ -6,12 +6,15 @@ import { ask, study } from "./session.js";
 const [UNTOUCHED, PARTLY, DONE] = [0, 1, 2];
 const PACE_STEPS = 30;
 
-export const queue = { kind: "all", size: 100, rows: [], states: [], place: 0, answers: null };
+// A reloaded tab stays in its queue. Falling back to all answers would end a sample unnoticed.
+const chosen = JSON.parse(sessionStorage.getItem(location.pathname)) ?? { kind: "all", size: 100 };
+export const queue = { ...chosen, rows: [], states: [], place: 0, answers: null };
 const times = [];
 
 /** Draw the queue, and start where she left off. */
 export async function draw(kind, size) {
   Object.assign(queue, await ask("queue", { kind, size }), { kind, size, answers: study.answers });
+  sessionStorage.setItem(location.pathname, JSON.stringify({ kind, size }));
   const firsts = [UNTOUCHED, PARTLY].map((state) => queue.states.indexOf(state));
   queue.place = firsts.find((place) => place >= 0) ?? queue.rows.length;
 }

@@ -71,18 +71,23 @@ export function openView(view, ...details) {
   return view.show(...details);
 }
 
-export const remember = (step, row) => steps.push({ step, row });
+export const remember = (step, row) => steps.push({ step, row, view: current.view });
 
+/** Undo the last step that was made in this view, where she can see it undone. */
 export async function undo() {
-  if (!steps.length) return say("Nothing to undo");
-  const { step, row } = steps.pop();
+  const last = steps.findLastIndex(({ view }) => view === current.view);
+  if (last < 0) return say("Nothing to undo");
+  const [{ step, row }] = steps.splice(last, 1);
   await save("undo", { step });
-  await current.view.undone?.(row);
+  await current.view.undone(row);
   say("Undone");
 }
 
 async function report(error) {
-  if (error instanceof OutOfDate) await refresh().then(() => current.view.show()).catch(console.error);
+  if (error instanceof OutOfDate)
+    await refresh()
+      .then(() => current.view.show())
+      .catch(console.error);
   failures += 1;
   say("");
   problem.textContent = error.message;

@@ -14,7 +14,10 @@ export const themes = {
     const found = (await ask("themes")).themes;
     const tables = [...Map.groupBy(found, ({ question }) => question)].map(table);
     fill(detail, found.length > 0 && h("p.faint", {}, "Choose a theme to read its answers and pick quotes."));
-    fill(main, h("div.desk.even", {}, h("section", {}, found.length ? tables : h("h2", {}, "Nothing is coded yet")), detail));
+    fill(
+      main,
+      h("div.desk.even", {}, h("section", {}, found.length ? tables : h("h2", {}, "Nothing is coded yet")), detail),
+    );
   },
 };
 
@@ -30,9 +33,22 @@ function table([question, rows]) {
 
 function tableRow(theme) {
   const { label, base, share, low, high, method } = theme;
-  const name = button(written("bdi", label), later(() => read(theme, 0)));
-  const cells = [name, `${theme.count} of ${base}`, share === null ? "–" : percent(share, 1), `${percent(low)} to ${percent(high)}`, method];
-  return h("tr", {}, cells.map((cell) => h("td", {}, cell)));
+  const name = button(
+    written("bdi", label),
+    later(() => read(theme, 0)),
+  );
+  const cells = [
+    name,
+    `${theme.count} of ${base}`,
+    share === null ? "–" : percent(share, 1),
+    `${percent(low)} to ${percent(high)}`,
+    method,
+  ];
+  return h(
+    "tr",
+    {},
+    cells.map((cell) => h("td", {}, cell)),
+  );
 }
 
 async function read(theme, start, focused = 0) {
@@ -44,8 +60,16 @@ async function read(theme, start, focused = 0) {
     h("p.faint", {}, "To quote a part of an answer, select those words first."),
     hiddenNotice(hidden, () => read(theme, 0)),
     answers.map((answer, place) => item(answer, code, () => read(theme, start, place))),
-    start > 0 && button("Previous", later(() => read(theme, start - PAGE))),
-    start + PAGE < visible && button("Next", later(() => read(theme, start + PAGE))),
+    start > 0 &&
+      button(
+        "Previous",
+        later(() => read(theme, start - PAGE)),
+      ),
+    start + PAGE < visible &&
+      button(
+        "Next",
+        later(() => read(theme, start + PAGE)),
+      ),
   );
   detail.querySelectorAll(".item button")[focused]?.focus();
 }

@@ -75,7 +75,7 @@ def test_searching_merging_and_adjudicating(study, serve, visit):
     press(press(page, "/"), "cheap", "Enter")
     press(page, "Tab", "Tab", "Space", "Enter")
     expect(page.get_by_role("status")).to_have_text("Saved 2 answers")
-    press(page, "]", "]")
+    press(press(page, "]", "]"), "Tab", "Enter")
     expect(page.locator(".item")).to_contain_text("a 1, b 0")
     press(page, "1", "[")
     for label in ("Price", "Staff"):

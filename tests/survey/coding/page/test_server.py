@@ -2,10 +2,11 @@ import errno
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
-from coding_studies import code, edit, make_study, response, stored, write_codes
+from coding_studies import code, edit, fill, make_study, response, stored, write_codes
 
 from altruism.survey import agreement, coding_sheet, final_codes, merge_codes, merge_sheet, read_codebook, themes
 
@@ -71,6 +72,16 @@ def test_a_killed_server_loses_nothing_even_in_the_middle_of_a_line(study, serve
     serve(study).mark(1, "price")
     code(study, "b", rows=1)
     assert stored(study)["coder"].value_counts().to_dict() == {"a": 6, "b": 3}
+
+
+def test_a_merge_at_the_same_time_loses_nothing(study, serve, tmp_path):
+    tab, workbook = serve(study), fill(coding_sheet(study, tmp_path / "b.xlsx", "b").path)
+    with ThreadPoolExecutor() as threads:
+        merging = threads.submit(merge_sheet, study, workbook)
+        for row in range(12):
+            tab.mark(row, "price")
+    assert merging.result().added == 44
+    assert agreement(study).statistics["answers"].tolist()[:3] == [12] * 3
 
 
 def test_a_full_disk_is_reported(study, serve, monkeypatch):
