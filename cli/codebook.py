@@ -53,10 +53,8 @@ def propose(
     shown = found.themes.assign(share=found.themes["share"].map("{:.0%}".format), typical=typical)
     print_frame(shown, "Machine-made themes, which count for nothing until a person accepts them")
     say(f"Wrote {len(shown)} proposed themes to {out or 'the codebook'}.")
-    if names_study(source) and not out:
-        note("Accept the useful ones in `altruism survey serve`, or with `altruism survey code accept`.")
-    else:
-        note("To accept a theme, put its row in a study's codebook.csv and empty its cell under 'proposed'.")
+    note("Accept the useful ones on the coding page or with `altruism survey code accept`.")
+    note("In a study's codebook.csv, emptying a theme's cell under 'proposed' does the same.")
 
 
 @codes.command("accept")

@@ -20,6 +20,9 @@ JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE = "codes.jsonl", "notes
 CODING_FILES = (CODES_FILE, SUGGESTIONS_FILE, JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE)
 """What coding keeps in a wave's folder."""
 
+MACHINE_MADE = "machine-made"
+"""How the cell under `proposed` begins for a draft."""
+
 _OPTIONAL = {"label": ("theme",), "description": ("definition",), "questions": ("question",), "formerly": ()}
 _SELDOM = {"merged_into": (), "proposed": ()}
 _COLUMNS = ["code", *_OPTIONAL, *_SELDOM]
@@ -139,7 +142,8 @@ def read_codebook(source: StudySource | pd.DataFrame = None) -> Codebook:
             f"{table.place(number, 'merged_into')}: no code is called {row['merged_into']!r}. Give that code its name "
             "back, or correct this cell. `altruism survey code` renames a merged code or undoes the merge."
         )
-    return Codebook(table.source, tuple(c for c in codes if not c.proposed), tuple(c for c in codes if c.proposed))
+    drafts = tuple(code for code in codes if code.proposed.startswith(MACHINE_MADE))
+    return Codebook(table.source, tuple(code for code in codes if code not in drafts), drafts)
 
 
 def _codes(within: dict[tuple[str, ...], list], path: tuple[str, ...]) -> tuple[Code, ...]:

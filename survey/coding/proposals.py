@@ -13,7 +13,7 @@ from ...data.files import StrPath, locked
 from ...data.results import Progress, Result, no_progress
 from ...data.study import StudySource, own_study
 from ...data.tables import TableSource, read_table
-from ..codebook import CODEBOOK_FILE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook
+from ..codebook import CODEBOOK_FILE, MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook
 from ..intake.redaction import redacted
 from ..questionnaire.evidence import COMMON
 from ..settings.coding import DEFAULT_ENCODER
@@ -154,7 +154,7 @@ def _drafts(
         taken.add(code_key(name))
         label = ", ".join(words[:_LABEL_WORDS]).capitalize() or name
         description = f"Is about: {', '.join(words)}." if words else ""
-        drafts.append(Code(name, label, description, proposed=f"machine-made from {size} answers"))
+        drafts.append(Code(name, label, description, proposed=f"{MACHINE_MADE} from {size} answers"))
     by_name = pd.DataFrame(strengths[:, kept], written.index, [draft.name for draft in drafts])
     return drafts, by_name.reindex(answers.index, fill_value=0)
 
