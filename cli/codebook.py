@@ -37,8 +37,8 @@ def propose(
 ) -> None:
     """Group the answers into draft themes. No text leaves this machine."""
     from ..data.errors import InputError
+    from ..survey import propose_codes, propose_wave
     from ..survey.codebook import names_study
-    from ..survey.coding.proposals import propose_codes, propose_wave
 
     with progress_bar("Reading the answers") as progress:
         options = {"themes": themes, "assigned": assigned, "encoder": encoder, "progress": progress}
@@ -62,7 +62,7 @@ def accept_themes(
     study: Study, themes: Annotated[list[str], typer.Argument(metavar="THEME...", help="Proposed themes.")]
 ) -> None:
     """Make codes of proposed themes. No answer is marked by that."""
-    from ..survey.coding.editing import accept_themes
+    from ..survey import accept_themes
 
     say(f"The codes are now: {', '.join(accept_themes(study, themes).codebook.names)}.")
 
@@ -115,7 +115,7 @@ def merge_codes(
 @codes.command("unmerge")
 def unmerge_code(study: Study, code: Annotated[str, typer.Argument(metavar="CODE", help="A merged code.")]) -> None:
     """Undo a merge. The parts come back with their marks."""
-    from ..survey.coding.editing import unmerge_code
+    from ..survey import unmerge_code
 
     change = unmerge_code(study, code)
     say(f"Unmerged {code}. The codes are now: {', '.join(change.codebook.names)}.")

@@ -68,7 +68,7 @@ def serve(
     """Code in the browser, on a page that only this machine can reach."""
     import webbrowser
 
-    from ..survey.coding.page.server import coding_page
+    from ..survey import coding_page
 
     page = coding_page(study, coder, wave=wave, questions=questions or (), port=port)
     note_generated(page.generated)
@@ -192,7 +192,7 @@ def themes(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = Fals
         shown = table.drop(columns=["label", "low", "high"]).assign(share=_with_interval(table, "share", "", ".1%"))
         print_frame(
             shown,
-            f"Themes in wave {found.wave}",
+            f"Themes in wave {found.wave}{', weighted' if found.weighted else ''}",
             "Unresolved and uncoded count the gaps in a sample, if there is one. The 95% intervals allow for them.",
         )
     else:

@@ -12,6 +12,7 @@ from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Progress, Result, no_progress
 from ...data.study import StudySource, own_study
+from ...data.study.outputs import guard_output
 from ...data.tables import TableSource, read_table
 from ..codebook import CODEBOOK_FILE, MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook
 from ..intake.redaction import redacted
@@ -119,15 +120,8 @@ def _check(themes: int, out: StrPath | None, assigned: StrPath | None, *inputs: 
         check_out(Path(assigned), out, *inputs)
     if out is not None and Path(out).suffix.lower() != ".csv":
         raise InputError(f"{out}: a codebook is written as CSV. End the name in .csv.")
-    if out is not None and Path(out).is_file() and not _holds_only_drafts(Path(out)):
-        raise InputError(f"{out}: exists and holds more than drafts, so it may be someone's work. Name another file.")
-
-
-def _holds_only_drafts(path: Path) -> bool:
-    try:
-        return not path.stat().st_size or not read_codebook(path).codes
-    except InputError:
-        return False
+    if out is not None:
+        guard_output(out, lambda path: not read_codebook(path).codes)
 
 
 def _drafts(

@@ -10,6 +10,7 @@ from ...data.errors import InputError
 from ...data.files import StrPath
 from ...data.results import Result
 from ...data.study import StudySource
+from ...data.study.outputs import guard_output
 from .agreement import disagreements
 from .coded import CodedWave, WaveSource, open_coding
 from .marks import ADJUDICATED
@@ -75,10 +76,7 @@ def _written(
     path = Path(out)
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"{path}: a workbook's name must end in .xlsx.")
-    if path.exists():
-        raise InputError(
-            f"{path}: exists, and may hold coding that is not merged yet. Name another file, or delete it."
-        )
+    guard_output(path)
     write_workbook(path, coded, coder, picked, asks, disputes)
     answers = coded.answers.loc[asks.index, ["text"]].reset_index()
     return Sheet(path, coded.wave.name, coder, picked, answers, coded.wave.generated)

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, name_key
-from ...data.files import StrPath, read_text
+from ...data.files import StrPath
 from ...data.results import Progress, Result, no_progress
 from ...data.study import StudySource, own_study
+from ...data.study.outputs import guard_output, headed
 from ...data.tables import Cells, TableSource, read_table
 from ..codebook import Code, Codebook, read_codebook, split_names
 from ..settings.coding import DEFAULT_ENCODER
@@ -110,12 +111,7 @@ def suggest_wave(
 def check_out(out: Path, *inputs: object) -> None:
     if out.suffix.lower() != ".csv":
         raise InputError(f"{out}: suggestions are written as CSV. End the name in .csv.")
-    if any(isinstance(given, str | Path) and Path(given).resolve() == out.resolve() for given in inputs):
-        raise InputError(f"{out}: is one of the inputs. Suggestions are kept apart from coding, so name another file.")
-    if out.is_file() and out.stat().st_size and not read_text(out).startswith("id,codes\n"):
-        raise InputError(
-            f"{out}: exists and holds no earlier suggestions, so it may be someone's work. Name another file."
-        )
+    guard_output(out, headed("id", "codes"), [given for given in inputs if isinstance(given, str | Path)])
 
 
 def study_encoder(coded: CodedWave) -> StrPath:
@@ -130,7 +126,7 @@ def has_extra() -> bool:
 def load_encoder(encoder: StrPath, progress: Progress) -> "Encode":
     if not has_extra():
         raise InputError(
-            'Suggestions and proposals need the suggest extra. Install it with: pip install "user-altruism[suggest]"'
+            'Suggestions and proposals need the suggest extra. In your clone, run: pip install ".[suggest]"'
         )
     from .encoder import Encoder
 

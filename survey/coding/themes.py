@@ -1,17 +1,14 @@
 """What a wave's text answers say: each theme's share, who coded it, and how well they agreed."""
 
-import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 
 import pandas as pd
 
 from ...data.results import Result
-from ...data.study import StudySource
 from ..intake.wave import Wave
-from ..intake.waves import load_waves
 from .agreement import agreement_statistics
-from .coded import CodedWave, WaveSource, open_coding
+from .coded import CodedWave
 from .prevalence import Prevalence, prevalence
 from .quotes import picked_quotes
 from .sampling import random_sample
@@ -41,12 +38,7 @@ class Themes(Result):
     wording: Mapping[str, str] = field(repr=False)
     generated: bool = False
     outdated: int = 0
-
-
-def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
-    """Each theme's share of the answers with its 95% interval, the coders' agreement and the picked quotes."""
-    coded = open_coding(study, wave)
-    return themes_of(coded, functools.cache(lambda: load_waves(coded.study)))
+    weighted: bool = False
 
 
 def themes_of(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> Themes:

@@ -9,13 +9,12 @@ import pandas as pd
 from ...data.errors import find_name
 from ...data.results import Result
 from ...data.study import StudySource, open_study
-from ..coding.themes import Themes, themes_of
+from ..coding.themes import Themes
 from ..intake.wave import Wave
 from ..intake.waves import load_waves
 from ..settings import SurveySettings
 from ..settings.estimates import DescribeSettings, SubgroupSettings, TableSettings
 from .associations import correlations, crosstabs, order_effects, paired
-from .coded_themes import weighted_themes
 from .comparison import Comparison, compare_groups
 from .description import Description, arm_attrition, describe
 from .regression import Regression, regress
@@ -23,6 +22,7 @@ from .sample_size import next_wave_sizes
 from .scales import Scales, scales_of
 from .shares import net_rows, number_row, promoter_row, share_rows
 from .tables import default_tables
+from .theme_shares import weighted_themes
 from .trends import Trends, trends
 from .variables import Variables, load_variables
 from .weighting import Weighting
@@ -146,7 +146,6 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
     pairs = [pair for pair in settings.paired if asked.has_all(pair.first, pair.second, *pair.where)]
     paired_shares, paired_means = paired(now, pairs)
     order = settings.order if settings.order and asked.has_all(settings.order.by) else None
-    themes = themes_of(now.coding, lambda: load_waves(study) if wave else waves)
     return Survey(
         shares=pd.DataFrame(shares) if shares else pd.DataFrame(columns=_SHARE_COLUMNS),
         headline=headline,
@@ -176,7 +175,7 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
         ),
         tables=tables,
         history=tuple(history),
-        themes=weighted_themes(themes, now.coding, now.design),
+        themes=weighted_themes(now, lambda: load_waves(study) if wave else waves),
     )
 
 

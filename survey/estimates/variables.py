@@ -129,7 +129,7 @@ def load_variables(
     """
     study = _naming(open_study(study), named)
     settings, codebook = study.section("survey", SurveySettings), read_codebook(study)
-    return [_variables(coding_of(study, wave, codebook), settings) for wave in load_waves(study, through)]
+    return [variables_of(coding_of(study, wave, codebook), settings) for wave in load_waves(study, through)]
 
 
 def _naming(study: Study, names: Collection[str]) -> Study:
@@ -140,7 +140,7 @@ def _naming(study: Study, names: Collection[str]) -> Study:
     return Study(study.folder, study.settings.model_copy(update={"survey": survey}))
 
 
-def _variables(coding: CodedWave, settings: SurveySettings) -> Variables:
+def variables_of(coding: CodedWave, settings: SurveySettings) -> Variables:
     wave, size = coding.wave, len(coding.wave.answers)
     weighed = weigh(wave, settings.weights) if settings.weights else ""
     weighting, reason = (None, weighed) if isinstance(weighed, str) else (weighed, "")

@@ -37,6 +37,13 @@ def test_a_command_replaces_its_own_output(place, altruism, command, suffix):
     assert [altruism(*command, "--out", f"study/out.{suffix}").status for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.parametrize("out", ["study/waves/2025-06/new.xlsx", "link/new.xlsx", "ab.xlsx"])
+def test_a_workbook_goes_neither_into_a_wave_nor_over_another(place, altruism, out):
+    before = snapshot(place)
+    assert altruism("survey", "sheet", "study", "--coder", "CD", "--out", out).status == 2
+    assert snapshot(place) == before
+
+
 def test_payment_lists_replace_only_payment_lists(place, altruism):
     assert [altruism("survey", "payments", "study", "--out", "pay", "--bonus", 1).status for _ in range(2)] == [0, 0]
     (place / "pay/bonus.csv").write_text("name,amount\nme,lots\n")

@@ -91,7 +91,7 @@ def test_suggestions_never_replace_the_coded_file(tmp_path):
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(InputError, match=r"pip install \"user-altruism\[suggest\]\""):
+    with pytest.raises(InputError, match=r"pip install \"\.\[suggest\]\""):
         suggest_codes(answers(5, 2)[0], CODES)
 
 

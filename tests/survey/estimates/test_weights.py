@@ -8,7 +8,7 @@ import svy
 from scipy import stats
 
 from altruism.data.errors import InputError
-from altruism.survey import analyse, compare, respondent_data
+from altruism.survey import analyse, compare, respondent_data, themes
 
 COLUMN = '[survey.weights]\ncolumn = "w"\n'
 
@@ -83,6 +83,7 @@ def test_themes_follow_the_weights(sample_study):
     data = respondent_data(sample_study).data.dropna(subset="others_interact_example_creators")
     expected = np.average(data["others_interact_example_creators"], weights=data["weight"])
     assert analyse(sample_study).themes.prevalence["share"].iloc[0] == pytest.approx(expected)
+    assert themes(sample_study).prevalence["share"].iloc[0] == pytest.approx(expected)
     assert expected != pytest.approx(16 / 20)
 
 

@@ -9,6 +9,7 @@ import pytest
 from coding_studies import code, edit, fill, make_study, response, stored, write_codes
 
 from altruism.survey import agreement, coding_sheet, final_codes, merge_codes, merge_sheet, read_codebook, themes
+from altruism.survey.estimates.variables import load_variables
 
 
 def prices(study):
@@ -121,6 +122,7 @@ def test_aided_marks_are_gaps_in_a_sample_until_she_codes_them_blind(tmp_path, s
     for row in others:
         tab.mark(row, kind="sample", suggest=True)
     assert themes(study).prevalence.loc[0, ["count", "base", "uncoded"]].tolist() == [0, 11, 1]
+    assert load_variables(study)[-1]["why_price"].answered.sum() == 11
     shown = tab("answer", row=first, kind="sample", suggest=True)
     assert (shown["marks"], shown["chances"]) == ({}, {})
     tab.mark(first, "price", kind="sample")
