@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ..data.errors import find_name
 from .document import Document
+from .render.layout import printed
 
 FORMATS = ("html", "xlsx", "pdf", "docx", "tex", "md", "figures")
 
@@ -27,7 +28,11 @@ def render(document: Document, formats: Iterable[str]) -> dict[str, bytes]:
     suffixes = {"svg", "pdf", "png"} if "figures" in formats else {_EMBEDDED[n] for n in formats if n in _EMBEDDED}
     pictures = _pictures(document, suffixes) if suffixes else {}
     files = dict(pictures) if "figures" in formats else {}
-    return files | {f"report.{name}": _render_one(name, document, pictures) for name in formats if name != "figures"}
+    on_pages = printed(document)
+    for name in formats:
+        if name != "figures":
+            files[f"report.{name}"] = _render_one(name, document if name == "xlsx" else on_pages, pictures)
+    return files
 
 
 def _pictures(document: Document, suffixes: set[str]) -> dict[str, bytes]:

@@ -1,10 +1,14 @@
 """Workbooks out: text stays text, Excel's limits hold, and the same content gives the same bytes."""
 
 import datetime
+import functools
 import io
+import math
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -22,6 +26,13 @@ HEADER = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom", "bg_
 
 ROWS, CELL_CHARACTERS = 1_048_576, 32_767
 _COLUMNS, _NAME_CHARACTERS = 16_384, 31
+_LINE_POINTS, _TALLEST_ROW = 15, 409
+_SMALL_WORDS = re.compile(r"\b(the|an?|of|that|their|its) ", re.IGNORECASE)
+
+LINK = {"font_color": "#005A8E", "underline": 1}
+SOFT = {"font_color": "#545C66"}
+WARNING = {"font_color": "#8A4B00", "bold": True}
+NO_CELL = "<c/>"
 
 
 def workbook_in(content: io.BytesIO) -> Workbook:
@@ -38,21 +49,97 @@ def new_workbook(path: StrPath) -> Iterator[Workbook]:
     write_bytes(path, content.getvalue())
 
 
-def add_sheet(book: Workbook, name: str) -> Worksheet:
+class RowSheet(Worksheet):
+    """A sheet that is written from the top, a whole row at a time, which is several times as fast as cell by cell.
+
+    `text` and `number` make the cells. XlsxWriter still does the rest: widths, panes, links, charts and printing.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: list[str] = []
+
+    @property
+    def next_row(self) -> int:
+        return len(self._rows)
+
+    def text(self, text: str, style: int = 0) -> str:
+        """A cell that is never taken for a formula, a link or markup."""
+        if not text:
+            return f'<c s="{style}"/>'
+        _check_length(text)
+        return f'<c s="{style}" t="s"><v>{cast(Any, self.str_table)._get_shared_string_index(text)}</v></c>'
+
+    def number(self, value: float | None, style: int = 0) -> str:
+        if value is None or not math.isfinite(value):
+            return f'<c s="{style}"/>'
+        return f'<c s="{style}"><v>{value}</v></c>'
+
+    def add_row(self, cells: Sequence[str] = (), points: float | None = None) -> None:
+        height = f' ht="{points}" customHeight="1"' if points else ""
+        self._check_dimensions(self.next_row, max(0, len(cells) - 1))
+        self._rows.append(f'<row r="{self.next_row + 1}"{height}>{"".join(cells)}</row>')
+
+    def add_paragraph(self, text: str, widths: Sequence[float], style: int) -> None:
+        """Text across columns of these widths. Excel does not fit a merged cell's height, so we do."""
+        if text and len(widths) > 1:
+            self.merge_range(self.next_row, 0, self.next_row, len(widths) - 1, "")
+        self.add_row([self.text(text, style)], height_for([text], [sum(widths)]) if text else None)
+
+    def _write_sheet_data(self) -> None:
+        cast(Any, self.fh).writelines(["<sheetData>", *self._rows, "</sheetData>"])
+
+
+def styles_of(book: Workbook, **common: Any) -> Callable[..., int]:
+    """Gives the style of a `RowSheet`'s cell, for any of XlsxWriter's format properties."""
+    return functools.cache(lambda **properties: book.add_format(common | properties)._get_xf_index())
+
+
+def add_sheet(book: Workbook, name: str) -> RowSheet:
     """A sheet under the nearest name that Excel allows and the workbook does not have yet."""
-    stem = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:_NAME_CHARACTERS].strip(" '") or "Sheet"
-    taken = {"history", *(existing.lower() for existing in book.sheetnames)}
+    stem = _cut(re.sub(r"[\[\]:*?/\\\x00-\x20]+", " ", name), _NAME_CHARACTERS).strip(" '") or "Sheet"
+    taken = {"history", *map(str.lower, book.sheetnames)}
     name, repeat = stem, 1
     while name.lower() in taken:
         repeat += 1
-        name = f"{stem[: _NAME_CHARACTERS - 6]} ({repeat})"
-    return book.add_worksheet(name)
+        name = f"{_cut(stem, _NAME_CHARACTERS - 6)} ({repeat})"
+    return cast(RowSheet, book.add_worksheet(name, RowSheet))
+
+
+def tab_name(number: str, title: str) -> str:
+    """The number, and as much of the title as fits on a tab.
+
+    >>> tab_name("S3", "Themes in the answers to “Why did you avoid it?”")
+    'S3 Themes Why did you avoid it'
+    >>> tab_name("7", "Please rate each of these characters - Han Solo")
+    '7 Han Solo'
+    """
+    if len(f"{number} {title}") > _NAME_CHARACTERS:
+        title = title.rpartition(" - ")[2]  # a row of a matrix
+        title = re.sub(r"^(\w*)[^“]*“(.*?)”", r"\1 \2", title)
+        title = _SMALL_WORDS.sub("", title)
+    name = " ".join(f"{number} {title}".replace("?", "").split())
+    return name if len(name) <= _NAME_CHARACTERS else textwrap.wrap(name, _NAME_CHARACTERS - 1)[0].rstrip(",.;") + "…"
+
+
+def link_to(sheet: Worksheet, row: int = 0) -> str:
+    quoted = str(sheet.name).replace("'", "''")
+    return f"internal:'{quoted}'!A{row + 1}"
+
+
+def _cut(name: str, length: int) -> str:
+    """Excel counts an emoji as two characters."""
+    return name.encode("utf-16-le")[: 2 * length].decode("utf-16-le", errors="ignore")
+
+
+def _check_length(text: str) -> None:
+    if len(text) > CELL_CHARACTERS:
+        raise InputError(f"{text[:40]!r}... is longer than the {CELL_CHARACTERS:,} characters of an Excel cell.")
 
 
 def write_text(sheet: Worksheet, row: int, column: int, text: str, style: Format | None = None) -> None:
     """Write text that is never taken for a formula, a link or markup, and never cut short."""
-    if len(text) > CELL_CHARACTERS:
-        raise InputError(f"{text[:40]!r}... is longer than the {CELL_CHARACTERS:,} characters of an Excel cell.")
+    _check_length(text)
     if text.startswith("<r>"):  # XlsxWriter passes such a string on as raw XML, unless it comes in pieces
         sheet.write_rich_string(row, column, "<", "r", text[2:], *([style] if style else []))
     elif text:
@@ -67,19 +154,29 @@ def fitted_width(header: str, cells: Sequence[str], most: int = 60) -> float:
     return min(most, max(8, longest_word + 1, len(header) / 2.5, *map(len, cells)) * 1.1 + 3)
 
 
-def write_frame(book: Workbook, name: str, frame: pd.DataFrame) -> Worksheet:
+def height_for(texts: Sequence[str], widths: Sequence[float]) -> float:
+    """The points that a row needs to show these texts, wrapped in columns of these widths."""
+    lines = (
+        len(textwrap.wrap(text, max(1, int(width) - 1))) if len(text) >= width else 1
+        for text, width in zip(texts, widths, strict=True)
+    )
+    return min(_TALLEST_ROW, _LINE_POINTS * max([1, *lines]) + 2)
+
+
+def write_frame(book: Workbook, name: str, frame: pd.DataFrame) -> None:
     """A sheet of plain data under a frozen header with filters. The index is not written."""
     if len(frame) >= ROWS or frame.shape[1] > _COLUMNS:
         raise InputError(f"{len(frame):,} rows by {frame.shape[1]:,} columns do not fit in an Excel sheet. Use .csv.")
-    sheet, header = add_sheet(book, name), book.add_format(HEADER)
+    sheet, header = add_sheet(book, name), styles_of(book)(**HEADER)
+    sheet.add_row([sheet.text(str(title), header) for title in frame.columns])
+    cells = np.empty(frame.shape, dtype=object)
     for column, (title, values) in enumerate(frame.items()):
-        write_text(sheet, 0, column, str(title), header)
-        sheet.set_column(column, column, fitted_width(str(title), [str(value)[:60] for value in values.head(200)]))
-        for row, value in zip(np.flatnonzero(values.notna()).tolist(), values.dropna().tolist(), strict=True):
-            if isinstance(value, str):
-                write_text(sheet, row + 1, column, value)
-            else:
-                sheet.write_number(row + 1, column, value)
+        places, found = pd.factorize(values)
+        distinct = found.tolist()
+        made = [sheet.text(value) if isinstance(value, str) else sheet.number(+value) for value in distinct]
+        cells[:, column] = np.array([*made, NO_CELL], dtype=object)[places]
+        sheet.set_column(column, column, fitted_width(str(title), [str(value)[:60] for value in distinct[:200]]))
+    for row in cells:
+        sheet.add_row(row.tolist())
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
-    return sheet

@@ -1,25 +1,54 @@
-"""One workbook: a linked contents sheet, a sheet for each table, and the data behind each figure."""
+"""One workbook: a linked contents sheet, a sheet for each table, and each figure as a chart beside its data."""
 
-import datetime
 import functools
 import io
-import math
-import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass
+from operator import attrgetter
 
 from xlsxwriter import Workbook
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.utility import xl_col_to_name
 
-from ...data.files.workbooks import HEADER, add_sheet, fitted_width, workbook_in, write_text
-from ..document import Cell, Column, Document, Figure, Format, Number, Range, texts
+from ...data.files.workbooks import (
+    HEADER,
+    LINK,
+    NO_CELL,
+    SOFT,
+    WARNING,
+    RowSheet,
+    add_sheet,
+    fitted_width,
+    height_for,
+    link_to,
+    styles_of,
+    tab_name,
+    workbook_in,
+)
+from ..document import Cell, Chart, Column, Document, Figure, Number, Range, Table, decimals, texts
+from .excel_charts import add_chart, columns_of, for_excel
+from .excel_numbers import number_pattern, stored_value
+from .layout import evened, places_of
 
 _HEADER_ROW = 3
-_LINE_POINTS = 15
-_LEAST_TABLE_WIDTH = 84
+_LEAST_TABLE_WIDTH, _LEAST_WIDTH_BESIDE_A_CHART = 84, 56
 """Room for the title above it."""
-_CONTENTS_WIDTHS = (16, 100)
-_DAY_SECONDS, _EXCEL_DAY_ZERO = 86_400, datetime.date(1899, 12, 30).toordinal()
+_CONTENTS_WIDTHS = (14, 34, 90)
+
+
+@dataclass(frozen=True)
+class _Tab:
+    """What a sheet holds."""
+
+    label: str
+    caption: str
+    columns: Sequence[Column]
+    note: str
+    chart: Chart | None = None
+
+    @property
+    def name(self) -> str:
+        number = self.label.replace("Table ", "").replace("Figure", "Fig")
+        return tab_name(number, (self.chart and self.chart.title) or self.caption) if number else "Values"
 
 
 def render_excel(document: Document) -> bytes:
@@ -28,34 +57,39 @@ def render_excel(document: Document) -> bytes:
     return content.getvalue()
 
 
-def _sheets(document: Document) -> Iterator[tuple[str, str, Sequence[Column], str]]:
-    """Each sheet's name, caption, columns and note."""
-    for exhibit in document.exhibits:
-        note = " ".join(filter(None, [str(exhibit.note), getattr(exhibit, "stamp", "")]))
+def _tabs(document: Document) -> Iterator[_Tab]:
+    """In reading order, and then the tables that only the workbook holds."""
+    for exhibit in sorted(document.exhibits, key=lambda exhibit: isinstance(exhibit, Table) and exhibit.workbook_only):
         if isinstance(exhibit, Figure):
-            for letter, chart in zip("abcdefghijklmnopqrstuvwxyz", exhibit.panels, strict=False):
-                name = exhibit.label + (letter if len(exhibit.panels) > 1 else "")
-                yield name, ": ".join(filter(None, [exhibit.caption, chart.title])), chart.columns(), note
+            note = f"{exhibit.note} {exhibit.stamp}".strip()
+            for place, chart in enumerate(map(for_excel, exhibit.panels)):
+                label = exhibit.label + (xl_col_to_name(place).lower() if len(exhibit.panels) > 1 else "")
+                caption = ": ".join(filter(None, [exhibit.caption, chart.title]))
+                yield _Tab(label, caption, evened(columns_of(chart)), note, chart)
         else:
-            yield exhibit.label, exhibit.caption, exhibit.columns, note
+            yield _Tab(exhibit.label, exhibit.caption, evened(exhibit.columns), str(exhibit.note))
     columns = (texts("Name", document.values), Column("Value", tuple(document.values.values())))
-    yield "Values", "Every number in the text", columns, "Quote one in your own paragraphs as {name}."
+    yield _Tab("", "Every number in the text", columns, "Quote one in your own paragraphs as {name}.")
 
 
 class _WorkbookWriter:
     def __init__(self, book: Workbook, document: Document) -> None:
         self.book, self.document = book, document
-        self.style = functools.cache(lambda **properties: book.add_format({"valign": "top", **properties}))
+        self.style = styles_of(book, valign="top")
+        self.text_styles = [self.style(text_wrap=True, align="left", indent=indent) for indent in (0, 1)]
+        self.number_style = functools.cache(lambda shown: self.style(num_format=number_pattern(shown)))
 
     def write(self) -> None:
         contents = self.sheet("Contents", self.document.title, _CONTENTS_WIDTHS)
-        self.header(contents, [texts("Sheet", []), texts("What it holds", [])], _CONTENTS_WIDTHS)
-        for row, (name, caption, columns, note) in enumerate(_sheets(self.document), _HEADER_ROW + 1):
-            name = self.table(name, caption, [piece for column in columns for piece in _split(column)], note)
-            contents.write_url(row, 0, f"internal:'{name}'!A1", self.style(font_color="#005A8E", underline=1), name)
-            write_text(contents, row, 1, caption, self.style(text_wrap=True))
+        headers = [texts(header, []) for header in ("Number", "Sheet", "What it holds")]
+        self.add_header(contents, headers, _CONTENTS_WIDTHS)
+        for tab in _tabs(self.document):
+            sheet = self.table(tab)
+            contents.write_url(contents.next_row, 1, link_to(sheet), string=str(sheet.name))
+            link = contents.text(str(sheet.name), self.style(indent=1, **LINK))
+            contents.add_row([self.cell(contents, tab.label, 0), link, self.cell(contents, tab.caption, 2)])
 
-    def sheet(self, name: str, title: str, widths: Sequence[float]) -> Worksheet:
+    def sheet(self, name: str, title: str, widths: Sequence[float]) -> RowSheet:
         sheet = add_sheet(self.book, name)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
@@ -64,75 +98,54 @@ class _WorkbookWriter:
         sheet.freeze_panes(_HEADER_ROW + 1, 0)
         for column, width in enumerate(widths):
             sheet.set_column(column, column, width)
-        self.banner(sheet, 0, title, widths, bold=True)
-        self.banner(sheet, 1, self.document.notice, widths, bold=True, font_color="#8A4B00")
-        sheet.set_row(2, 6)
+        sheet.add_paragraph(title, widths, self.style(text_wrap=True, bold=True))
+        sheet.add_paragraph(self.document.notice, widths, self.style(text_wrap=True, **WARNING))
+        sheet.add_row(points=6)
         return sheet
 
-    def banner(self, sheet: Worksheet, row: int, text: str, widths: Sequence[float], **look: Any) -> None:
-        """Text across the table. Excel does not fit a merged cell's height, so we do."""
-        if text:
-            if len(widths) > 1:
-                sheet.merge_range(row, 0, row, len(widths) - 1, "")
-            write_text(sheet, row, 0, text, self.style(text_wrap=True, **look))
-            sheet.set_row(row, min(409, _LINE_POINTS * math.ceil(1.1 * len(text) / sum(widths)) + 2))
-
-    def header(self, sheet: Worksheet, columns: Sequence[Column], widths: Sequence[float]) -> None:
-        lines = (textwrap.wrap(column.header, int(width) - 2) for column, width in zip(columns, widths, strict=True))
-        sheet.set_row(_HEADER_ROW, min(409, _LINE_POINTS * max(1, *map(len, lines)) + 3))
+    def add_header(self, sheet: RowSheet, columns: Sequence[Column], widths: Sequence[float]) -> None:
+        cells = []
         for place, column in enumerate(columns):
             side = {"align": "right"} if column.numeric else {"align": "left", "indent": min(place, 1)}
-            write_text(
-                sheet,
-                _HEADER_ROW,
-                place,
-                column.header,
-                self.style(**HEADER, **side),
-            )
+            cells.append(sheet.text(column.header, self.style(**HEADER, **side)))
+        sheet.add_row(cells, height_for([column.header for column in columns], [width - 1 for width in widths]))
 
-    def table(self, name: str, caption: str, columns: Sequence[Column], note: str) -> str:
-        widths = [fitted_width(column.header, [str(cell) for cell in column.cells[:500]]) for column in columns]
-        widths = [width * max(1, _LEAST_TABLE_WIDTH / sum(widths)) for width in widths]
-        sheet = self.sheet(name, f"{name}. {caption}", widths)
-        self.header(sheet, columns, widths)
-        for place, column in enumerate(columns):
-            for row, cell in enumerate(column.cells, _HEADER_ROW + 1):
-                self.cell(sheet, row, place, cell)
-        self.banner(sheet, _HEADER_ROW + 2 + len(columns[0].cells), note, widths, font_color="#545C66")
-        return str(sheet.name)
+    def table(self, tab: _Tab) -> RowSheet:
+        columns = [piece for column in tab.columns for piece in _split(column)]
+        widths = list(map(_width, columns))
+        stretch = max(1, (_LEAST_WIDTH_BESIDE_A_CHART if tab.chart else _LEAST_TABLE_WIDTH) / sum(widths))
+        widths = [width * stretch for width in widths]
+        sheet = self.sheet(tab.name, ". ".join(filter(None, [tab.label, tab.caption])), widths)
+        self.add_header(sheet, columns, widths)
+        cells = [[self.cell(sheet, cell, place) for cell in column.cells] for place, column in enumerate(columns)]
+        for row in zip(*cells, strict=True):
+            sheet.add_row(row)
+        sheet.add_row()
+        sheet.add_paragraph(tab.note, widths, self.style(text_wrap=True, **SOFT))
+        if tab.chart:
+            add_chart(self.book, sheet, tab.chart, columns, _HEADER_ROW + 1)
+        return sheet
 
-    def cell(self, sheet: Worksheet, row: int, column: int, cell: Cell) -> None:
+    def cell(self, sheet: RowSheet, cell: Cell, column: int) -> str:
         if not isinstance(cell, Number):
-            write_text(sheet, row, column, str(cell), self.style(text_wrap=True, align="left", indent=min(column, 1)))
-        elif cell.value is not None:
-            value, pattern = _as_excel(cell.value, cell.format)
-            sheet.write_number(row, column, value, self.style(num_format=pattern))
+            return sheet.text(str(cell), self.text_styles[column > 0])
+        if cell.value is None:
+            return NO_CELL
+        shown = decimals(places_of(cell)) if cell.format.kind == "general" else cell.format
+        return sheet.number(stored_value(cell.value, shown), self.number_style(shown))
+
+
+def _width(column: Column) -> float:
+    """Of the numbers, only the least and the greatest can be the longest."""
+    numbers = [cell for cell in column.cells if isinstance(cell, Number) and cell.value is not None]
+    ends = [end(numbers, key=attrgetter("value")) for end in (min, max) if numbers]
+    return fitted_width(column.header, [*map(str, ends), *(cell for cell in column.cells if isinstance(cell, str))])
 
 
 def _split(column: Column) -> list[Column]:
     """A column of intervals as two columns of numbers."""
-    if not any(isinstance(cell, Range) for cell in column.cells):
+    if Range not in map(type, column.cells):
         return [column]
     lows = tuple(cell.low if isinstance(cell, Range) else cell for cell in column.cells)
     highs = tuple(cell.high if isinstance(cell, Range) else "" for cell in column.cells)
     return [Column(f"{column.header}: low", lows), Column(f"{column.header}: high", highs)]
-
-
-def _as_excel(value: float, shown: Format) -> tuple[float, str]:
-    pattern = "#,##0" + ("." + "0" * shown.places if shown.places else "") + ("%" if shown.kind == "percent" else "")
-    pattern = f"+{pattern};-{pattern};{pattern}" if shown.signed else pattern
-    match shown.kind:
-        case "general":
-            return value, "#,##0" if abs(value) >= 1000 or value.is_integer() else "0.0" + "#" * (
-                3 - len(f"{abs(value):.0f}".lstrip("0"))
-            )
-        case "points":
-            return 100 * value, pattern
-        case "p":
-            return value, '[<0.001]"< 0.001";0.000'
-        case "duration":
-            return value / _DAY_SECONDS, "[m]:ss" if value < 3600 else "[h]:mm:ss"
-        case "date":
-            return value - _EXCEL_DAY_ZERO, "yyyy-mm-dd"
-        case _:
-            return value, pattern

@@ -24,6 +24,7 @@ _REPLACEMENTS = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "-": "-{}",
     "*": "{*}",
     "[": "{[}",
     "]": "{]}",
@@ -41,8 +42,11 @@ _REPLACEMENTS = {
     "\xa0": "~",
     "²": r"\textsuperscript{2}",
 }
-_SET_BY_ANY_ENGINE = re.compile("[ -~£§©°€À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ģĹ-ľŁ-ňŌ-ťŨ-űŴ-ž]")
-_DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+_SET_BY_ANY_ENGINE = " -~£§©°€À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ģĹ-ľŁ-ňŌ-ťŨ-űŴ-ž"
+# A hyphen needs it only before another, with which it would make a dash.
+_NEEDS_ESCAPING = re.compile(f"-(?=-)|[{re.escape(''.join(_REPLACEMENTS.keys() - {'-'}))}]|[^{_SET_BY_ANY_ENGINE}]")
+_WORD = re.compile("[a-z]+|[0-9]")
+_DIGITS = dict(enumerate(("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"), ord("0")))
 
 
 def escaped(text: str) -> str:
@@ -50,21 +54,18 @@ def escaped(text: str) -> str:
     >>> print(escaped("50% & $5_a -- 字"))
     50\% \& \$5\_a -{}- \altruismchar{5B57}
     """
-    return "-{}".join("".join(map(_character, piece)) for piece in re.split("-(?=-)", text))
+    return _NEEDS_ESCAPING.sub(_replacement, text)
 
 
-def _character(character: str) -> str:
-    if character in _REPLACEMENTS:
-        return _REPLACEMENTS[character]
-    return character if _SET_BY_ANY_ENGINE.match(character) else rf"\altruismchar{{{ord(character):04X}}}"
+def _replacement(found: re.Match[str]) -> str:
+    return _REPLACEMENTS.get(found[0]) or rf"\altruismchar{{{ord(found[0]):04X}}}"
 
 
 def macro_names(names: Iterable[str]) -> dict[str, str]:
     """`survey.headline_share` becomes `SurveyHeadlineShare`: a macro's name is letters alone."""
     macros: dict[str, str] = {}
     for name in names:
-        words = re.findall(r"[a-z]+|\d", unicodedata.normalize("NFKD", name), re.ASCII)
-        macro = "".join(_DIGITS[int(word)] if word.isdigit() else word.capitalize() for word in words)
+        macro = "".join(map(str.capitalize, _WORD.findall(unicodedata.normalize("NFKD", name)))).translate(_DIGITS)
         while macro in macros:
             macro += "X"
         macros[macro] = name

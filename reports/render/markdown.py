@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from ..document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from ..document.prose import Inline
 
+_SPACES = re.compile(r"\s+")
+_ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]|#$~"} | {"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
 
 def render_markdown(document: Document) -> bytes:
     front = [f"# {_text(document.title)}", _text(", ".join(document.authors))]
@@ -58,8 +61,7 @@ def _inline(inline: Inline) -> str:
 
 
 def _text(text: str) -> str:
-    escaped = re.sub(r"[\\`*_\[\]|#$~]", r"\\\g<0>", re.sub(r"\s+", " ", text))
-    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return _SPACES.sub(" ", text).translate(_ESCAPES)
 
 
 def _opening(line: str) -> str:

@@ -1,23 +1,22 @@
 """Word, with native tables, captions and heading styles."""
 
 import io
+import itertools
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import docx
 from docx.document import Document as WordDocument
-from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.shared import Emu, Inches, Pt
-from docx.text.paragraph import Paragraph as WordParagraph
+from docx.shared import Emu, Inches
 
 from ...data.files.workbooks import EPOCH
 from ..document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
+from . import word_xml
+from .layout import in_pieces, widths_of
 from .pictures import WIDTH_INCHES, Pictures
-from .word_styles import CELL, NOTE, NOTICE, NUMBER_CELL, TABLE, set_up
+from .word_styles import NOTE, NOTICE, page_xml, set_up
 
 _TALLEST = Inches(8)
-_ROWS_KEPT_TOGETHER = 18
 
 
 def render_word(document: Document, pictures: Pictures) -> bytes:
@@ -26,90 +25,102 @@ def render_word(document: Document, pictures: Pictures) -> bytes:
     about = word.core_properties
     about.title, about.author, about.comments = document.title[:255], ", ".join(document.authors)[:255], ""
     about.created = about.modified = EPOCH
-    word.add_paragraph(document.title, "Title")
-    for text, style in ((", ".join(document.authors), "Subtitle"), (document.notice, NOTICE)):
-        if text:
-            word.add_paragraph(text, style)
-    _add_blocks(word, document.body, 1, pictures)
+    front = ((document.title, "Title"), (", ".join(document.authors), "Subtitle"), (document.notice, NOTICE))
+    opening = "".join(word_xml.paragraph(word_xml.run(text), style) for text, style in front if text)
+    body = opening + _WordWriter(word, pictures).body(document.body)
     word.save(content := io.BytesIO())
-    return _undated(content)
+    return _with_body(content, body)
 
 
-def _add_blocks(word: WordDocument, blocks: Sequence[Block], level: int, pictures: Pictures) -> None:
-    for block in blocks:
+class _WordWriter:
+    def __init__(self, word: WordDocument, pictures: Pictures) -> None:
+        self.word, self.pictures = word, pictures
+        self.picture_numbers = itertools.count(1)
+
+    def body(self, sections: Sequence[Section]) -> str:
+        """Word sets up the pages of a stretch of text at its end, so a stretch closes wherever the page turns."""
+        blocks = list(_in_order(sections, 1))
+        turned = _turned([block for block, _ in blocks])
+        xml, sideways, first = [], False, True
+        for (block, level), wanted in zip(blocks, turned, strict=True):
+            if wanted != sideways:
+                xml.append(f"<w:p><w:pPr>{page_xml(self.word, sideways, first)}</w:pPr></w:p>")
+                sideways, first = wanted, False
+            xml += self.block(block, level, sideways)
+        return "".join(xml) + page_xml(self.word, sideways, first)
+
+    def block(self, block: Block, level: int, sideways: bool) -> Iterator[str]:
         match block:
             case Section():
-                word.add_heading(block.title, level)
-                _add_blocks(word, block.blocks, level + 1, pictures)
+                yield word_xml.paragraph(word_xml.run(block.title), f"Heading {level}")
             case Paragraph():
-                _fill(word.add_paragraph(), block)
+                yield word_xml.paragraph(_runs(block))
             case Bullets():
-                for item in block.items:
-                    _fill(word.add_paragraph(style="List Number" if block.ordered else "List Bullet"), item)
+                style = "List Number" if block.ordered else "List Bullet"
+                yield from (word_xml.paragraph(_runs(item), style) for item in block.items)
             case Quote():
-                word.add_paragraph("\n".join(filter(None, [block.text, block.attribution])), "Quote")
+                lines = "\n".join(filter(None, [block.text, block.attribution]))
+                yield word_xml.paragraph(word_xml.run(lines), "Quote")
             case Table():
-                _add_caption(word, block)
-                _add_table(word, block)
-                _fill(word.add_paragraph(style=NOTE), block.note)
+                for piece in in_pieces(block, word_xml.longest_line(sideways)):
+                    yield from (_caption(piece), word_xml.table(piece, sideways), _note(piece))
             case Figure():
-                _add_picture(word, block, pictures[f"{block.stem}.png"])
-                _add_caption(word, block)
-                _fill(word.add_paragraph(style=NOTE), block.note)
+                yield from (self.picture(block), _caption(block), _note(block))
+
+    def picture(self, figure: Figure) -> str:
+        png = io.BytesIO(self.pictures[f"{figure.stem}.png"])
+        _, image = self.word.part.get_or_add_image(png)
+        width = Emu(min(Inches(WIDTH_INCHES), _TALLEST * image.px_width // image.px_height))
+        inline = self.word.part.new_pic_inline(png, width, None)
+        inline.docPr.id = next(self.picture_numbers)
+        inline.docPr.set("descr", figure.alt)
+        drawing = f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>"
+        return word_xml.paragraph(drawing, properties='<w:keepNext/><w:jc w:val="center"/>')
 
 
-def _fill(target: WordParagraph, paragraph: Paragraph) -> None:
-    for inline in paragraph.inlines:
-        run = target.add_run(str(inline))
-        if isinstance(inline, Span):
-            run.bold, run.italic = inline.bold or None, inline.italic or None
-            run.font.name = "Consolas" if inline.code else None
-            run.text += f" ({inline.link})" if inline.link not in ("", run.text) else ""
+def _in_order(blocks: Sequence[Block], level: int) -> Iterator[tuple[Block, int]]:
+    for block in blocks:
+        yield block, level
+        if isinstance(block, Section):
+            yield from _in_order(block.blocks, level + 1)
 
 
-def _add_caption(word: WordDocument, exhibit: Table | Figure) -> None:
-    caption = word.add_paragraph(style="Caption")
-    caption.add_run(f"{exhibit.label}. ").bold = True
-    caption.add_run(exhibit.caption)
+def _turned(blocks: Sequence[Block]) -> list[bool]:
+    """Whether each block is on a sideways page: a table that fits only there, and the headings right above it."""
+    turned = [False] * (len(blocks) + 1)
+    for place, block in reversed(list(enumerate(blocks))):
+        if isinstance(block, Table):
+            turned[place] = word_xml.longest_line(False) < sum(widths_of(block.columns)) <= word_xml.longest_line(True)
+        elif isinstance(block, Section):
+            turned[place] = turned[place + 1]
+    return turned[:-1]
 
 
-def _add_picture(word: WordDocument, figure: Figure, png: bytes) -> None:
-    holder = word.add_paragraph()
-    holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-    picture = holder.add_run().add_picture(io.BytesIO(png), width=Inches(WIDTH_INCHES))
-    if picture.height > _TALLEST:
-        picture.width, picture.height = Emu(picture.width * _TALLEST // picture.height), _TALLEST
-    picture._inline.docPr.set("descr", figure.alt)
+def _runs(paragraph: Paragraph) -> str:
+    return "".join(_span(each) if isinstance(each, Span) else word_xml.run(str(each)) for each in paragraph.inlines)
 
 
-def _add_table(word: WordDocument, table: Table) -> None:
-    grid = word.add_table(0, len(table.columns), TABLE)
-    grid.autofit = False
-    total = sum(column.width + 2 for column in table.columns)
-    for target, column in zip(grid.columns, table.columns, strict=True):
-        target.width = Inches(WIDTH_INCHES * (column.width + 2) / total)
-    styles = [word.styles[NUMBER_CELL if column.numeric else CELL].style_id for column in table.columns]
-    size = Pt(max(5, int(18 * 92 / total) / 2)) if total > 92 else None
-    rows = [[column.header for column in table.columns], *table.rows]
-    for number, values in enumerate(rows):
-        row = grid.add_row()
-        row._tr.get_or_add_trPr().extend(
-            map(OxmlElement, ["w:cantSplit"] if number else ["w:cantSplit", "w:tblHeader"])
-        )
-        for cell, value, style in zip(row.cells, values, styles, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph._p.style = style  # by name, python-docx would search all styles for every cell
-            run = paragraph.add_run(str(value))
-            if size:
-                run.font.size = size
-            if len(rows) <= _ROWS_KEPT_TOGETHER or number in (0, len(rows) - 1):
-                paragraph.paragraph_format.keep_with_next = True
+def _span(span: Span) -> str:
+    address = f" ({span.link})" if span.link not in ("", str(span)) else ""
+    looks = {word_xml.CODE: span.code, "<w:b/>": span.bold, "<w:i/>": span.italic}
+    return word_xml.run(f"{span}{address}", "".join(look for look, wanted in looks.items() if wanted))
 
 
-def _undated(content: io.BytesIO) -> bytes:
-    """The same archive without the time of writing on each member."""
-    with zipfile.ZipFile(content) as dated, zipfile.ZipFile(result := io.BytesIO(), "w") as undated:
-        for name in dated.namelist():
+def _caption(exhibit: Table | Figure) -> str:
+    return word_xml.paragraph(word_xml.run(f"{exhibit.label}. ", "<w:b/>") + word_xml.run(exhibit.caption), "Caption")
+
+
+def _note(exhibit: Table | Figure) -> str:
+    return word_xml.paragraph(_runs(exhibit.note), NOTE)
+
+
+def _with_body(content: io.BytesIO, body: str) -> bytes:
+    """The same archive with this body, and without the time of writing on each member."""
+    with zipfile.ZipFile(content) as empty, zipfile.ZipFile(result := io.BytesIO(), "w") as filled:
+        for name in empty.namelist():
+            member = empty.read(name)
+            if name == "word/document.xml":
+                member = member.partition(b"<w:body>")[0] + f"<w:body>{body}</w:body></w:document>".encode()
             packing = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            undated.writestr(zipfile.ZipInfo(name), dated.read(name), packing)
+            filled.writestr(zipfile.ZipInfo(name), member, packing)
     return result.getvalue()

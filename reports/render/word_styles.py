@@ -1,17 +1,21 @@
 """The page and the styles of the Word report, which an analyst can change in one place."""
 
+import copy
 from typing import cast
 
 from docx.document import Document
+from docx.enum.section import WD_ORIENTATION
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import Mm, Pt, RGBColor
+from docx.section import Section
+from docx.shared import Length, Mm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 
 NOTE, NOTICE, CELL, NUMBER_CELL, TABLE = "Note", "Notice", "Table Text", "Table Number", "Report Table"
 
+_SHORT_SIDE, _LONG_SIDE, _MARGIN = Mm(210), Mm(297), Mm(25)
 _INK, _SOFT, _AMBER = RGBColor(0x1B, 0x1F, 0x24), RGBColor(0x54, 0x5C, 0x66), RGBColor(0x8A, 0x4B, 0x00)
 # Size, bold, colour, and space before and after.
 _PARAGRAPHS = {
@@ -44,9 +48,7 @@ _TABLE_STYLE = f"""
 
 def set_up(word: Document, running_head: str) -> None:
     page = word.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(25)
-    page.different_first_page_header_footer = True
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
     page.header.paragraphs[0].text = running_head
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
@@ -61,6 +63,23 @@ def set_up(word: Document, running_head: str) -> None:
     _style(word, "Caption").paragraph_format.keep_with_next = True
     _style(word, NUMBER_CELL).paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     _style(word, "Quote").paragraph_format.left_indent = Mm(10)
+
+
+def page_xml(word: Document, sideways: bool, first: bool) -> str:
+    """The set-up of a stretch of pages. The `first` opens with the title, and has no running head there."""
+    page = Section(copy.deepcopy(word.sections[0]._sectPr), word.part)
+    page.orientation = WD_ORIENTATION.LANDSCAPE if sideways else WD_ORIENTATION.PORTRAIT
+    page.page_width, page.page_height = (_LONG_SIDE, _SHORT_SIDE) if sideways else (_SHORT_SIDE, _LONG_SIDE)
+    page.different_first_page_header_footer = first
+    return page._sectPr.xml
+
+
+def text_width(sideways: bool) -> Length:
+    return Length((_LONG_SIDE if sideways else _SHORT_SIDE) - 2 * _MARGIN)
+
+
+def style_id(name: str) -> str:
+    return name.replace(" ", "")
 
 
 def _style(word: Document, name: str) -> ParagraphStyle:

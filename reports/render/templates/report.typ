@@ -26,24 +26,36 @@
 #let caption(label, words) = text(10pt)[#strong(label + ".") #words]
 #let footnoted(note) = if note != [] { block(above: 0.7em, text(8.5pt, soft, note)) }
 
-#let tabulation(label, words, note, widths, sides, headers, cells) = {
+#let ruled(label, words, note, breakable, size, headers, cells, ..layout) = {
   set par(justify: false, leading: 0.5em)
-  // About a hundred characters fit on a line at full size.
-  let size = calc.min(9.5pt, 9.5pt * 105 / widths.sum())
-  block(above: 1.6em, below: 1.6em, breakable: cells.len() > 18 * headers.len(), {
+  block(above: 1.6em, below: 1.6em, breakable: breakable, {
     block(below: 0.7em, sticky: true, caption(label, words))
     set text(size, number-width: "tabular")
     table(
-      columns: widths.map(width => width * 1fr),
-      align: (x, y) => sides.at(x) + if y == 0 { bottom } else { top },
       stroke: none,
-      inset: (x, y) => (left: if x > 0 and sides.at(x) != sides.at(x - 1) and sides.at(x) == left { 10pt } else { 3pt }, right: 3pt, y: 3.5pt),
+      ..layout,
       table.header(table.hline(stroke: 0.9pt), ..headers.map(strong), table.hline(stroke: 0.5pt)),
       ..cells,
       table.hline(stroke: 0.9pt),
     )
     footnoted(note)
   })
+}
+
+#let tabulation(label, words, note, breakable, widths, sides, headers, cells) = ruled(
+  label, words, note, breakable,
+  calc.min(9.5pt, 9.5pt * 105 / widths.sum()), // about a hundred characters fit on a line at full size
+  headers, cells,
+  columns: widths.map(width => width * 1fr),
+  align: (x, y) => sides.at(x) + if y == 0 { bottom } else { top },
+  inset: (x, y) => (left: if x > 0 and sides.at(x) != sides.at(x - 1) and sides.at(x) == left { 10pt } else { 3pt }, right: 3pt, y: 3.5pt),
+)
+
+// Each column is one cell of lines. Fixed edges keep the lines level, whichever font a character needs.
+#let listing(label, words, note, breakable, sides, headers, columns) = {
+  show table: set par(leading: 7pt)
+  show table: set text(top-edge: 6.3pt, bottom-edge: 0pt)
+  ruled(label, words, note, breakable, 9.5pt, headers, columns, columns: sides.len(), column-gutter: 1fr, align: sides, inset: (x: 3pt, y: 3.5pt))
 }
 
 #let picture(label, words, note, path, alt) = block(above: 1.6em, below: 1.6em, breakable: false, {

@@ -55,7 +55,7 @@ def text_in_html(page):
 
 
 def test_text_stays_text_in_every_format(hostile):
-    sheet = openpyxl.load_workbook(io.BytesIO(hostile["report.xlsx"]))["Table P1"]
+    sheet = openpyxl.load_workbook(io.BytesIO(hostile["report.xlsx"])).worksheets[1]
     assert {cell.data_type for cell in sheet["A"] if cell.value} == {"s"}
     read_back = {
         "xlsx": [cell.value for cell in sheet["A"]],
@@ -104,13 +104,14 @@ def test_latex_compiles_whatever_respondents_typed(hostile, tmp_path, program):
 def test_the_workbook_has_real_numbers_links_and_frozen_headers(sample_report):
     folder, document = sample_report
     book = openpyxl.load_workbook(folder / "report.xlsx")
-    links = [cell.hyperlink.location for cell in book["Contents"]["A"] if cell.hyperlink]
-    assert links == [f"'{name}'!A1" for name in book.sheetnames[1:]]
-    assert all(any(name.startswith(exhibit.label) for name in book.sheetnames) for exhibit in document.exhibits)
+    links = [cell.hyperlink.location for cell in book["Contents"]["B"] if cell.hyperlink]
+    assert [link.replace("''", "'") for link in links] == [f"'{name}'!A1" for name in book.sheetnames[1:]]
+    assert all(any(sheet["A1"].value.startswith(exhibit.label) for sheet in book) for exhibit in document.exhibits)
     assert all("Generated sample data" in sheet["A2"].value and sheet.freeze_panes == "A5" for sheet in book)
-    row = book["Table 3"][5]
+    beliefs = book["3 What respondents believe…"]
+    row = beliefs[5]
     assert [cell.value for cell in row[1:6]] == [92, 6, 2, 100, 0.92] and row[5].number_format.endswith("%")
-    assert book["Table 3"]["A8"].value.startswith("Base:")
+    assert beliefs["A8"].value.startswith("Base:")
     values = dict(book["Values"].iter_rows(min_row=5, max_col=2, values_only=True))
     assert values["survey.mean_time"] == datetime.timedelta(minutes=8, seconds=33)
     assert values["survey.first_day"] == datetime.datetime(2025, 5, 7)

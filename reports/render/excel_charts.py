@@ -1,0 +1,140 @@
+"""Figures as Excel's own charts, which follow the cells beside them and can be restyled."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
+
+from ..document import Bars, Chart, Column, Curve, Curves, Format, Heatmap, Number, numbers, texts
+from .excel_numbers import number_pattern, stored_value
+
+# Okabe and Ito's palette.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
+_LEVEL_FILLS = ("#E3E6EA", "#F5D999", "#99C7E0", "#99D8C7", "#EBC9DC")
+_WIDTH_PIXELS, _LEAST_PIXELS = 680, 340
+_GRID_LINES = {"visible": True, "line": {"color": "#E3E6EA"}}
+_PLAIN = {"bold": False, "size": 10}
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """The `columns` that a chart is drawn from, which start at `first_row` of the `sheet`."""
+
+    sheet: str
+    columns: Sequence[Column]
+    first_row: int
+
+    def series(self, name: str, x: int, y: int, rows: range) -> dict[str, Any]:
+        """A copy of the values goes with their place, for viewers that do not read the cells."""
+        series: dict[str, Any] = {"name": f"\u200b{name}"}  # so that no name is taken for a reference to a cell
+        for axis, column in (("categories", x), ("values", y)):
+            series[axis] = [self.sheet, self.first_row + rows[0], column, self.first_row + rows[-1], column]
+            series[f"{axis}_data"] = [self.value(column, row) for row in rows]
+        return series
+
+    def value(self, column: int, row: int) -> Any:
+        cell = self.columns[column].cells[row]
+        if not isinstance(cell, Number):
+            return str(cell)
+        return None if cell.value is None else stored_value(cell.value, cell.format)
+
+    def error_bars(self, middle: int, low: int, rows: range) -> dict[str, Any]:
+        """From the column `low` to the one after it."""
+
+        def lengths(end: int) -> list[float]:
+            pairs = ((self.value(middle, row), self.value(end, row)) for row in rows)
+            return [0 if None in pair else abs(pair[0] - pair[1]) for pair in pairs]
+
+        return {"type": "custom", "minus_values": lengths(low), "plus_values": lengths(low + 1), "end_style": 0}
+
+
+def for_excel(chart: Chart) -> Chart:
+    """Excel draws no steps, so a curve of them gets a point at both ends of each."""
+    if not isinstance(chart, Curves):
+        return chart
+
+    def doubled(values: Sequence[float]) -> list[float]:
+        return [value for value in values for _ in range(2)]
+
+    def cornered(curve: Curve) -> Curve:
+        band = curve.band and (doubled(curve.band[0])[:-1], doubled(curve.band[1])[:-1])
+        return replace(curve, x=doubled(curve.x)[1:], y=doubled(curve.y)[:-1], band=band, steps=False)
+
+    return replace(chart, curves=[cornered(curve) if curve.steps else curve for curve in chart.curves])
+
+
+def columns_of(chart: Chart) -> Sequence[Column]:
+    return _grid(chart) if isinstance(chart, Heatmap) else chart.columns()
+
+
+def add_chart(book: Workbook, sheet: Worksheet, chart: Chart, columns: Sequence[Column], first_row: int) -> None:
+    """Draw the chart to the right of its `columns`."""
+    if isinstance(chart, Heatmap):
+        _colour_grid(book, sheet, chart, first_row)
+    if isinstance(chart, Heatmap) or not columns[0].cells:
+        return
+    cells = _Cells(str(sheet.name), columns, first_row)
+    drawn = _bars(book, chart, cells) if isinstance(chart, Bars) else _curves(book, chart, cells)
+    drawn.set_title({"none": True})
+    drawn.set_legend({"position": "top"} if len(drawn.series) > 1 else {"none": True})
+    drawn.set_chartarea({"border": {"none": True}})
+    sheet.insert_chart(first_row, len(columns), drawn, {"x_offset": 20, "object_position": 2})
+
+
+def _bars(book: Workbook, chart: Bars, cells: _Cells) -> Any:
+    drawn: Any = book.add_chart({"type": "bar"})
+    rows = range(len(chart.categories))
+    lows = dict(zip(chart.intervals, itertools.count(1 + len(chart.series), 2)))
+    for column, (name, colour) in enumerate(zip(chart.series, itertools.cycle(_COLOURS)), 1):
+        interval = {"x_error_bars": cells.error_bars(column, lows[name], rows)} if name in lows else {}
+        drawn.add_series(cells.series(name, 0, column, rows) | {"fill": {"color": colour}, "gap": 50} | interval)
+    drawn.set_y_axis({"reverse": True, "label_position": "low", "interval_unit": 1})
+    drawn.set_x_axis(_axis(chart.value_label, chart.format))
+    height = 90 + len(rows) * (22 + 8 * len(chart.series))
+    drawn.set_size({"width": _WIDTH_PIXELS, "height": max(_LEAST_PIXELS, height)})
+    return drawn
+
+
+def _curves(book: Workbook, chart: Curves, cells: _Cells) -> Any:
+    drawn: Any = book.add_chart({"type": "scatter", "subtype": "straight"})
+    start = 0
+    for curve, colour in zip(chart.curves, itertools.cycle(_COLOURS)):
+        rows = range(start, start := start + len(curve.x))
+        line = {"color": colour, "width": 1.75, "dash_type": "dash" if curve.dashed else "solid"}
+        look: dict[str, Any] = {"line": line}
+        if curve.band:
+            look["y_error_bars"] = cells.error_bars(2, 3, rows) | {"line": {"color": colour, "transparency": 60}}
+        drawn.add_series(cells.series(curve.label, 1, 2, rows) | look)
+    drawn.set_x_axis(_axis(chart.x_label, chart.x_format) | {"major_gridlines": {"visible": False}})
+    drawn.set_y_axis(_axis(chart.y_label, chart.y_format))
+    drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
+    return drawn
+
+
+def _axis(label: str, shown: Format) -> dict[str, Any]:
+    pattern = number_pattern(replace(shown, places=min(shown.places, 1)))
+    looks = {"name_font": _PLAIN, "label_position": "low", "major_gridlines": _GRID_LINES}
+    return {"name": f"\u200b{label}", "num_format": pattern, **looks}
+
+
+def _grid(chart: Heatmap) -> list[Column]:
+    """Excel's heatmap is a grid of coloured cells."""
+    columns = zip(chart.x, zip(*chart.values[::-1], strict=True), strict=True)
+    if chart.levels:
+        grid = [texts(x, (chart.levels[int(value)] for value in values)) for x, values in columns]
+    else:
+        grid = [numbers(x, values, chart.format) for x, values in columns]
+    return [texts(f"{chart.y_label} (down), by {chart.x_label} (across)", chart.y[::-1]), *grid]
+
+
+def _colour_grid(book: Workbook, sheet: Worksheet, chart: Heatmap, row: int) -> None:
+    area = (row, 1, row + len(chart.y) - 1, len(chart.x))
+    for level, fill in zip(chart.levels, _LEVEL_FILLS, strict=False):
+        rule = {"type": "cell", "criteria": "==", "value": '"' + level.replace('"', '""') + '"'}
+        sheet.conditional_format(*area, rule | {"format": book.add_format({"bg_color": fill})})
+    if not chart.levels:
+        colours = {"min_color": "#EEAF80", "mid_color": "#FFFFFF", "max_color": "#80B9D9"}
+        sheet.conditional_format(*area, {"type": "3_color_scale", "mid_type": "num", "mid_value": 0, **colours})

@@ -1,0 +1,30 @@
+"""Numbers as Excel stores and shows them."""
+
+import datetime
+
+from ..document import Format
+
+_DAY_SECONDS, _DAY_ZERO = 86_400, datetime.date(1899, 12, 30).toordinal()
+_PATTERNS = {
+    "general": "General",
+    "p": '[<0.001]"< 0.001";0.000',
+    "duration": "[<0.0416666][m]:ss;[h]:mm:ss",  # an hour is 0.0416666 days
+    "date": "yyyy-mm-dd",
+}
+
+
+def stored_value(value: float, shown: Format) -> float:
+    match shown.kind:
+        case "points":
+            return 100 * value
+        case "duration":
+            return value / _DAY_SECONDS
+        case "date":
+            return value - _DAY_ZERO
+        case _:
+            return value
+
+
+def number_pattern(shown: Format) -> str:
+    pattern = "#,##0" + ("." + "0" * shown.places if shown.places else "") + ("%" if shown.kind == "percent" else "")
+    return _PATTERNS.get(shown.kind, f"+{pattern};-{pattern};{pattern}" if shown.signed else pattern)

@@ -1,0 +1,111 @@
+"""What the formats share in setting a table: even decimals, cells turned into text once, and wide tables in pieces."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..document import Block, Cell, Column, Document, Format, Number, Paragraph, Range, Section, Table, decimals
+
+_GAP = 2
+"""Between two columns, in characters."""
+_MOST_PLACES = 6
+
+
+@dataclass(frozen=True)
+class PrintedColumn(Column):
+    """A column whose numbers have become text."""
+
+    was_numeric: bool
+    characters: float
+
+    @property
+    def numeric(self) -> bool:
+        return self.was_numeric
+
+    @property
+    def width(self) -> float:
+        return self.characters
+
+
+def printed(document: Document) -> Document:
+    """The document for a page, with each cell formatted once for all formats."""
+    parts = (dataclasses.replace(part, blocks=list(map(_printed, part.blocks))) for part in document.parts)
+    return dataclasses.replace(document, parts=tuple(parts))
+
+
+def _printed(block: Block) -> Block:
+    if isinstance(block, Section):
+        return Section(block.title, list(map(_printed, block.blocks)))
+    if isinstance(block, Table) and not block.workbook_only:
+        columns = (PrintedColumn(c.header, tuple(map(str, c.cells)), c.numeric, c.width) for c in evened(block.columns))
+        return dataclasses.replace(block, columns=tuple(columns))
+    return block
+
+
+def evened(columns: Iterable[Column]) -> list[Column]:
+    """Numbers that choose their own decimals, such as 0.5 and 1.25, get the same number of them down a column."""
+    return list(map(_evened, columns))
+
+
+def _evened(column: Column) -> Column:
+    general = [number for number in _numbers(column.cells) if number.format.kind == "general"]
+    if not general:
+        return column
+    places = max(map(places_of, general))
+    if places > _MOST_PLACES:
+        return column
+    return Column(column.header, tuple(_with_format(cell, decimals(places)) for cell in column.cells))
+
+
+def places_of(number: Number) -> int:
+    """The decimals that it shows, or would show without an exponent."""
+    digits, _, exponent = str(number).replace("−", "-").partition("e")
+    return max(0, len(digits.partition(".")[2]) - int(exponent or 0))
+
+
+def _numbers(cells: Sequence[Cell]) -> list[Number]:
+    ends = [end for cell in cells if isinstance(cell, Range) for end in (cell.low, cell.high)]
+    return ends + [cell for cell in cells if isinstance(cell, Number)]
+
+
+def _with_format(cell: Cell, shown: Format) -> Cell:
+    if isinstance(cell, Range):
+        return Range(shown(cell.low.value), shown(cell.high.value))
+    return shown(cell.value) if isinstance(cell, Number) and cell.format.kind == "general" else cell
+
+
+def widths_of(columns: Iterable[Column]) -> list[float]:
+    return [column.width + _GAP for column in columns]
+
+
+def in_pieces(table: Table, line: float) -> list[Table]:
+    """The table, or pieces of it that each fit a `line` of so many characters and repeat the labels of its rows."""
+    widths = widths_of(table.columns)
+    if sum(widths) <= line or len(widths) < 3:
+        return [table]
+    two_labels = not table.columns[1].numeric and sum(widths[:2]) < 0.6 * line
+    labels = 2 if two_labels else 1
+    room, rest = line - sum(widths[:labels]), widths[labels:]
+    count = len(_filled(rest, room))
+    # The least room that needs no more pieces, so that the last piece is not one column alone.
+    rooms = (less for less in range(1, int(room)) if len(_filled(rest, less)) == count)
+    pieces = _filled(rest, next(rooms, room))
+    return [
+        dataclasses.replace(
+            table,
+            caption=f"{table.caption} (part {number} of {count})" if count > 1 else table.caption,
+            columns=(*table.columns[:labels], *(table.columns[labels + place] for place in places)),
+            note=table.note if number == count else Paragraph(),
+        )
+        for number, places in enumerate(pieces, 1)
+    ]
+
+
+def _filled(widths: Sequence[float], room: float) -> list[list[int]]:
+    """The places of the columns in each piece, when each takes as many as it has room for."""
+    pieces: list[list[int]] = []
+    for place, width in enumerate(widths):
+        if not pieces or sum(widths[earlier] for earlier in pieces[-1]) + width > room:
+            pieces.append([])
+        pieces[-1].append(place)
+    return pieces

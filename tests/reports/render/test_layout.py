@@ -1,0 +1,84 @@
+import io
+import re
+import zipfile
+
+import docx
+import openpyxl
+import pypdf
+import pytest
+from docx.enum.section import WD_ORIENTATION
+
+from altruism.reports.document import COUNT, GENERAL, Document, Heatmap, Part, Table, numbers, prose, texts
+from altruism.reports.document.resolving import with_labels
+from altruism.reports.formats import render
+from altruism.reports.render import pdf
+
+
+def rendered(name, *blocks):
+    return io.BytesIO(render(Document("T", (), with_labels([Part("p", "P", blocks)])), [name])[f"report.{name}"])
+
+
+def table_of(width, rows=("one", "two")):
+    columns = (numbers(f"c{place}", [1000 + place] * len(rows), COUNT) for place in range(width))
+    return Table(f"t{width}", "Counts", (texts("Row", rows), *columns), prose("A note."))
+
+
+def pdf_text(content):
+    return " ".join(page.extract_text(extraction_mode="layout") for page in pypdf.PdfReader(content).pages)
+
+
+def test_word_turns_the_page_for_a_wide_table_and_back():
+    word = docx.Document(rendered("docx", prose("Before."), table_of(16), table_of(17), table_of(2)))
+    upright, sideways = WD_ORIENTATION.PORTRAIT, WD_ORIENTATION.LANDSCAPE
+    assert [section.orientation for section in word.sections] == [upright, sideways, upright]
+    assert word.sections[1].page_width > word.sections[1].page_height
+    assert [len(table.columns) for table in word.tables] == [17, 18, 3]
+
+
+def test_a_table_too_wide_for_any_page_is_split_and_stays_readable():
+    word = docx.Document(rendered("docx", table_of(60)))
+    headers = [[cell.text for cell in table.rows[0].cells] for table in word.tables]
+    assert {row[0] for row in headers} == {"Row"}
+    assert [header for row in headers for header in row[1:]] == [f"c{place}" for place in range(60)]
+    assert min(map(int, re.findall(r'w:sz w:val="(\d+)"', word.element.xml)), default=18) >= 16  # half points
+    assert [paragraph.text for paragraph in word.paragraphs].count("A note.") == 1
+    assert "part 2 of" in pdf_text(rendered("pdf", table_of(60)))
+
+
+def test_the_tables_of_a_long_pdf_keep_their_rows_level(monkeypatch):
+    monkeypatch.setattr(pdf, "_MANY_CELLS", 0)
+    rows = [f"row{number}" for number in range(120)]
+    notes = texts("Note", ["x" if number % 3 else "" for number in range(120)])
+    table = Table("t", "Long", (texts("Row", rows), notes, numbers("n", range(120), COUNT)))
+    found = re.findall(r"row(\d+)[ \xa0]+(x?) *(\d+)", pdf_text(rendered("pdf", table)))
+    assert found == [(str(number), note, str(number)) for number, note in enumerate(notes.cells)]
+
+
+def test_decimals_agree_down_a_column():
+    table = Table("t", "Sizes", (texts("Row", "abc"), numbers("Size", [2, 0.5, 1.25], GENERAL)))
+    assert re.findall(r"\| ([\d.]+) \|", rendered("md", table).read().decode()) == ["2.00", "0.50", "1.25"]
+    cells = openpyxl.load_workbook(rendered("xlsx", table)).worksheets[1]["B"][4:7]
+    assert [(cell.value, cell.number_format) for cell in cells] == [(n, "#,##0.00") for n in (2, 0.5, 1.25)]
+
+
+def test_tabs_follow_the_reading_order_with_the_workbooks_own_tables_last(sample_report):
+    names = openpyxl.load_workbook(sample_report[0] / "report.xlsx", read_only=True).sheetnames
+    numbers = [int(found[1]) for name in names if (found := re.match(r"S(\d+) \w", name))]
+    assert numbers == list(range(1, len(numbers) + 1)) and len(numbers) > 10
+
+
+def test_each_figure_has_a_chart_that_reads_the_cells_beside_it(sample_report):
+    folder, document = sample_report
+    book = openpyxl.load_workbook(folder / "report.xlsx")
+    panels = [chart for figure in document.figures for chart in figure.panels]
+    sheets = [sheet for sheet in book if sheet.title.startswith("Fig ")]
+    for panel, sheet in zip(panels, sheets, strict=True):
+        if isinstance(panel, Heatmap):
+            assert sheet.conditional_formatting
+            continue
+        for series in sheet._charts[0].series:
+            values = (series.val or series.yVal).numRef
+            cells = [cell.value for (cell,) in sheet[values.f.rpartition("!")[2]] if cell.value is not None]
+            assert [float(point.v) for point in values.numCache.pt] == pytest.approx(cells)
+    with zipfile.ZipFile(folder / "report.xlsx") as archive:
+        assert any(b"errBars" in archive.read(name) for name in archive.namelist() if "charts/" in name)
