@@ -1,0 +1,39 @@
+"""`altruism survey banner`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .arguments import StudyOrSample, WaveName
+from .output import note, note_generated
+
+commands = typer.Typer()
+
+
+@commands.command()
+def banner(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .xlsx or .csv file to write.")],
+    study: StudyOrSample = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="QUESTION",
+            help='What gives the groups: a question, a theme, wave, "age=30,50" or "gender > region". Repeat it for more.',
+        ),
+    ] = None,
+    wave: WaveName = None,
+    counts: Annotated[bool | None, typer.Option("--counts/--no-counts", help="Show counts under the percents.")] = None,
+    sheets: Annotated[
+        str | None, typer.Option(metavar="one|each", help="All tables on one sheet, or a sheet for each.")
+    ] = None,
+) -> None:
+    """Write a banner book: every question by groups, with significance letters."""
+    from ..survey.export.banner.book import banner_book
+
+    book = banner_book(study, by or (), wave=wave, counts=counts, sheets=sheets)
+    book.write(out)
+    note_generated(book.generated)
+    if book.held_back:
+        note(book.held_back)
+    note(f"Wrote {out}. Tables: {len(book.tables):,}.")

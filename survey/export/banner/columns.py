@@ -1,0 +1,99 @@
+"""The columns across the top: the total, and the groups of each banner variable."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from xlsxwriter.utility import xl_col_to_name
+
+from ....data.errors import InputError, name_key
+from ....data.study.settings import validated
+from ...estimates.variates import NO_ANSWER, Variate, consecutive_groups, everyone
+from ...intake.derived import in_bands
+from ...settings.banner import NESTING, banded
+from ...settings.questions import QuestionSettings
+from .sample import BannerSample
+
+WAVE, TOTAL = "wave", "Total"
+_MOST_GROUPS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """A banner variable: its `groups`, their `columns` in every table, and the questions that it is made from."""
+
+    groups: Variate
+    columns: slice
+    sources: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    """The first of the `spans` is the total. `members` has a row for each respondent and a column for each group."""
+
+    spans: Sequence[Span]
+    members: np.ndarray
+
+    @functools.cached_property
+    def labels(self) -> list[str]:
+        return [label for span in self.spans for label in span.groups.choices]
+
+    @functools.cached_property
+    def letters(self) -> list[str]:
+        return ["", *map(xl_col_to_name, range(len(self.labels) - 1))]
+
+
+def header_of(sample: BannerSample, by: Sequence[str]) -> Header:
+    spans = [Span(replace(everyone(len(sample.design), TOTAL), name=TOTAL), slice(0, 1))]
+    for spelt in dict.fromkeys(by):
+        parts = [spelt] if spelt in sample.names else [part.strip() for part in spelt.split(NESTING)]
+        variates = [_groups(sample, part) for part in parts]
+        groups, start = functools.reduce(_nested, variates), spans[-1].columns.stop
+        sources = tuple(variate.name for variate in variates)
+        spans.append(Span(groups, slice(start, start + len(groups.choices)), sources))
+    return Header(spans, np.hstack([span.groups.ticks for span in spans]))
+
+
+def names_the_wave(by: Sequence[str], questions: Sequence[str]) -> bool:
+    """A question that is called so comes first."""
+    parts = {name_key(part) for spelt in by for part in spelt.split(NESTING)}
+    return WAVE in parts and WAVE not in map(name_key, questions)
+
+
+def _groups(sample: BannerSample, spelt: str) -> Variate:
+    if names_the_wave([spelt], list(sample.names)):
+        return consecutive_groups(WAVE, {each.wave.name: len(each.design) for each in sample.waves})
+    name, starts = (spelt, []) if spelt in sample.names else banded(spelt)
+    variate = sample[name]
+    if starts:
+        bands = validated(QuestionSettings, {"of": name, "bands": starts}, f"banner by {spelt!r}").bands
+        labels, positions = in_bands(variate.numbers, bands)
+        variate = Variate(variate.name, variate.text, "single", positions, tuple(labels))
+    if variate.kind == "number":
+        raise InputError(f"{name!r} is a number, so it has no groups. Say where its bands start, as in {name}=30,50.")
+    return _occupied(variate)
+
+
+def _nested(outer: Variate, inner: Variate) -> Variate:
+    labels = tuple(f"{first}: {second}" for first, second in itertools.product(outer.choices, inner.choices))
+    name, text = f"{outer.name}{NESTING}{inner.name}", f"{inner.text}, within {outer.text}"
+    if outer.has_one_choice and inner.has_one_choice:
+        cells = np.where(outer.answered & inner.answered, outer.values * len(inner.choices) + inner.values, NO_ANSWER)
+        return _occupied(Variate(name, text, "single", cells, labels))
+    ticks = outer.ticks[:, :, None] & inner.ticks[:, None, :]
+    return _occupied(Variate(name, text, "multiple", ticks.reshape(len(ticks), -1), labels))
+
+
+def _occupied(variate: Variate) -> Variate:
+    """Without the groups that nobody is in."""
+    groups = list(itertools.compress(variate.choices, variate.ticks.any(axis=0)))
+    if not groups:
+        raise InputError(f"{variate.name!r} puts nobody in a group, so it cannot head a banner. Name another.")
+    if len(groups) > _MOST_GROUPS:
+        raise InputError(
+            f"{variate.name!r} has {len(groups):,} groups, and a banner variable may have {_MOST_GROUPS}. "
+            "Merge some with `recode` or `bands`."
+        )
+    return variate.among(groups)

@@ -1,0 +1,74 @@
+"""What a reader needs to know to trust a banner book: who is in it, how it is weighted, and how it is tested."""
+
+from collections.abc import Iterator
+
+from ....data.results import SAMPLE_NOTICE
+from ...estimates.variables import Variables
+from ...settings.banner import FEWEST_SHOWN, BannerSettings
+from .sample import BannerSample
+
+HIDDEN, SMALL = "‡", "*"
+_METHOD = {
+    "Percents": "Each is a share of its column's base: those in the group who answered the question. People who "
+    "are in no group of a banner variable count in the total. Bases and counts are people, never weighted.",
+    "Letters": "A letter under a figure means that it is higher than the figure in that column, in a two-sided test "
+    "at the 5% level. Only the columns of one banner variable are compared. Holm's method corrects for the number "
+    "of pairs, so where no groups differ, at most 1 row in 20 gets a letter under each banner variable.",
+    "Tests of pairs": "They are t tests, whose standard errors allow for the weights, for groups that overlap, and "
+    "for people who took several waves. For percents, the standard error is never less than that of two equal shares.",
+    "Overall tests": "Each asks whether the answers differ at all between the groups of one banner variable. For "
+    "one answer by one group, it is Pearson's chi-squared or Fisher's test, or with weights or a panel Rao and Scott's "
+    "F. For a number, it is Welch's test or its design-based form. Where people can give several answers or be in "
+    "several groups, it is the smallest p of all pairs, with Bonferroni's correction. The corrected p allows for all "
+    "the overall tests in this book, by Holm's method.",
+    "Limits": "The tests treat the respondents as a random sample. They cover chance, and not who chose to take part.",
+}
+
+
+def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> Iterator[tuple[str, str]]:
+    """Each topic, with what is to be said of it."""
+    if any(each.wave.generated for each in sample.waves):
+        yield "Data", SAMPLE_NOTICE
+    together = " The total and the other groups hold all these waves together." if len(sample.waves) > 1 else ""
+    yield "Respondents", " ".join(map(_respondents, sample.waves)) + together
+    subgroup = sample.waves[-1].subgroup
+    yield "Filter", f"Only the {len(sample.design):,} for whom {subgroup}." if subgroup else "None."
+    yield "Weights", " ".join(map(_weights, sample.waves)) if sample.waves[-1].settings.weights else "None."
+    if sample.design.is_weighted:
+        yield "Effective base", "Kish's: the size of an unweighted sample that would be as precise."
+    yield from _METHOD.items()
+    yield (
+        f"Small bases ({SMALL})",
+        f"A group with an effective base under {settings.small_base} is shown in grey, and is left out of all tests.",
+    )
+    yield (
+        f"Suppressed ({HIDDEN})",
+        f"A group of fewer than {FEWEST_SHOWN} people is not shown. Where its answers could be worked out from the "
+        "total or from other columns, the next smallest group that this needs is not shown either. The table of a "
+        "banner variable with such a group has only its total.",
+    )
+    if held_back:
+        yield "Held back", held_back
+
+
+def _respondents(variables: Variables) -> str:
+    wave = variables.wave
+    dates = ", collected from {} to {}".format(*wave.fieldwork) if wave.fieldwork else ""
+    dropped = f", after {len(wave.excluded):,} rows were excluded" if len(wave.excluded) else ""
+    return f"Wave {wave.name}{dates}: {len(wave.answers):,} respondents{dropped}."
+
+
+def _weights(variables: Variables) -> str:
+    name, weighting = variables.wave.name, variables.weighting
+    if not weighting:
+        return f"Wave {name} is not weighted: {variables.unweighted_because}."
+    if variables.weight_column:
+        how = f"has the weights in “{variables.weight_column}”"
+    else:
+        margins = weighting.margins.groupby("question", sort=False)
+        how = "is raked to " + "; ".join(
+            f"{variables.texts[str(question)]} ({', '.join(rows['answer'] + rows['target'].map(' {:.1%}'.format))})"
+            for question, rows in margins
+        )
+    least, most = weighting.weights.min(), weighting.weights.max()
+    return f"Wave {name} {how}. They run from {least:.2f} to {most:.2f}, with a design effect of {weighting.design_effect:.2f}."

@@ -1,0 +1,89 @@
+"""The rows down the side: which variables get a table, and with which nets and means."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ....data.errors import InputError
+from ...estimates.tables import default_tables
+from ...estimates.variates import Variate
+from ...settings.banner import BannerSettings
+from .sample import BannerSample
+
+_MOST_NUMERALS = 12
+"""With more picked numbers than this, the mean says more than a row for each."""
+_NO_THEME = "None of these themes"
+
+
+@dataclass(frozen=True, eq=False)
+class Stub:
+    """What one table is about. Each of the `nets` is a label with its answers."""
+
+    variate: Variate
+    nets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    has_mean: bool = False
+    note: str = ""
+
+
+def stubs_of(sample: BannerSample, settings: BannerSettings) -> Iterator[Stub]:
+    themes = {name: theme for wave in sample.waves for name, theme in wave.themes.items()}
+    names = list(dict.fromkeys(map(sample.name, settings.questions))) or [*_closed_questions(sample), *themes]
+    nets = {sample.name(name): own for name, own in settings.nets.items()}
+    if idle := [name for name in nets if name not in names or name in themes]:
+        raise InputError(f"survey.banner.nets: {idle[0]!r} is no question of the banner book. Remove its nets.")
+    coded = dict.fromkeys(theme.question for theme in themes.values())
+    for name in names:
+        is_coded_text = name in coded and not sample.waves[-1].can_count(name)
+        if name not in themes and not is_coded_text:
+            yield _question(sample, sample[name], nets.get(name))
+    for question in coded:
+        wanted = [
+            name for name, theme in themes.items() if theme.question == question and {name, question} & set(names)
+        ]
+        yield from _themes(sample, question, {themes[name].label: sample[name] for name in wanted})
+
+
+def _closed_questions(sample: BannerSample) -> list[str]:
+    """Those of the latest wave first."""
+    waves = sample.waves[::-1]
+    names = (name for each in waves for table in default_tables(each.wave) for name in table.questions)
+    return [name for name in dict.fromkeys(names) if name != waves[0].weight_column]
+
+
+def _question(sample: BannerSample, variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stub:
+    if own_nets:
+        variate.require_choices()
+    elif variate.kind == "number" or (variate.is_numeric and len(variate.points) > _MOST_NUMERALS):
+        return Stub(Variate(variate.name, variate.text, "number", variate.numbers), has_mean=True)
+    declared = sample.waves[-1].settings.declared.get(variate.name)
+    is_scale = len(variate.points) > 2 and not (declared and declared.bands)
+    nets = {f"{net} (net)": answers for net, answers in variate.nets().items()} if is_scale else {}
+    if own_nets is not None:
+        nets = {f"{net} (net)": tuple(map(variate.choice, answers)) for net, answers in own_nets.items()}
+    notes = [f"{net.removesuffix(' (net)')}: {', '.join(answers)}." for net, answers in nets.items()]
+    notes += ["Several answers could be given."] if variate.kind == "multiple" else []
+    notes += _scoring(variate) if is_scale else []
+    return Stub(variate, nets, is_scale, " ".join(notes))
+
+
+def _scoring(variate: Variate) -> Iterator[str]:
+    first, *_, last = sorted(variate.points, key=variate.points.__getitem__)
+    if not variate.is_numeric:
+        yield f"The mean runs from {variate.points[first]:g} ({first}) to {variate.points[last]:g} ({last})."
+    if aside := [choice for choice in variate.choices if choice not in variate.points]:
+        yield f"The mean leaves out: {', '.join(aside)}."
+
+
+def _themes(sample: BannerSample, question: str, themes: Mapping[str, Variate]) -> Iterator[Stub]:
+    """Themes share a table where they share their base, as they do once the coding is done."""
+    text = next(each.texts[question] for each in sample.waves[::-1] if question in each.texts)
+    by_base: dict[bytes, dict[str, Variate]] = {}
+    for label, theme in themes.items():
+        if theme.answered.any():
+            by_base.setdefault(theme.answered.tobytes(), {})[label] = theme
+    for together in by_base.values():
+        marks = np.column_stack([theme.gave("Yes") for theme in together.values()])
+        ticks = np.column_stack([marks == 1, (marks == 0).all(axis=1)])
+        variate = Variate(question, f"Themes in “{text}”", "multiple", ticks, (*together, _NO_THEME))
+        yield Stub(variate, note="The base is the coded answers. An answer can have several themes.")

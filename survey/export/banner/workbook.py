@@ -1,0 +1,75 @@
+"""A banner book in Excel: contents, tables and notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from xlsxwriter import Workbook
+
+from ....data.files.workbooks import (
+    HEADER,
+    LINK,
+    SOFT,
+    WARNING,
+    RowSheet,
+    add_sheet,
+    height_for,
+    link_to,
+    styles_of,
+    tab_name,
+)
+from ....data.results import SAMPLE_NOTICE
+from .notes import HIDDEN, SMALL
+from .sheet import TableSheet
+
+if TYPE_CHECKING:
+    from .book import BannerBook
+
+_CONTENTS_WIDTHS, _NOTES_WIDTHS = (8, 100, 10), (18, 110)
+_A4 = 9
+
+
+def write_banner(workbook: Workbook, book: BannerBook) -> None:
+    style = styles_of(workbook, valign="top")
+    contents = _text_sheet(workbook, style, book, "Contents", _CONTENTS_WIDTHS)
+    sides = {"Table": "left", "Question": "left", "Base": "right"}
+    contents.add_row([contents.text(text, style(**HEADER, align=side)) for text, side in sides.items()])
+    contents.freeze_panes(contents.next_row, 0)
+    contents.repeat_rows(contents.next_row - 1)
+    link, left = style(text_wrap=True, **LINK), style(align="left")
+    for name, numbers in _sheets(book):
+        tables = TableSheet(add_sheet(workbook, name), style, book)
+        for number in numbers:
+            table = book.tables[number - 1]
+            text, base = table.stub.variate.text, table.bases[0]
+            contents.write_url(contents.next_row, 1, link_to(tables.sheet, tables.add(number)), string=text)
+            cells = [contents.number(number, left), contents.text(text, link), contents.number(base, style(num_format="#,##0"))]
+            contents.add_row(cells, height_for([text], _CONTENTS_WIDTHS[1:2]))
+        tables.set_up_printing()
+    notes = _text_sheet(workbook, style, book, "Notes", _NOTES_WIDTHS)
+    for topic, text in book.notes.items():
+        cells = [notes.text(topic, style(bold=True)), notes.text(text, style(text_wrap=True))]
+        notes.add_row(cells, height_for([topic, text], _NOTES_WIDTHS) + 6)
+    contents.write_url(contents.next_row, 1, link_to(notes), string="Notes")
+    contents.add_row([NO_CELL, contents.text("Notes on the method, the filter and the weights", link)])
+
+
+def _sheets(book: BannerBook) -> list[tuple[str, Sequence[int]]]:
+    """Each sheet's name, with the numbers of its tables."""
+    if book.settings.sheets == "one":
+        return [("Tables", range(1, len(book.tables) + 1))]
+    return [(tab_name(str(n), table.stub.variate.text), [n]) for n, table in enumerate(book.tables, 1)]
+
+
+def _text_sheet(
+    workbook: Workbook, style: Callable[..., int], book: BannerBook, name: str, widths: Sequence[float]
+) -> RowSheet:
+    sheet = add_sheet(workbook, name)
+    sheet.set_up(widths)
+    sheet.fit_to_pages(1, 0)
+    sheet.add_row([sheet.text(f"{book.settings.title}: {name.lower()}", style(bold=True, font_size=14))], 22)
+    if book.generated:
+        sheet.add_paragraph(SAMPLE_NOTICE, widths, style(**WARNING))
+    sheet.add_row(points=6)
+    return sheet
