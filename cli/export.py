@@ -13,18 +13,26 @@ commands = typer.Typer()
 
 @commands.command()
 def export(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The .xlsx, .csv or .sav file to write.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .xlsx, .csv, .parquet, .sav or .dta file to write.")],
     study: StudyOrSample = None,
     wave: Annotated[str | None, typer.Option(metavar="NAME", help="One wave. By default, all.")] = None,
     wide: Annotated[
         bool, typer.Option("--wide", help="For a panel: a row for each person, waves side by side.")
     ] = False,
+    values: Annotated[
+        str | None,
+        typer.Option(metavar="codes|labels", help="How to write choices. By default, codes for SPSS and Stata only."),
+    ] = None,
+    codebook: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a codebook with frequencies, as .xlsx or .csv.")
+    ] = None,
 ) -> None:
     """Export answers, codes and weights, without identifiers."""
     from ..survey.export.respondents import respondent_data
 
     respondents = respondent_data(study, wave, wide=wide)
-    files = respondents.write(out)
+    files = respondents.write(out, values)
+    files += [respondents.write_codebook(codebook)] if codebook else []
     note_generated(respondents.generated)
     if respondents.held_back:
         note(respondents.held_back)

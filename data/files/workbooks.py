@@ -27,12 +27,14 @@ HEADER = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom", "bg_
 ROWS, CELL_CHARACTERS = 1_048_576, 32_767
 _COLUMNS, _NAME_CHARACTERS = 16_384, 31
 _LINE_POINTS, _TALLEST_ROW = 15, 409
+_A4 = 9
 _SMALL_WORDS = re.compile(r"\b(the|an?|of|that|their|its) ", re.IGNORECASE)
 
 LINK = {"font_color": "#005A8E", "underline": 1}
 SOFT = {"font_color": "#545C66"}
 WARNING = {"font_color": "#8A4B00", "bold": True}
 NO_CELL = "<c/>"
+P_PATTERN = '[<0.001]"< 0.001";0.000'
 
 
 def workbook_in(content: io.BytesIO) -> Workbook:
@@ -58,10 +60,21 @@ class RowSheet(Worksheet):
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[str] = []
+        self.heights: list[float] = []
 
     @property
     def next_row(self) -> int:
         return len(self._rows)
+
+    def set_up(self, widths: Sequence[float]) -> None:
+        """Make it a sheet for reading and printing, with columns of these widths."""
+        self.hide_gridlines(2)
+        self.set_landscape()
+        self.set_paper(_A4)
+        self.set_margins(0.5, 0.5, 0.5, 0.6)
+        self.set_footer("&CPage &P of &N")
+        for column, width in enumerate(widths):
+            self.set_column(column, column, width)
 
     def text(self, text: str, style: int = 0) -> str:
         """A cell that is never taken for a formula, a link or markup."""
@@ -77,6 +90,7 @@ class RowSheet(Worksheet):
 
     def add_row(self, cells: Sequence[str] = (), points: float | None = None) -> None:
         height = f' ht="{points}" customHeight="1"' if points else ""
+        self.heights.append(points or _LINE_POINTS)
         self._check_dimensions(self.next_row, max(0, len(cells) - 1))
         self._rows.append(f'<row r="{self.next_row + 1}"{height}>{"".join(cells)}</row>')
 

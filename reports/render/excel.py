@@ -91,13 +91,10 @@ class _WorkbookWriter:
 
     def sheet(self, name: str, title: str, widths: Sequence[float]) -> RowSheet:
         sheet = add_sheet(self.book, name)
-        sheet.hide_gridlines(2)
-        sheet.set_landscape()
+        sheet.set_up(widths)
         sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(_HEADER_ROW)
         sheet.freeze_panes(_HEADER_ROW + 1, 0)
-        for column, width in enumerate(widths):
-            sheet.set_column(column, column, width)
         sheet.add_paragraph(title, widths, self.style(text_wrap=True, bold=True))
         sheet.add_paragraph(self.document.notice, widths, self.style(text_wrap=True, **WARNING))
         sheet.add_row(points=6)

@@ -2,12 +2,13 @@
 
 import datetime
 
+from ...data.files.workbooks import P_PATTERN
 from ..document import Format
 
 _DAY_SECONDS, _DAY_ZERO = 86_400, datetime.date(1899, 12, 30).toordinal()
 _PATTERNS = {
     "general": "General",
-    "p": '[<0.001]"< 0.001";0.000',
+    "p": P_PATTERN,
     "duration": "[<0.0416666][m]:ss;[h]:mm:ss",  # an hour is 0.0416666 days
     "date": "yyyy-mm-dd",
 }

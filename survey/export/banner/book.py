@@ -10,8 +10,10 @@ import pandas as pd
 
 from ....data.errors import InputError
 from ....data.files import StrPath, write_bytes
+from ....data.files.workbooks import new_workbook
 from ....data.results import SAMPLE_LABEL, Result
 from ....data.study import StudySource, open_study
+from ....data.study.settings import validated
 from ...estimates.inference import holm
 from ...estimates.variables import load_variables
 from ...settings import SurveySettings
@@ -23,7 +25,7 @@ from .notes import notes_on
 from .rows import stubs_of
 from .sample import BannerSample
 from .tables import BannerTable, Tabulator
-from .workbook import BannerWriter
+from .workbook import write_banner
 
 _FIRST_COLUMNS = ["question", "answer", "by", "group", "base", "effective_base", "count", "percent", "letters"]
 
@@ -84,7 +86,7 @@ class BannerBook(Result):
         match path.suffix.lower():
             case ".xlsx":
                 with new_workbook(path) as workbook:
-                    BannerWriter(workbook, self).write()
+                    write_banner(workbook, self)
             case ".csv":
                 said = " ".join(filter(None, [SAMPLE_LABEL if self.generated else "", self.held_back]))
                 # In a column, so that every row of the file is a cell of the book.

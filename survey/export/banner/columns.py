@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from xlsxwriter.utility import xl_col_to_name
 
 from ....data.errors import InputError, name_key
 from ....data.study.settings import validated
-from ...estimates.variates import NO_ANSWER, Variate, consecutive_groups, everyone
-from ...intake.derived import in_bands
+from ...estimates.variates import NO_ANSWER, Variate, consecutive_groups, everyone, variate_of
+from ...intake.derived import from_one
+from ...question import Question
+from ...questionnaire.answers import Answers
 from ...settings.banner import NESTING, banded
 from ...settings.questions import QuestionSettings
 from .sample import BannerSample
@@ -68,12 +71,19 @@ def _groups(sample: BannerSample, spelt: str) -> Variate:
     name, starts = (spelt, []) if spelt in sample.names else banded(spelt)
     variate = sample[name]
     if starts:
-        bands = validated(QuestionSettings, {"of": name, "bands": starts}, f"banner by {spelt!r}").bands
-        labels, positions = in_bands(variate.numbers, bands)
-        variate = Variate(variate.name, variate.text, "single", positions, tuple(labels))
+        variate = _in_bands(variate, starts, f"banner by {spelt!r}")
     if variate.kind == "number":
         raise InputError(f"{name!r} is a number, so it has no groups. Say where its bands start, as in {name}=30,50.")
     return _occupied(variate)
+
+
+def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:
+    settings = validated(QuestionSettings, {"of": variate.name, "bands": starts}, place)
+    distinct, positions = np.unique(variate.numbers, return_inverse=True)
+    question = Question(variate.name, variate.text, "number")
+    numbers = Answers(question, distinct.tolist(), positions, np.zeros(len(distinct), bool))
+    bands = from_one(question, numbers, settings, place)
+    return variate_of(replace(bands.question, kind="single"), pd.Series(bands.values).take(bands.positions))
 
 
 def _nested(outer: Variate, inner: Variate) -> Variate:

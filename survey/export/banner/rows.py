@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +25,19 @@ class Stub:
     nets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     has_mean: bool = False
     note: str = ""
+
+    @cached_property
+    def netting(self) -> np.ndarray:
+        """A row for each answer and then each net, with 1 for the answers that it holds."""
+        choices = self.variate.choices
+        rows = [*((choice,) for choice in choices), *self.nets.values()]
+        return np.array([[choice in answers for choice in choices] for answers in rows], int)
+
+    @cached_property
+    def netted(self) -> Variate:
+        """The variate with a tick for each answer and each net."""
+        variate = self.variate
+        return Variate(variate.name, variate.text, "multiple", variate.ticks @ self.netting.T.astype(bool), (*variate.choices, *self.nets))
 
 
 def stubs_of(sample: BannerSample, settings: BannerSettings) -> Iterator[Stub]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
@@ -26,7 +27,6 @@ _MOST_PAGE_BREAKS = 1023
 _RULE = "#B8C0CA"
 _LETTERS = {"font_color": "#005A8E", "bold": True, "font_size": 9}
 _SMALL = {"font_color": "#7A828C", "italic": True}
-_PATTERNS = {"answer": "0.0%", "net": "0.0%", "mean": "#,##0.00", "sd": "#,##0.00"}
 
 
 class TableSheet:
@@ -57,7 +57,8 @@ class TableSheet:
         for line in table.lines:
             self._add_line(table, line)
         self._add_tests(table, self.holm_p[number - 1])
-        sheet.add_paragraph(table.stub.note, self.first_page, self.style(text_wrap=True, font_size=9, **SOFT))
+        if table.stub.note:
+            sheet.add_paragraph(table.stub.note, self.first_page, self.style(text_wrap=True, font_size=9, **SOFT))
         return self.starts[-1] + 1
 
     def set_up_printing(self) -> None:
@@ -109,7 +110,7 @@ class TableSheet:
         look = HEADER | {"bottom": 0}
         titles = ["", *(span.groups.text for span in self.spans[1:])]
         room = [sum(self.widths[1:][span.columns]) for span in self.spans]
-        self._add_spanning("", [sheet.text] * len(titles), titles, look, height_for(titles, room))
+        self._add_spanning("", titles, look, height_for(titles, room))
         labels = map(sheet.text, header.labels, self.looks(**look | {"bold": False}))
         sheet.add_row([sheet.text("", self.style(**look)), *labels], height_for(header.labels, self.widths[1:]))
         letters = map(sheet.text, header.letters, self.looks(**HEADER | _LETTERS))

@@ -12,6 +12,7 @@ from ...estimates.independence import independence
 from ...estimates.inference import NOTHING_TO_TEST, Estimates, Significance
 from ...estimates.means import Means, group_means
 from ...estimates.variates import Variate
+from ...settings.banner import FEWEST_SHOWN
 from .columns import Header, Span
 from .letters import mean_pairs, share_pairs
 from .rows import Stub
@@ -60,7 +61,7 @@ class Tabulator:
         small = effective.round(6) < self.small_base
         lines, tests = [], []
         if means:
-            lines, tests = self._mean_lines(means, ~hidden)
+            lines, tests = self._mean_lines(variate, means, ~hidden)
         if crossed:
             share_lines, tests = self._share_lines(stub, crossed, ~(hidden | small))
             lines = share_lines + lines

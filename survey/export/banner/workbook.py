@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from xlsxwriter import Workbook
@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 from ....data.files.workbooks import (
     HEADER,
     LINK,
-    SOFT,
+    NO_CELL,
     WARNING,
     RowSheet,
     add_sheet,
@@ -20,14 +20,12 @@ from ....data.files.workbooks import (
     tab_name,
 )
 from ....data.results import SAMPLE_NOTICE
-from .notes import HIDDEN, SMALL
 from .sheet import TableSheet
 
 if TYPE_CHECKING:
     from .book import BannerBook
 
 _CONTENTS_WIDTHS, _NOTES_WIDTHS = (8, 100, 10), (18, 110)
-_A4 = 9
 
 
 def write_banner(workbook: Workbook, book: BannerBook) -> None:

@@ -1,0 +1,103 @@
+"""From waves to one data set: a row for each respondent, or for each person of a panel."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from ...data.errors import slug
+from ...data.tables import distinct_names
+from ..coding.coded import CodedWave, codes_by_respondent
+from ..estimates.variables import Variables
+from ..estimates.variates import variate_of
+from ..intake.points import points
+from ..intake.wave import OTHER_ANSWERS, Wave
+from .dataset import Dataset
+from .variable import Variable
+
+
+def collected(waves: Sequence[Variables], wide: bool) -> Dataset:
+    generated = any(each.wave.generated for each in waves)
+    parts = {each.wave.name: _of_wave(each, generated) for each in waves}
+    variables: dict[str, Variable] = {}
+    for part in parts.values():
+        variables |= {name: variables.get(name, own).joined(own) for name, own in part.variables.items()}
+    whole = _side_by_side(parts, variables) if wide else _stacked(list(parts.values()), variables)
+    # Whoever missed a wave, or took one that lacked a question, was not shown it.
+    return dataclasses.replace(whole, shown=whole.shown.eq(True))
+
+
+def _of_wave(each: Variables, generated: bool) -> Dataset:
+    wave, variables, columns = each.wave, {}, {}
+    for variable, values in [*_about(each, generated), *_answers(wave, each.weight_column), *_codes(each.coding)]:
+        while variable.name in columns:
+            variable = dataclasses.replace(variable, name=f"{variable.name}_")
+        variables[variable.name], columns[variable.name] = variable, values
+    shown = {name: wave.shown[variable.question] for name, variable in variables.items() if variable.question}
+    return Dataset(pd.DataFrame(columns, wave.answers.index), pd.DataFrame(shown, wave.answers.index), variables)
+
+
+def _stacked(parts: Sequence[Dataset], variables: Mapping[str, Variable]) -> Dataset:
+    data = pd.concat([part.data for part in parts], ignore_index=True)
+    return Dataset(data, pd.concat([part.shown for part in parts], ignore_index=True), variables)
+
+
+def _side_by_side(waves: Mapping[str, Dataset], variables: Mapping[str, Variable]) -> Dataset:
+    """A row for each person, with each wave's columns under names that end in the wave's."""
+    described, frames, shown = {"person": variables["person"]}, [], []
+    for wave, part in waves.items():
+        frame = part.data.set_index("person").drop(columns="wave")
+        names = distinct_names([*described, *(f"{name}_{slug(wave)}" for name in frame.columns)])[len(described) :]
+        renamed = dict(zip(frame.columns, names, strict=True))
+        for old, name in renamed.items():
+            label = f"{variables[old].label} (wave {wave})"
+            described[name] = dataclasses.replace(variables[old], name=name, label=label)
+        frames.append(frame.rename(columns=renamed))
+        shown.append(part.shown.set_axis(frame.index).rename(columns=renamed))
+    data = pd.concat(frames, axis="columns").copy()
+    return Dataset(data.reset_index(), pd.concat(shown, axis="columns").reindex(data.index).reset_index(drop=True), described)
+
+
+def _about(variables: Variables, generated: bool) -> Iterator[tuple[Variable, object]]:
+    wave = variables.wave
+    if wave.persons is not None:
+        yield Variable("person", "Panel key, the same in every wave", "text"), wave.persons
+    yield Variable("respondent", "Pseudonym", "text"), wave.answers.index
+    yield Variable("wave", "Wave", "choice", (wave.name,)), wave.name
+    if generated:
+        source = "generated sample data" if wave.generated else "real"
+        yield Variable("source", "Where the row comes from", "choice", (source,)), source
+    yield Variable("seconds", "Completion time in seconds", "number"), wave.seconds
+    if variables.weighting:
+        label = "Weight, as supplied" if variables.weight_column else "Raking weight, 1 on average in each wave"
+        yield Variable("weight", label, "number"), variables.weighting.weights
+
+
+def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]]:
+    for name, question in wave.questions.items():
+        if wave.released[name] == "summaries" or name == weight_column:
+            continue
+        if name in wave.texts and OTHER_ANSWERS in question.choices:
+            yield Variable(name, question.text, "text", question=name), wave.texts[name]
+        elif question.kind == "multiple":
+            boxes = variate_of(dataclasses.replace(question, apart=()), wave.answers[name])
+            for choice in boxes.choices:
+                yield (
+                    Variable(f"{name}_{slug(choice)}", f"{question.text} - {choice}", "0/1", question=name),
+                    pd.array(boxes.gave(choice), "Int8"),
+                )
+        else:
+            kind = "number" if question.kind == "number" else "text" if question.kind == "text" else "choice"
+            scale = points(question)
+            codes, ordered = question.codes or scale, question.kind in ("ordinal", "rank") or len(scale) > 2
+            yield Variable(name, question.text, kind, question.choices, codes, ordered, name), wave.answers[name]
+        # A blank alone cannot tell a skipped question from one that was never shown.
+        if (wave.shown[name] != wave.answers[name].notna()).any() and not wave.shown[name].all():
+            yield Variable(f"{name}_shown", f"Was shown: {question.text}", "0/1"), wave.shown[name].astype("Int8")
+
+
+def _codes(coded: CodedWave) -> Iterator[tuple[Variable, object]]:
+    codes = codes_by_respondent(coded)
+    for question, code in codes.columns.tolist():
+        label = f"Code: {coded.codebook.find(code).label} ({coded.wave.questions[question].text})"
+        yield Variable(f"{question}_{code}", label, "0/1"), codes[question, code].astype("Int8")
