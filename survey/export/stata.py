@@ -11,7 +11,7 @@ from .labelled import cut, drafting, label_within, legal_names, plain_texts, und
 
 _RESERVED = {"byte", "double", "float", "if", "in", "int", "long", "strl", "using", "with"}
 _TEXT_TYPES = {f"str{width}" for width in range(1, 2046)}
-_NAME_BYTES, _LABEL_BYTES = 32, 80
+_NAME_BYTES, _LABEL_BYTES = 31, 80  # Stata allows 32, but pyreadstat not for a variable with value labels
 _LARGEST_LABELLED = 2_147_483_620
 _MISSING = dict(zip(GAPS, "abc", strict=True))
 _STATA_14 = 14
@@ -58,4 +58,4 @@ def _takes_label(code: float) -> bool:
 
 
 def stata_names(names: Sequence[str]) -> list[str]:
-    return legal_names(names, _NAME_BYTES, _RESERVED | _TEXT_TYPES)
+    return legal_names([label_within(name, _NAME_BYTES + 2) for name in names], _NAME_BYTES, _RESERVED | _TEXT_TYPES)

@@ -18,10 +18,10 @@ from .tables import BannerTable, Line
 if TYPE_CHECKING:
     from .book import BannerBook
 
-_LABEL_WIDTH, _LEAST_WIDTH, _MOST_WIDTH = 42, 10, 18
-_PAGE_WIDTH, _PAGE_POINTS = 140, 505
+_LABEL_WIDTH, _LEAST_WIDTH, _MOST_WIDTH = 46, 10, 18
+_PAGE_WIDTH, _PAGE_POINTS = 140, 490
 """What fits on a sheet of A4 or Letter at full size, in characters and in points."""
-_SMALLEST_SCALE = 0.6
+_SMALLEST_SCALE = 0.55
 _ROW_POINTS, _LETTER_POINTS = 15, 12
 _MOST_PAGE_BREAKS = 1023
 _RULE = "#B8C0CA"
@@ -64,7 +64,7 @@ class TableSheet:
     def set_up_printing(self) -> None:
         """Every page has the header and the labels, and no table that fits a page is split."""
         sheet, heights = self.sheet, self.sheet.heights
-        sheet.set_print_scale(math.floor(100 * self.scale))
+        sheet.fit_to_pages(len(self.column_breaks) + 1, 0)
         sheet.repeat_rows(0, self.header_rows - 1)
         sheet.repeat_columns(0)
         sheet.set_v_pagebreaks(self.column_breaks)
@@ -170,7 +170,7 @@ class TableSheet:
 def _width(label: str) -> float:
     """Enough for its longest word, and for all of it on about three lines."""
     longest = max(map(len, label.split()), default=0)
-    return min(_MOST_WIDTH, max(_LEAST_WIDTH, longest + 2, len(label) / 2.5))
+    return min(_MOST_WIDTH, max(_LEAST_WIDTH, longest + 2, len(label) / 2))
 
 
 def _pattern(line: Line) -> str:

@@ -10,7 +10,6 @@ from xlsxwriter import Workbook
 from ....data.files.workbooks import (
     HEADER,
     LINK,
-    NO_CELL,
     WARNING,
     RowSheet,
     add_sheet,
@@ -25,32 +24,35 @@ from .sheet import TableSheet
 if TYPE_CHECKING:
     from .book import BannerBook
 
-_CONTENTS_WIDTHS, _NOTES_WIDTHS = (8, 100, 10), (18, 110)
+_CONTENTS_WIDTHS, _NOTES_WIDTHS = (11, 110, 10), (18, 110)
+_FONT = {"font_name": "Arial", "font_size": 10}
 
 
 def write_banner(workbook: Workbook, book: BannerBook) -> None:
-    style = styles_of(workbook, valign="top")
+    workbook.formats[0].set_font_name(_FONT["font_name"])  # column widths are measured in this one
+    workbook.formats[0].set_font_size(_FONT["font_size"])
+    style = styles_of(workbook, valign="top", **_FONT)
     contents = _text_sheet(workbook, style, book, "Contents", _CONTENTS_WIDTHS)
     sides = {"Table": "left", "Question": "left", "Base": "right"}
     contents.add_row([contents.text(text, style(**HEADER, align=side)) for text, side in sides.items()])
     contents.freeze_panes(contents.next_row, 0)
     contents.repeat_rows(contents.next_row - 1)
-    link, left = style(text_wrap=True, **LINK), style(align="left")
+    link, wrapped, whole = style(**LINK), style(text_wrap=True), style(num_format="#,##0")
     for name, numbers in _sheets(book):
         tables = TableSheet(add_sheet(workbook, name), style, book)
         for number in numbers:
             table = book.tables[number - 1]
-            text, base = table.stub.variate.text, table.bases[0]
-            contents.write_url(contents.next_row, 1, link_to(tables.sheet, tables.add(number)), string=text)
-            cells = [contents.number(number, left), contents.text(text, link), contents.number(base, style(num_format="#,##0"))]
+            label, text, base = f"Table {number}", table.stub.variate.text, table.bases[0]
+            contents.write_url(contents.next_row, 0, link_to(tables.sheet, tables.add(number)), string=label)
+            cells = [contents.text(label, link), contents.text(text, wrapped), contents.number(base, whole)]
             contents.add_row(cells, height_for([text], _CONTENTS_WIDTHS[1:2]))
         tables.set_up_printing()
     notes = _text_sheet(workbook, style, book, "Notes", _NOTES_WIDTHS)
     for topic, text in book.notes.items():
-        cells = [notes.text(topic, style(bold=True)), notes.text(text, style(text_wrap=True))]
+        cells = [notes.text(topic, style(bold=True)), notes.text(text, wrapped)]
         notes.add_row(cells, height_for([topic, text], _NOTES_WIDTHS) + 6)
-    contents.write_url(contents.next_row, 1, link_to(notes), string="Notes")
-    contents.add_row([NO_CELL, contents.text("Notes on the method, the filter and the weights", link)])
+    contents.write_url(contents.next_row, 0, link_to(notes), string="Notes")
+    contents.add_row([contents.text("Notes", link), contents.text("The method, the filter and the weights", wrapped)])
 
 
 def _sheets(book: BannerBook) -> list[tuple[str, Sequence[int]]]:
