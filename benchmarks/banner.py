@@ -27,7 +27,8 @@ questions = [name for name in answers if name.startswith("Q")]
 """
 CROSSTAB = """
 def percents(question, group):
-    return 100 * pandas.crosstab(answers[question], answers[group], answers["weight"], aggfunc="sum", normalize="columns")
+    weights = answers["weight"]
+    return 100 * pandas.crosstab(answers[question], answers[group], weights, aggfunc="sum", normalize="columns")
 tables = {q: pandas.concat({group: percents(q, group) for group in groups}, axis="columns") for q in questions}
 pandas.concat(tables).to_excel(sys.argv[2])
 """
@@ -66,7 +67,9 @@ def script(code: str, study: Path) -> None:
 
 def require_same_percents(study: Path) -> None:
     banner(study, "banner.csv")
-    ours = pd.read_csv(study / "banner.csv").pivot(index=["question", "answer"], columns=["by", "group"], values="percent")
+    ours = pd.read_csv(study / "banner.csv").pivot(
+        index=["question", "answer"], columns=["by", "group"], values="percent"
+    )
     theirs = pd.read_excel(study / "theirs.xlsx", header=[0, 1], index_col=[0, 1])
     np.testing.assert_allclose(ours.loc[theirs.index, theirs.columns], theirs)
 

@@ -19,7 +19,7 @@ def banner(
         list[str] | None,
         typer.Option(
             metavar="QUESTION",
-            help='What gives the groups: a question, a theme, wave, "age=30,50" or "gender > region". Repeat it for more.',
+            help='Groups: a question, a theme, wave, "age=30,50" or "gender > region". Repeat it for more.',
         ),
     ] = None,
     wave: WaveName = None,

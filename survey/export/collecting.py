@@ -55,7 +55,9 @@ def _side_by_side(waves: Mapping[str, Dataset], variables: Mapping[str, Variable
         frames.append(frame.rename(columns=renamed))
         shown.append(part.shown.set_axis(frame.index).rename(columns=renamed))
     data = pd.concat(frames, axis="columns").copy()
-    return Dataset(data.reset_index(), pd.concat(shown, axis="columns").reindex(data.index).reset_index(drop=True), described)
+    return Dataset(
+        data.reset_index(), pd.concat(shown, axis="columns").reindex(data.index).reset_index(drop=True), described
+    )
 
 
 def _about(variables: Variables, generated: bool) -> Iterator[tuple[Variable, object]]:

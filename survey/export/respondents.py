@@ -113,4 +113,6 @@ def respondent_data(study: StudySource = None, wave: str | None = None, *, wide:
     if wide and waves[-1].persons is None:
         raise InputError("A wide export has a row for each person of a panel. Set `panel = true` under [survey].")
     dataset, generated = collected(loaded, wide), any(wave.generated for wave in waves)
-    return RespondentData(dataset.data, dictionary_of(dataset), withheld_from(waves), generated, dataset, held_back_from(waves))
+    return RespondentData(
+        dataset.data, dictionary_of(dataset), withheld_from(waves), generated, dataset, held_back_from(waves)
+    )

@@ -113,13 +113,17 @@ def banner_book(
     stored = study.section("survey", SurveySettings).banner.model_dump(exclude_unset=True)
     settings = validated(BannerSettings, stored | {k: v for k, v in given.items() if v is not None}, "banner")
     if not settings.by:
-        raise InputError(f"A banner book needs groups. Name a question with --by, or under [survey.banner] in {study.file}.")
+        raise InputError(
+            f"A banner book needs groups. Name a question with --by, or under [survey.banner] in {study.file}."
+        )
     waves = load_variables(study, wave, [name for name, *_ in settings.named()])
     if not names_the_wave(settings.by, list(BannerSample(waves).names)):
         waves = waves[-1:]
     sample = BannerSample([each.where(settings.where) for each in waves])
     if not len(sample.design):
-        raise InputError(f"{study.file}: no respondents are left for a banner book. Check its `where` and the exclusions.")
+        raise InputError(
+            f"{study.file}: no respondents are left for a banner book. Check its `where` and the exclusions."
+        )
     header = header_of(sample, settings.by)
     tabulator = Tabulator(sample, header, settings.small_base, study.seed)
     tables = [tabulator.table(stub) for stub in stubs_of(sample, settings) if stub.variate.answered.any()]

@@ -47,6 +47,18 @@ class Header:
     def letters(self) -> list[str]:
         return ["", *map(xl_col_to_name, range(len(self.labels) - 1))]
 
+    @functools.cached_property
+    def span_numbers(self) -> np.ndarray:
+        return np.repeat(range(len(self.spans)), [len(span.groups.choices) for span in self.spans])
+
+    def pairs_among(self, columns: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The first and the second of each pair of these columns that lie in one span."""
+        together = (self.span_numbers[:, None] == self.span_numbers) & np.outer(columns, columns)
+        return np.nonzero(np.triu(together, 1))
+
+    def made_from(self, question: str) -> np.ndarray:
+        return np.array([question in span.sources for span in self.spans])[self.span_numbers]
+
 
 def header_of(sample: BannerSample, by: Sequence[str]) -> Header:
     spans = [Span(replace(everyone(len(sample.design), TOTAL), name=TOTAL), slice(0, 1))]

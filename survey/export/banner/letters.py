@@ -1,26 +1,27 @@
 """Which groups differ: a test of every pair within a banner variable, corrected for the number of pairs."""
 
-import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...estimates.design import ratio
 from ...estimates.inference import LEVEL, NOTHING_TO_TEST, Estimates, Significance, holm, t_test
+from .columns import Header, Span
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """`gaps[row, pair]` is the `second` group minus the `first`, and `p` is corrected by Holm's method in each row."""
+    """`gaps[row, pair]` is the `second` column minus the `first`. `p` is corrected within each row and span."""
 
+    header: Header
     first: np.ndarray
     second: np.ndarray
     gaps: np.ndarray
     p: np.ndarray
 
-    def letters(self, names: Sequence[str]) -> np.ndarray:
-        """For each row and group, the names of the groups that it is significantly above."""
+    def letters(self) -> np.ndarray:
+        """For each row and column, the letters of the columns that it is significantly above."""
+        names = self.header.letters
         letters = np.full((len(self.p), len(names)), "", object)
         for row, pair in np.argwhere(self.p < LEVEL).tolist():
             lower, higher = self.first[pair], self.second[pair]
@@ -29,36 +30,47 @@ class Pairs:
             letters[row, higher] = f"{letters[row, higher]} {names[lower]}".lstrip()
         return letters
 
-    def any_difference(self, rows: slice) -> Significance:
-        """An overall test that needs no independence between answers, or between groups."""
-        least = np.fmin.reduce(self.p[rows], axis=1, initial=np.nan)
+    def any_difference(self, span: Span, rows: int) -> Significance:
+        """An overall test of the first `rows`, which needs no independence between answers or between groups."""
+        own = (span.columns.start <= self.first) & (self.first < span.columns.stop)
+        least = np.fmin.reduce(self.p[:rows, own], axis=1, initial=np.nan)
         if np.isnan(least).all():
             return NOTHING_TO_TEST
         return Significance("Bonferroni", p=float(np.nanmin(holm(least))))
 
 
-def mean_pairs(means: Estimates, tested: np.ndarray) -> Pairs:
-    first, second = _pairs_among(tested)
-    contrast = means.contrast(first, second)
-    return Pairs(first, second, contrast.difference[None], holm(contrast.p[None]))
+def _compared(header: Header, estimates: Estimates, variances: np.ndarray, tested: np.ndarray) -> Pairs:
+    """Each row of `estimates` in the `tested` columns. `variances` are those of the answers, not of the estimates.
 
-
-def share_pairs(shares: Estimates, tested: np.ndarray) -> Pairs:
-    """The standard error is the design's, or that of two equal shares if it is larger.
-
-    The design's alone would take 0 of 30 for an exact zero, and give a rare answer false letters one time in five.
+    The standard error is the design's, or that of two samples from one population if it is larger. The design's
+    alone would take 0 of 30 for an exact zero, and so give rare answers and skewed scales too many false letters.
     """
-    first, second = _pairs_among(tested)
-    contrast, sizes = shares.contrast(first, second), shares.effective_bases
-    people = shares.values * sizes
-    pooled = (people[:, first] + people[:, second]) / (sizes[first] + sizes[second])
-    correlation = np.nan_to_num(ratio(shares.covariance[:, first, second], shares.se[:, first] * shares.se[:, second]))
-    spread = 1 / sizes[first] + 1 / sizes[second] - 2 * correlation / np.sqrt(sizes[first] * sizes[second])
-    se = np.maximum(contrast.se, np.sqrt((pooled * (1 - pooled) * spread).clip(0)))
-    df = np.where(np.isnan(contrast.df), np.minimum(shares.df[first], shares.df[second]), contrast.df)
-    gaps = contrast.difference.round(12)  # groups of the same people differ by rounding alone
-    return Pairs(first, second, gaps, holm(t_test(gaps, se, df).p))
+    first, second = header.pairs_among(tested)
+    contrast, errors = estimates.contrast(first, second), estimates.se
+    one, other = estimates.effective_bases[first], estimates.effective_bases[second]
+    gaps = contrast.difference.round(12)  # two groups of the same people differ by rounding alone
+    part = one / (one + other)
+    pooled = part * variances[:, first] + (1 - part) * variances[:, second] + part * (1 - part) * gaps**2
+    correlation = np.nan_to_num(ratio(estimates.covariance[:, first, second], errors[:, first] * errors[:, second]))
+    spread = 1 / one + 1 / other - 2 * correlation / np.sqrt(one * other)
+    se = np.maximum(contrast.se, np.sqrt((pooled * spread).clip(0)))
+    df = np.where(np.isnan(contrast.df), np.minimum(estimates.df[first], estimates.df[second]), contrast.df)
+    return _corrected(header, first, second, gaps, t_test(gaps, se, df).p)
 
 
-def _pairs_among(tested: np.ndarray) -> np.ndarray:
-    return np.array(list(itertools.combinations(np.flatnonzero(tested), 2)), int).reshape(-1, 2).T
+def share_pairs(header: Header, shares: Estimates, tested: np.ndarray) -> Pairs:
+    return _compared(header, shares, shares.values * (1 - shares.values), tested)
+
+
+def mean_pairs(header: Header, means: Estimates, sd: np.ndarray, tested: np.ndarray) -> Pairs:
+    as_a_row = replace(means, values=means.values[None], covariance=means.covariance[None])
+    return _compared(header, as_a_row, sd[None] ** 2, tested)
+
+
+def _corrected(header: Header, first: np.ndarray, second: np.ndarray, gaps: np.ndarray, p: np.ndarray) -> Pairs:
+    """Each span's pairs are one family. Padded to one length, all families are corrected in one step."""
+    spans = header.span_numbers[first]
+    places = np.arange(len(spans)) - np.searchsorted(spans, spans)
+    families = np.full((len(p), len(header.spans), places.max(initial=0) + 1), np.nan)
+    families[:, spans, places] = p
+    return Pairs(header, first, second, gaps, holm(families)[:, spans, places])

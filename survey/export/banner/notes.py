@@ -15,7 +15,7 @@ _METHOD = {
     "at the 5% level. Only the columns of one banner variable are compared. Holm's method corrects for the number "
     "of pairs, so where no groups differ, at most 1 row in 20 gets a letter under each banner variable.",
     "Tests of pairs": "They are t tests, whose standard errors allow for the weights, for groups that overlap, and "
-    "for people who took several waves. For percents, the standard error is never less than that of two equal shares.",
+    "for people who took several waves. A standard error is never less than that of two samples from one population.",
     "Overall tests": "Each asks whether the answers differ at all between the groups of one banner variable. For "
     "one answer by one group, it is Pearson's chi-squared or Fisher's test, or with weights or a panel Rao and Scott's "
     "F. For a number, it is Welch's test or its design-based form. Where people can give several answers or be in "
@@ -70,5 +70,5 @@ def _weights(variables: Variables) -> str:
             f"{variables.texts[str(question)]} ({', '.join(rows['answer'] + rows['target'].map(' {:.1%}'.format))})"
             for question, rows in margins
         )
-    least, most = weighting.weights.min(), weighting.weights.max()
-    return f"Wave {name} {how}. They run from {least:.2f} to {most:.2f}, with a design effect of {weighting.design_effect:.2f}."
+    extent = f"from {weighting.weights.min():.2f} to {weighting.weights.max():.2f}"
+    return f"Wave {name} {how}. The weights run {extent}, with a design effect of {weighting.design_effect:.2f}."

@@ -37,7 +37,13 @@ class Stub:
     def netted(self) -> Variate:
         """The variate with a tick for each answer and each net."""
         variate = self.variate
-        return Variate(variate.name, variate.text, "multiple", variate.ticks @ self.netting.T.astype(bool), (*variate.choices, *self.nets))
+        return Variate(
+            variate.name,
+            variate.text,
+            "multiple",
+            variate.ticks @ self.netting.T.astype(bool),
+            (*variate.choices, *self.nets),
+        )
 
 
 def stubs_of(sample: BannerSample, settings: BannerSettings) -> Iterator[Stub]:

@@ -164,7 +164,9 @@ class TableSheet:
         names = ["" if math.isnan(test.p) else test.test for test in table.tests]
         self._add_spanning("Overall test", names, look | {"top": 1}, _LETTER_POINTS + 1)
         self._add_spanning("p", [test.p for test in table.tests], look, _LETTER_POINTS + 1)
-        self._add_spanning("p, corrected for all tables", ["", *corrected.tolist()], look | {"bottom": 1}, _LETTER_POINTS + 1)
+        self._add_spanning(
+            "p, corrected for all tables", ["", *corrected.tolist()], look | {"bottom": 1}, _LETTER_POINTS + 1
+        )
 
 
 def _width(label: str) -> float:

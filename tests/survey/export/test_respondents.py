@@ -46,7 +46,7 @@ def test_respondents_text_stays_text(tmp_path):
 
 
 def test_an_unknown_suffix_is_refused(tmp_path, altruism):
-    assert altruism("export", "--out", tmp_path / "a.dta").status == 2
+    assert altruism("export", "--out", tmp_path / "a.rds").status == 2
 
 
 @given(st.lists(st.text(max_size=80) | st.sampled_from(["BY", "Q1", "q1", "x" * 70]), max_size=8))

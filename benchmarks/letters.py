@@ -1,0 +1,63 @@
+"""How often a row of a banner table gets a letter where no groups differ. The answers are generated."""
+
+import numpy as np
+
+from altruism.survey.estimates.design import Design
+from altruism.survey.estimates.variates import Variate
+from altruism.survey.export.banner.columns import Header, Span
+from altruism.survey.export.banner.figures import Figures
+from altruism.survey.export.banner.letters import mean_pairs, share_pairs
+from altruism.survey.export.banner.rows import Stub
+
+TABLES = 2000
+SMALL_BASE = 30
+POINTS = {str(point): float(point) for point in range(1, 6)}
+EVEN, SKEWED = [0.2] * 5, [0.01, 0.04, 0.1, 0.25, 0.6]
+
+
+def apart(*sizes: int) -> Variate:
+    return Variate("by", "", "single", np.repeat(range(len(sizes)), sizes), tuple("ABCDEFGH"[: len(sizes)]))
+
+
+def overlapping(random: np.random.Generator, people: int, *shares: float) -> Variate:
+    return Variate("by", "", "multiple", random.random((people, len(shares))) < shares, tuple("ABCD"[: len(shares)]))
+
+
+def rates(random: np.random.Generator, by: Variate, spread: float, chances: list[float], panel: bool = False) -> str:
+    """The share of tables with a letter, in the worst row of percents and in the row of means."""
+    size = len(by.values)
+    header, lettered = Header([Span(by, slice(0, len(by.choices)))], by.ticks), []
+    persons = np.arange(size) % (size // len(by.choices)) if panel else None
+    for _ in range(TABLES):
+        answers = random.choice(5, size, p=chances)
+        if persons is not None:  # most people keep to one answer
+            answers = np.where(random.random(size) < 0.7, random.choice(5, size, p=chances)[persons], answers)
+        stub = Stub(Variate("q", "", "ordinal", answers, tuple(POINTS), POINTS), {"Top 2": ("4", "5")})
+        figures = Figures(stub, header, Design(random.lognormal(0, spread, size), spread > 0, persons))
+        tested = figures.shares.effective_bases >= SMALL_BASE
+        pairs = share_pairs(header, figures.shares, tested), mean_pairs(header, *figures.means(), tested)
+        lettered.append(np.concatenate([(each.p < 0.05).any(axis=1) for each in pairs]))
+    *percents, means = np.mean(lettered, axis=0)
+    return f"percents {np.mean(percents):.1%} (worst row {max(percents):.1%}), means {means:.1%}"
+
+
+def main() -> None:
+    random = np.random.default_rng(0)
+    print(f"Rows with a false letter, of {TABLES:,} each. At 5%, chance alone moves a rate by up to 1 point.")
+    cases = {
+        "2 groups of 300": (apart(300, 300), 0, EVEN),
+        "6 groups of 40": (apart(*[40] * 6), 0, EVEN),
+        "30 beside 1,000, skewed": (apart(30, 1000), 0, SKEWED),
+        "4 groups of 40 to 600, skewed": (apart(40, 80, 200, 600), 0, SKEWED),
+        "weighted, 2 groups of 500": (apart(500, 500), 0.8, EVEN),
+        "weighted, 4 groups of 70 to 600, skewed": (apart(70, 120, 200, 600), 0.8, SKEWED),
+        "3 overlapping groups": (overlapping(random, 400, 0.8, 0.6, 0.3), 0, EVEN),
+        "weighted, 4 overlapping groups, skewed": (overlapping(random, 600, 0.9, 0.8, 0.5, 0.15), 0.8, SKEWED),
+        "a panel of 150 in 3 waves": (apart(150, 150, 150), 0, EVEN, True),
+    }
+    for name, case in cases.items():
+        print(f"{name}: {rates(random, *case)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
