@@ -28,7 +28,7 @@ ROWS, CELL_CHARACTERS = 1_048_576, 32_767
 _COLUMNS, _NAME_CHARACTERS = 16_384, 31
 _LINE_POINTS, _TALLEST_ROW = 15, 409
 _A4 = 9
-_SMALL_WORDS = re.compile(r"\b(the|an?|of|that|their|its) ", re.IGNORECASE)
+_SMALL_WORDS = re.compile(r"\b(the|an?|that) ", re.IGNORECASE)
 
 LINK = {"font_color": "#005A8E", "underline": 1}
 SOFT = {"font_color": "#545C66"}
@@ -130,8 +130,9 @@ def tab_name(number: str, title: str) -> str:
     """
     if len(f"{number} {title}") > _NAME_CHARACTERS:
         title = title.rpartition(" - ")[2]  # a row of a matrix
-        title = re.sub(r"^(\w*)[^“]*“(.*?)”", r"\1 \2", title)
-        title = _SMALL_WORDS.sub("", title)
+        title = re.sub(r"^(\w*)[^“]{15,}“(.{8,}?)”", r"\1 \2", title)
+        title = _SMALL_WORDS.sub("", title).strip()
+        title = title[:1].upper() + title[1:]
     name = " ".join(f"{number} {title}".replace("?", "").split())
     return name if len(name) <= _NAME_CHARACTERS else textwrap.wrap(name, _NAME_CHARACTERS - 1)[0].rstrip(",.;") + "…"
 

@@ -114,13 +114,13 @@ class _WorkbookWriter:
         widths = [width * stretch for width in widths]
         sheet = self.sheet(tab.name, ". ".join(filter(None, [tab.label, tab.caption])), widths)
         self.add_header(sheet, columns, widths)
+        if tab.chart:
+            columns += add_chart(self.book, sheet, tab.chart, columns, sheet.next_row)
         cells = [[self.cell(sheet, cell, place) for cell in column.cells] for place, column in enumerate(columns)]
         for row in zip(*cells, strict=True):
             sheet.add_row(row)
         sheet.add_row()
         sheet.add_paragraph(tab.note, widths, self.style(text_wrap=True, **SOFT))
-        if tab.chart:
-            add_chart(self.book, sheet, tab.chart, columns, _HEADER_ROW + 1)
         return sheet
 
     def cell(self, sheet: RowSheet, cell: Cell, column: int) -> str:

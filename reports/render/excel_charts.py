@@ -2,18 +2,37 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname, xl_range_abs
 from xlsxwriter.worksheet import Worksheet
 
-from ..document import Bars, Chart, Column, Curve, Curves, Format, Heatmap, Number, numbers, texts
+from ..document import (
+    GENERAL,
+    Bars,
+    Chart,
+    Column,
+    Curve,
+    Curves,
+    Dots,
+    Format,
+    Heatmap,
+    Number,
+    Stacks,
+    Timeline,
+    numbers,
+    percent,
+    texts,
+)
 from .excel_numbers import number_pattern, stored_value
 
 # Okabe and Ito's palette.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
 _LEVEL_FILLS = ("#E3E6EA", "#F5D999", "#99C7E0", "#99D8C7", "#EBC9DC")
+_DIVERGING = ((213, 94, 0), (227, 230, 234), (0, 114, 178))
 _WIDTH_PIXELS, _LEAST_PIXELS = 680, 340
 _GRID_LINES = {"visible": True, "line": {"color": "#E3E6EA"}}
 _PLAIN = {"bold": False, "size": 10}
@@ -26,6 +45,7 @@ class _Cells:
     sheet: str
     columns: Sequence[Column]
     first_row: int
+    lengths: list[Column] = field(default_factory=list)
 
     def series(self, name: str, x: int, y: int, rows: range) -> dict[str, Any]:
         """A copy of the values goes with their place, for viewers that do not read the cells."""
@@ -42,13 +62,19 @@ class _Cells:
         return None if cell.value is None else stored_value(cell.value, cell.format)
 
     def error_bars(self, middle: int, low: int, rows: range) -> dict[str, Any]:
-        """From the column `low` to the one after it."""
-
-        def lengths(end: int) -> list[float]:
-            pairs = ((self.value(middle, row), self.value(end, row)) for row in rows)
-            return [0 if None in pair else abs(pair[0] - pair[1]) for pair in pairs]
-
-        return {"type": "custom", "minus_values": lengths(low), "plus_values": lengths(low + 1), "end_style": 0}
+        """From the column `low` to the one after it. Excel wants their lengths, which get columns of their own."""
+        bars: dict[str, Any] = {"type": "custom", "end_style": 0}
+        for side, end in (("minus", low), ("plus", low + 1)):
+            pairs = ((self.value(middle, row), self.value(end, row)) for row in range(len(self.columns[0].cells)))
+            lengths = [None if None in pair else abs(pair[0] - pair[1]) for pair in pairs]
+            column = len(self.columns) + len(self.lengths)
+            area = xl_range_abs(self.first_row + rows[0], column, self.first_row + rows[-1], column)
+            bars |= {
+                f"{side}_values": f"={quote_sheetname(self.sheet)}!{area}",
+                f"{side}_data": [lengths[r] for r in rows],
+            }
+            self.lengths.append(numbers(f"Error bar: {side}", lengths, GENERAL))
+        return bars
 
 
 def for_excel(chart: Chart) -> Chart:
@@ -70,18 +96,38 @@ def columns_of(chart: Chart) -> Sequence[Column]:
     return _grid(chart) if isinstance(chart, Heatmap) else chart.columns()
 
 
-def add_chart(book: Workbook, sheet: Worksheet, chart: Chart, columns: Sequence[Column], first_row: int) -> None:
-    """Draw the chart to the right of its `columns`."""
-    if isinstance(chart, Heatmap):
-        _colour_grid(book, sheet, chart, first_row)
-    if isinstance(chart, Heatmap) or not columns[0].cells:
-        return
+def add_chart(
+    book: Workbook, sheet: Worksheet, chart: Chart, columns: Sequence[Column], first_row: int
+) -> list[Column]:
+    """Draw the chart to the right of its `columns`. Returns the hidden columns that must follow those."""
     cells = _Cells(str(sheet.name), columns, first_row)
-    drawn = _bars(book, chart, cells) if isinstance(chart, Bars) else _curves(book, chart, cells)
+    if not columns[0].cells:
+        return []
+    match chart:
+        case Heatmap():
+            _colour_grid(book, sheet, chart, first_row)
+            return []
+        case Bars():
+            drawn = _bars(book, chart, cells)
+        case Stacks():
+            drawn = _stacks(book, chart, cells)
+        case Dots():
+            drawn = _dots(book, chart, cells)
+        case Timeline():
+            drawn = _timeline(book, chart, cells)
+        case Curves():
+            drawn = _curves(book, chart, cells)
+    if not drawn.series:
+        return []
     drawn.set_title({"none": True})
     drawn.set_legend({"position": "top"} if len(drawn.series) > 1 else {"none": True})
     drawn.set_chartarea({"border": {"none": True}})
-    sheet.insert_chart(first_row, len(columns), drawn, {"x_offset": 20, "object_position": 2})
+    drawn.show_hidden_data()
+    end = len(columns) + len(cells.lengths)
+    if cells.lengths:
+        sheet.set_column(len(columns), end - 1, options={"hidden": True})
+    sheet.insert_chart(first_row, end, drawn, {"x_offset": 20, "object_position": 2})
+    return cells.lengths
 
 
 def _bars(book: Workbook, chart: Bars, cells: _Cells) -> Any:
@@ -91,33 +137,86 @@ def _bars(book: Workbook, chart: Bars, cells: _Cells) -> Any:
     for column, (name, colour) in enumerate(zip(chart.series, itertools.cycle(_COLOURS)), 1):
         interval = {"x_error_bars": cells.error_bars(column, lows[name], rows)} if name in lows else {}
         drawn.add_series(cells.series(name, 0, column, rows) | {"fill": {"color": colour}, "gap": 50} | interval)
-    drawn.set_y_axis({"reverse": True, "label_position": "low", "interval_unit": 1})
-    drawn.set_x_axis(_axis(chart.value_label, chart.format))
-    height = 90 + len(rows) * (22 + 8 * len(chart.series))
-    drawn.set_size({"width": _WIDTH_PIXELS, "height": max(_LEAST_PIXELS, height)})
+    _lay_down(drawn, _axis(chart.value_label, chart.format), len(rows) * (22 + 8 * len(chart.series)))
     return drawn
+
+
+def _stacks(book: Workbook, chart: Stacks, cells: _Cells) -> Any:
+    drawn: Any = book.add_chart({"type": "bar", "subtype": "stacked"})
+    rows = range(len(chart.categories))
+    for column, name in enumerate(chart.series, 1):
+        fill = {"color": _diverging((column - 1) / max(1, len(chart.series) - 1))}
+        drawn.add_series(cells.series(name, 0, column, rows) | {"fill": fill, "border": {"color": "white"}, "gap": 40})
+    _lay_down(drawn, _axis(chart.value_label, percent(0)) | {"max": 1}, 30 * len(rows))
+    return drawn
+
+
+def _diverging(place: float) -> str:
+    """The colour of a scale's point, from 0 for its lowest to 1 for its highest."""
+    channels = (np.interp(place, (0, 0.5, 1), levels) for levels in zip(*_DIVERGING, strict=True))
+    return "#" + "".join(f"{round(channel):02X}" for channel in channels)
+
+
+def _lay_down(drawn: Any, value_axis: dict[str, Any], pixels: int) -> None:
+    """Horizontal bars in the order of their rows, each with its label."""
+    drawn.set_y_axis({"reverse": True, "label_position": "low", "interval_unit": 1})
+    drawn.set_x_axis(value_axis)
+    drawn.set_size({"width": _WIDTH_PIXELS, "height": max(_LEAST_PIXELS, 90 + pixels)})
+
+
+def _dots(book: Workbook, chart: Dots, cells: _Cells) -> Any:
+    """Upright, as Excel sets dots against categories in no other way."""
+    drawn: Any = book.add_chart({"type": "line"})
+    rows = range(len(chart.categories))
+    look = {"line": {"none": True}, "marker": _marker(_COLOURS[0]), "y_error_bars": cells.error_bars(1, 2, rows)}
+    drawn.add_series(cells.series(chart.value_label, 0, 1, rows) | look)
+    drawn.set_x_axis({"label_position": "low", "interval_unit": 1})
+    crossing = {} if chart.no_effect is None else {"crossing": chart.no_effect}
+    drawn.set_y_axis(_axis(chart.value_label, chart.format, chart.log_x) | crossing)
+    drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
+    return drawn
+
+
+def _timeline(book: Workbook, chart: Timeline, cells: _Cells) -> Any:
+    drawn: Any = book.add_chart({"type": "line"})
+    rows, lows = range(len(chart.times)), itertools.count(1 + len(chart.curves), 2)
+    for column, (curve, colour) in enumerate(zip(chart.curves, itertools.cycle(_COLOURS)), 1):
+        look = {"line": {"color": colour, "width": 1.75}, "marker": _marker(colour)}
+        if curve.band:
+            look["y_error_bars"] = cells.error_bars(column, next(lows), rows) | {"line": {"color": colour}}
+        drawn.add_series(cells.series(curve.label, 0, column, rows) | look)
+    drawn.set_x_axis({"label_position": "low"})
+    drawn.set_y_axis(_axis(chart.y_label, chart.y_format))
+    drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
+    return drawn
+
+
+def _marker(colour: str) -> dict[str, Any]:
+    return {"type": "circle", "size": 7, "fill": {"color": colour}, "border": {"none": True}}
 
 
 def _curves(book: Workbook, chart: Curves, cells: _Cells) -> Any:
     drawn: Any = book.add_chart({"type": "scatter", "subtype": "straight"})
     start = 0
     for curve, colour in zip(chart.curves, itertools.cycle(_COLOURS)):
-        rows = range(start, start := start + len(curve.x))
+        undrawn = sum(x <= 0 for x in curve.x) if chart.log_x else 0
+        if not (rows := range(start + undrawn, start := start + len(curve.x))):
+            continue
         line = {"color": colour, "width": 1.75, "dash_type": "dash" if curve.dashed else "solid"}
         look: dict[str, Any] = {"line": line}
         if curve.band:
             look["y_error_bars"] = cells.error_bars(2, 3, rows) | {"line": {"color": colour, "transparency": 60}}
         drawn.add_series(cells.series(curve.label, 1, 2, rows) | look)
-    drawn.set_x_axis(_axis(chart.x_label, chart.x_format) | {"major_gridlines": {"visible": False}})
+    drawn.set_x_axis(_axis(chart.x_label, chart.x_format, chart.log_x) | {"major_gridlines": {"visible": False}})
     drawn.set_y_axis(_axis(chart.y_label, chart.y_format))
     drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
     return drawn
 
 
-def _axis(label: str, shown: Format) -> dict[str, Any]:
-    pattern = number_pattern(replace(shown, places=min(shown.places, 1)))
+def _axis(label: str, shown: Format, is_log: bool = False) -> dict[str, Any]:
+    pattern = "General" if shown.kind == "fixed" else number_pattern(replace(shown, places=min(shown.places, 1)))
     looks = {"name_font": _PLAIN, "label_position": "low", "major_gridlines": _GRID_LINES}
-    return {"name": f"\u200b{label}", "num_format": pattern, **looks}
+    return {"name": f"\u200b{label}", "num_format": pattern, "log_base": 10 if is_log else None, **looks}
 
 
 def _grid(chart: Heatmap) -> list[Column]:

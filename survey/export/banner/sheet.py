@@ -18,7 +18,7 @@ from .tables import BannerTable, Line
 if TYPE_CHECKING:
     from .book import BannerBook
 
-_LABEL_WIDTH, _LEAST_WIDTH, _MOST_WIDTH = 46, 10, 18
+_LEAST_LABEL_WIDTH, _MOST_LABEL_WIDTH, _LEAST_WIDTH, _MOST_WIDTH = 26, 46, 10, 18
 _PAGE_WIDTH, _PAGE_POINTS = 140, 490
 """What fits on a sheet of A4 or Letter at full size, in characters and in points."""
 _SMALLEST_SCALE = 0.55
@@ -34,7 +34,8 @@ class TableSheet:
         self.sheet, self.style, self.book = sheet, style, book
         self.spans = book.header.spans
         self.opens_span = [place == 0 for span in self.spans for place in range(len(span.groups.choices))]
-        self.widths = [_LABEL_WIDTH, *map(_width, book.header.labels)]
+        longest = max(len(line.label) for table in book.tables for line in table.lines)
+        self.widths = [min(_MOST_LABEL_WIDTH, max(_LEAST_LABEL_WIDTH, longest + 2)), *map(_width, book.header.labels)]
         self.scale = max(_SMALLEST_SCALE, min(1, _PAGE_WIDTH / sum(self.widths)))
         self.column_breaks = self._column_breaks()
         self.first_page = self.widths[: next(iter(self.column_breaks), None)]
@@ -80,12 +81,12 @@ class TableSheet:
 
     def _column_breaks(self) -> list[int]:
         """A banner that is too wide for a page goes on to the next between two variables."""
-        breaks, used = [], _LABEL_WIDTH
+        breaks, used = [], self.widths[0]
         for span in self.spans:
             width = sum(self.widths[1:][span.columns])
             if span.columns.start > 1 and used + width > _PAGE_WIDTH / self.scale + 1:
                 breaks.append(span.columns.start + 1)
-                used = _LABEL_WIDTH
+                used = self.widths[0]
             used += width
         return breaks
 
@@ -136,7 +137,7 @@ class TableSheet:
         for place in np.flatnonzero(table.hidden):
             cells[place] = sheet.text(HIDDEN, small[place])
         label_look = self.style(text_wrap=True, **look | {"num_format": "General"})
-        points = height_for([label], [_LABEL_WIDTH]) - 2
+        points = height_for([label], self.widths[:1]) - 2
         sheet.add_row([sheet.text(label, label_look), *cells], points)
 
     def _add_bases(self, table: BannerTable) -> None:
@@ -157,7 +158,8 @@ class TableSheet:
             cells = map(self.sheet.text, letters, self.looks(text_wrap=True, **_LETTERS))
             self.sheet.add_row([NO_CELL, *cells], _LETTER_POINTS * lines + 1)
         if self.book.settings.counts and line.kind in ("answer", "net"):
-            self._add_figures(table, "   count", line.counts, num_format="#,##0", font_size=9, **SOFT)
+            label = "unweighted count" if self.book.is_weighted else "count"
+            self._add_figures(table, f"   {label}", line.counts, num_format="#,##0", font_size=9, **SOFT)
 
     def _add_tests(self, table: BannerTable, corrected: np.ndarray) -> None:
         look = {"num_format": P_PATTERN, "font_size": 9, **SOFT}

@@ -43,11 +43,12 @@ def suppressed(sample: BannerSample, header: Header, in_base: np.ndarray, bases:
 
 
 def _few_people(sample: BannerSample, header: Header, members: np.ndarray, small: np.ndarray) -> Iterator[np.ndarray]:
-    """The small groups, and what is left of any column without a variable's other groups, if that is small too."""
+    """The small groups, and what is left of a column or a whole span without a variable's larger groups, if few."""
     yield members[:, small]
+    wholes = np.column_stack([members, *(members[:, span.columns].any(axis=1) for span in header.spans)])
     for span in header.spans:
         groups, are_small = members[:, span.columns], small[span.columns]
         if are_small.any():
-            left = members & ~groups[:, ~are_small].any(axis=1)[:, None]
+            left = wholes & ~groups[:, ~are_small].any(axis=1)[:, None]
             holds_small = left[groups[:, are_small].any(axis=1)].any(axis=0)
             yield left[:, holds_small & (sample.people_in(left) < FEWEST_SHOWN)]

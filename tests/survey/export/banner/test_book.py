@@ -28,7 +28,11 @@ def people(size=240):
 
 
 def study_of(folder, settings="", rows=None):
-    return write_study(folder, rows or people(), f'[survey.question.Q3]\nkind = "multiple"\n{settings}')
+    return write_study(
+        folder,
+        rows or people(),
+        f'[survey.question.Q3]\nkind = "multiple"\n[survey.question.Q4]\nkind = "number"\n{settings}',
+    )
 
 
 def cells(book, question, column="percent"):
@@ -68,9 +72,17 @@ def test_percents_nets_and_means_are_those_of_pandas(tmp_path):
 def test_groups_can_overlap_be_bands_or_be_nested(tmp_path):
     book = banner_book(study_of(tmp_path), ["Q3", "Q4=40,60", "Q1 > Q4=40"])
     assert cells(book, "Q2", "base").iloc[0].to_dict() == {
-        "Total": 240, "Books": 96, "Films": 144, "Music": 96,
-        "Under 40": 88, "40 to under 60": 80, "60 or more": 72,
-        "North: Under 40": 44, "North: 40 or more": 76, "South: Under 40": 44, "South: 40 or more": 76,
+        "Total": 240,
+        "Books": 96,
+        "Films": 144,
+        "Music": 96,
+        "Under 40": 88,
+        "40 to under 60": 80,
+        "60 or more": 72,
+        "North: Under 40": 44,
+        "North: 40 or more": 76,
+        "South: Under 40": 44,
+        "South: 40 or more": 76,
     }
     assert book.tests.query("question == 'Q2'")["test"].iloc[0] == "Bonferroni"
 
@@ -97,7 +109,9 @@ def test_small_bases_are_flagged_and_not_tested(tmp_path):
 
 def test_waves_are_columns_and_a_panel_is_tested_in_pairs(tmp_path):
     first = [{"Q1": SCALE[number % 5]} for number in range(100)]
-    second = [{"Q1": SCALE[number % 5 + (number % 5 == 0 and number < 60)], "Q2": SCALE[number % 2]} for number in range(100)]
+    second = [
+        {"Q1": SCALE[number % 5 + (number % 5 == 0 and number < 60)], "Q2": SCALE[number % 2]} for number in range(100)
+    ]
     later = [row | {"ResponseId": f"R_{900 + number:015}"} for number, row in enumerate(second)]
     write_export(tmp_path / "two.csv", later, day="2025-07-02")
     study = write_study(tmp_path, first, '[[survey.wave]]\nname = "two"\nexport = "two.csv"\n[survey]\npanel = true')

@@ -39,6 +39,12 @@ def test_a_nested_group_is_not_given_back_by_its_parts(tmp_path):
     assert len(hidden_groups(tmp_path, sizes, ["Q1", "Q2", "Q1 > Q2"])) >= 4
 
 
+def test_those_in_no_group_are_no_cover_if_another_variable_lacks_them_too(tmp_path):
+    sizes = {("Big", "In"): 60, ("Middle", "In"): 20, ("Tiny", "In"): 3, ("", ""): 20}
+    assert hidden_groups(tmp_path, sizes, ["Q1"]) == {"Tiny"}
+    assert hidden_groups(tmp_path, sizes, ["Q1", "Q2"]) == {"Tiny", "Middle"}
+
+
 class Sample(BannerSample):
     def __getitem__(self, name):
         return self.waves[0].variates[name]
