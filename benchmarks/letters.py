@@ -9,7 +9,7 @@ from altruism.survey.export.banner.figures import Figures
 from altruism.survey.export.banner.letters import mean_pairs, share_pairs
 from altruism.survey.export.banner.rows import Stub
 
-TABLES = 2000
+TABLES = 10_000
 SMALL_BASE = 30
 POINTS = {str(point): float(point) for point in range(1, 6)}
 EVEN, SKEWED = [0.2] * 5, [0.01, 0.04, 0.1, 0.25, 0.6]
@@ -43,7 +43,7 @@ def rates(random: np.random.Generator, by: Variate, spread: float, chances: list
 
 def main() -> None:
     random = np.random.default_rng(0)
-    print(f"Rows with a false letter, of {TABLES:,} each. At 5%, chance alone moves a rate by up to 1 point.")
+    print(f"Rows with a false letter, of {TABLES:,} each. At 5%, chance alone moves a rate by up to 0.4 points.")
     cases = {
         "2 groups of 300": (apart(300, 300), 0, EVEN),
         "6 groups of 40": (apart(*[40] * 6), 0, EVEN),

@@ -2,7 +2,7 @@
 
 import functools
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -87,7 +87,8 @@ class _WorkbookWriter:
             sheet = self.table(tab)
             contents.write_url(contents.next_row, 1, link_to(sheet), string=str(sheet.name))
             link = contents.text(str(sheet.name), self.style(indent=1, **LINK))
-            contents.add_row([self.cell(contents, tab.label, 0), link, self.cell(contents, tab.caption, 2)])
+            label, caption = map(contents.text, (tab.label, tab.caption), self.text_styles)
+            contents.add_row([label, link, caption])
 
     def sheet(self, name: str, title: str, widths: Sequence[float]) -> RowSheet:
         sheet = add_sheet(self.book, name)
@@ -116,20 +117,23 @@ class _WorkbookWriter:
         self.add_header(sheet, columns, widths)
         if tab.chart:
             columns += add_chart(self.book, sheet, tab.chart, columns, sheet.next_row)
-        cells = [[self.cell(sheet, cell, place) for cell in column.cells] for place, column in enumerate(columns)]
+        cells = [self.cells(sheet, column.cells, place) for place, column in enumerate(columns)]
         for row in zip(*cells, strict=True):
             sheet.add_row(row)
         sheet.add_row()
         sheet.add_paragraph(tab.note, widths, self.style(text_wrap=True, **SOFT))
         return sheet
 
-    def cell(self, sheet: RowSheet, cell: Cell, column: int) -> str:
-        if not isinstance(cell, Number):
-            return sheet.text(str(cell), self.text_styles[column > 0])
-        if cell.value is None:
-            return NO_CELL
-        shown = decimals(places_of(cell)) if cell.format.kind == "general" else cell.format
-        return sheet.number(stored_value(cell.value, shown), self.number_style(shown))
+    def cells(self, sheet: RowSheet, cells: Iterable[Cell], column: int) -> Iterator[str]:
+        shown, style = None, 0
+        for cell in cells:
+            if not isinstance(cell, Number):
+                yield sheet.text(str(cell), self.text_styles[column > 0])
+                continue
+            if cell.format is not shown or cell.format.kind == "general":  # else the last cell's style holds
+                shown = cell.format
+                style = self.number_style(decimals(places_of(cell)) if shown.kind == "general" else shown)
+            yield NO_CELL if cell.value is None else sheet.number(stored_value(cell.value, cell.format), style)
 
 
 def _width(column: Column) -> float:

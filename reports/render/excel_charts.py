@@ -1,6 +1,7 @@
 """Figures as Excel's own charts, which follow the cells beside them and can be restyled."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -172,9 +173,19 @@ def _dots(book: Workbook, chart: Dots, cells: _Cells) -> Any:
     drawn.add_series(cells.series(chart.value_label, 0, 1, rows) | look)
     drawn.set_x_axis({"label_position": "low", "interval_unit": 1})
     crossing = {} if chart.no_effect is None else {"crossing": chart.no_effect}
-    drawn.set_y_axis(_axis(chart.value_label, chart.format, chart.log_x) | crossing)
+    drawn.set_y_axis(_axis(chart.value_label, chart.format, chart.log_x) | crossing | _extent(chart))
     drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
     return drawn
+
+
+def _extent(chart: Dots) -> dict[str, float]:
+    """Round ends that hold every interval, as LibreOffice fits an axis to the dots alone."""
+    ends = np.array([*chart.values, *chart.lows, *chart.highs, chart.no_effect], float)
+    ends = stored_value(1, chart.format) * ends[np.isfinite(ends)]
+    if chart.log_x or len(set(ends)) < 2:
+        return {}
+    step = 10 ** math.floor(math.log10(np.ptp(ends)))
+    return {"min": step * math.floor(ends.min() / step), "max": step * math.ceil(ends.max() / step)}
 
 
 def _timeline(book: Workbook, chart: Timeline, cells: _Cells) -> Any:

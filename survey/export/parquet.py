@@ -26,7 +26,7 @@ def write_parquet(path: Path, dataset: Dataset, as_codes: bool, note: str) -> No
 
 def _typed(values: pd.Series, variable: Variable, as_codes: bool) -> pd.Series:
     if variable.kind == "choice" and not as_codes:
-        return values.astype(pd.CategoricalDtype(variable.choices, variable.ordered))
+        return values.astype(pd.CategoricalDtype(list(variable.choices), variable.ordered))
     return values.astype("str") if variable.kind == "text" else values
 
 

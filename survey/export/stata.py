@@ -13,7 +13,7 @@ _RESERVED = {"byte", "double", "float", "if", "in", "int", "long", "strl", "usin
 _TEXT_TYPES = {f"str{width}" for width in range(1, 2046)}
 _NAME_BYTES, _LABEL_BYTES = 31, 80  # Stata allows 32, but pyreadstat not for a variable with value labels
 _LARGEST_LABELLED = 2_147_483_620
-_MISSING = dict(zip(GAPS, "abc", strict=True))
+_MISSING: dict[str, str] = dict(zip(GAPS, "abc", strict=True))
 _STATA_14 = 14
 """The first with Unicode. Later ones read its files."""
 _BEFORE_TIME, _FIXED_TIME = b"</label><timestamp>\x11", b"01 Jan 2000 00:00"

@@ -1,4 +1,5 @@
 #let soft = rgb("#545c66")
+#let bold = text.with(weight: "bold") // far quicker than `strong`, of which Typst tracks every use
 
 #let report(title, authors, notice, body) = {
   set document(title: title, author: authors, date: none)
@@ -23,7 +24,7 @@
   body
 }
 
-#let caption(label, words) = text(10pt)[#strong(label + ".") #words]
+#let caption(label, words) = text(10pt)[#bold(label + ".") #words]
 #let footnoted(note) = if note != [] { block(above: 0.7em, text(8.5pt, soft, note)) }
 
 #let ruled(label, words, note, breakable, size, headers, cells, ..layout) = {
@@ -34,7 +35,7 @@
     table(
       stroke: none,
       ..layout,
-      table.header(table.hline(stroke: 0.9pt), ..headers.map(strong), table.hline(stroke: 0.5pt)),
+      table.header(table.hline(stroke: 0.9pt), ..headers.map(bold), table.hline(stroke: 0.5pt)),
       ..cells,
       table.hline(stroke: 0.9pt),
     )

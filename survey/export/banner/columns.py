@@ -110,7 +110,7 @@ def _nested(outer: Variate, inner: Variate) -> Variate:
 
 def _occupied(variate: Variate) -> Variate:
     """Without the groups that nobody is in."""
-    groups = list(itertools.compress(variate.choices, variate.ticks.any(axis=0)))
+    groups = list(itertools.compress(variate.choices, variate.ticks.sum(axis=0)))
     if not groups:
         raise InputError(f"{variate.name!r} puts nobody in a group, so it cannot head a banner. Name another.")
     if len(groups) > _MOST_GROUPS:

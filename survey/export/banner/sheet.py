@@ -67,7 +67,7 @@ class TableSheet:
         sheet, heights = self.sheet, self.sheet.heights
         sheet.fit_to_pages(len(self.column_breaks) + 1, 0)
         sheet.repeat_rows(0, self.header_rows - 1)
-        sheet.repeat_columns(0)
+        sheet.repeat_columns("A:A")
         sheet.set_v_pagebreaks(self.column_breaks)
         room = _PAGE_POINTS / self.scale - sum(heights[: self.header_rows])
         breaks, used = [], 0.0

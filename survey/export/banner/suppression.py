@@ -49,6 +49,6 @@ def _few_people(sample: BannerSample, header: Header, members: np.ndarray, small
     for span in header.spans:
         groups, are_small = members[:, span.columns], small[span.columns]
         if are_small.any():
-            left = wholes & ~groups[:, ~are_small].any(axis=1)[:, None]
+            left = wholes & ~groups[:, ~are_small].any(axis=1, keepdims=True)
             holds_small = left[groups[:, are_small].any(axis=1)].any(axis=0)
             yield left[:, holds_small & (sample.people_in(left) < FEWEST_SHOWN)]

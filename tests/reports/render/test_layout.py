@@ -63,7 +63,7 @@ def test_decimals_agree_down_a_column():
 
 def test_tabs_follow_the_reading_order_with_the_workbooks_own_tables_last(sample_report):
     names = openpyxl.load_workbook(sample_report[0] / "report.xlsx", read_only=True).sheetnames
-    numbers = [int(found[1]) for name in names if (found := re.match(r"S(\d+) \w", name))]
+    numbers = [int(found[1]) for name in names if (found := re.match(r"S(\d+) \S", name))]
     assert numbers == list(range(1, len(numbers) + 1)) and len(numbers) > 10
 
 

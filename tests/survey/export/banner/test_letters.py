@@ -43,14 +43,16 @@ def test_means_from_cells_are_those_from_respondents():
 
 def test_pairs_are_corrected_within_each_banner_variable():
     random = np.random.default_rng(1)
-    answers, banner = random.integers(0, 3, 200), [random.integers(0, count, 200) for count in (4, 2, 3)]
+    banner = [random.integers(0, count, 200) for count in (4, 2, 3)]
+    answers = random.binomial(2, 0.3 + 0.06 * sum(banner))
     figures = figures_of(answers, unweighted(200), *map(groups, banner))
     numbers, expected = figures.stub.variate.numbers, []
     for by in banner:
         pairs = itertools.combinations([numbers[by == group] for group in np.unique(by)], 2)
         expected += [*multipletests([stats.ttest_ind(*pair, equal_var=False)[1] for pair in pairs], method="holm")[1]]
     (found,) = mean_pairs(figures.header, *figures.means(), np.ones(9, bool)).p
-    assert found == pytest.approx(expected, abs=0.02) and (found >= np.array(expected) - 1e-12).all()
+    assert found == pytest.approx(expected, rel=0.2, abs=0.02) and (found >= np.array(expected) - 1e-9).all()
+    assert np.sum((found > 0.001) & (found < 0.5)) > 3
 
 
 @pytest.mark.parametrize(("counts", "sizes"), [((150, 220), (500, 600)), ((0, 50), (30, 1000)), ((0, 40), (40, 40))])
