@@ -11,6 +11,7 @@ from ...document import COUNT, PERCENT, Number, Paragraph, Reference, clauses, p
 from .columns import among, leading, quoted
 
 _MOST_NAMED = 4
+_LONG_WORDING = 150
 _SAME_SHARE = 1e-6
 
 
@@ -51,9 +52,12 @@ def commonest(survey: Survey, answers: Sequence[Row], table: str = "") -> Paragr
         template = "The commonest answers to {question} were {answers}, each from {count} of {base} ({share}{table})"
     else:
         template = "The commonest answer to {question} was {answers}, from {count} of {base} ({share}{table})"
+    question = quoted(survey, name)
+    if table and len(question) > _LONG_WORDING:  # the table below gives it
+        question = "the next question"
     return prose(
         template + ".",
-        question=quoted(survey, name) + among(answers[0]["subgroup"]),
+        question=question + among(answers[0]["subgroup"]),
         answers=series(f"“{row['answer']}”" for row in top),
         table=prose("{how}; {table}" if table else "{how}", how=_weighted(survey), table=Reference(table)),
         **named_share(top[0]),
@@ -64,7 +68,8 @@ def across_questions(survey: Survey, shares: Sequence[Row], labels: list[str], t
     """One answer's share in several questions: in each if they are few, and otherwise at the extremes."""
     rows = sorted(
         (row | {"label": label} for row, label in zip(shares, labels, strict=True) if row["base"]),
-        key=lambda row: -row["share"],
+        key=lambda row: row["share"],
+        reverse=True,
     )
     if not rows:
         return prose("Nobody answered the questions of {table}.", table=Reference(table))
