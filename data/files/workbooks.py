@@ -28,7 +28,8 @@ ROWS, CELL_CHARACTERS = 1_048_576, 32_767
 _COLUMNS, _NAME_CHARACTERS = 16_384, 31
 _LINE_POINTS, _TALLEST_ROW = 15, 409
 _A4 = 9
-_SMALL_WORDS = re.compile(r"\b(the|an?|that) ", re.IGNORECASE)
+_OPENING_WORDS = "please|state|indicate|whether|which|of|the|following|do|did|have|are|you|consider|yourself|to|be|an?"
+_SMALL_WORDS = re.compile(rf"^(({_OPENING_WORDS}) )+|\b(the|an?|that|following) ", re.IGNORECASE)
 
 LINK = {"font_color": "#005A8E", "underline": 1}
 SOFT = {"font_color": "#545C66"}
@@ -60,6 +61,7 @@ class RowSheet(Worksheet):
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[str] = []
+        self._width = 1
         self.heights: list[float] = []
 
     @property
@@ -91,14 +93,19 @@ class RowSheet(Worksheet):
     def add_row(self, cells: Sequence[str] = (), points: float | None = None) -> None:
         height = f' ht="{points}" customHeight="1"' if points else ""
         self.heights.append(points or _LINE_POINTS)
-        self._check_dimensions(self.next_row, max(0, len(cells) - 1))
-        self._rows.append(f'<row r="{self.next_row + 1}"{height}>{"".join(cells)}</row>')
+        self._width = max(self._width, len(cells))
+        self._rows.append(f'<row r="{len(self._rows) + 1}"{height}>{"".join(cells)}</row>')
 
     def add_paragraph(self, text: str, widths: Sequence[float], style: int) -> None:
         """Text across columns of these widths. Excel does not fit a merged cell's height, so we do."""
         if text and len(widths) > 1:
             self.merge_range(self.next_row, 0, self.next_row, len(widths) - 1, "")
         self.add_row([self.text(text, style)], height_for([text], [sum(widths)]) if text else None)
+
+    def _write_dimension(self) -> None:
+        self._check_dimensions(0, 0)
+        self._check_dimensions(len(self._rows) - 1, self._width - 1)
+        super()._write_dimension()
 
     def _write_sheet_data(self) -> None:
         cast(Any, self.fh).writelines(["<sheetData>", *self._rows, "</sheetData>"])
@@ -127,6 +134,8 @@ def tab_name(number: str, title: str) -> str:
     'S3 Themes Why did you avoid it'
     >>> tab_name("7", "Please rate each of these characters - Han Solo")
     '7 Han Solo'
+    >>> tab_name("8", "Do you consider yourself to be a fan of Star Trek?")
+    '8 Fan of Star Trek'
     """
     if len(f"{number} {title}") > _NAME_CHARACTERS:
         title = title.rpartition(" - ")[2]  # a row of a matrix
@@ -171,11 +180,13 @@ def fitted_width(header: str, cells: Sequence[str], most: int = 60) -> float:
 
 def height_for(texts: Sequence[str], widths: Sequence[float]) -> float:
     """The points that a row needs to show these texts, wrapped in columns of these widths."""
-    lines = (
-        len(textwrap.wrap(text, max(1, int(width) - 1))) if len(text) >= width else 1
-        for text, width in zip(texts, widths, strict=True)
-    )
+    lines = map(_lines, texts, widths)
     return min(_TALLEST_ROW, _LINE_POINTS * max([1, *lines]) + 2)
+
+
+@functools.lru_cache(1024)
+def _lines(text: str, width: float) -> int:
+    return len(textwrap.wrap(text, max(1, int(width) - 1))) if len(text) >= width else 1
 
 
 def write_frame(book: Workbook, name: str, frame: pd.DataFrame) -> None:

@@ -88,7 +88,7 @@ class _WorkbookWriter:
             contents.write_url(contents.next_row, 1, link_to(sheet), string=str(sheet.name))
             link = contents.text(str(sheet.name), self.style(indent=1, **LINK))
             label, caption = map(contents.text, (tab.label, tab.caption), self.text_styles)
-            contents.add_row([label, link, caption])
+            contents.add_row([label, link, caption], height_for([tab.caption], _CONTENTS_WIDTHS[-1:]))
 
     def sheet(self, name: str, title: str, widths: Sequence[float]) -> RowSheet:
         sheet = add_sheet(self.book, name)

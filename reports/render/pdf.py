@@ -26,7 +26,9 @@ def render_pdf(document: Document, pictures: Pictures) -> bytes:
     is_long = sum(len(column.cells) for table in tables for column in table.columns) > _MANY_CELLS
     body = _blocks(document.body, 1, is_long)
     source = "\n\n".join([style, opening, *body])
-    return typeset(source, {name: svg for name, svg in pictures.items() if name.endswith(".svg")})
+    drawings = {name: svg for name, svg in pictures.items() if name.endswith(".svg")}
+    # Tags would have a screen reader go through a long report's tables column by column.
+    return typeset(source, drawings, tagged=not is_long)
 
 
 def _blocks(blocks: Sequence[Block], level: int, is_long: bool) -> Iterator[str]:

@@ -15,7 +15,9 @@ _PIXELS_PER_INCH = 220
 _ONE_PICTURE = '#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt)\n#image("figure.svg")'
 
 
-def typeset(source: str, pictures: Mapping[str, bytes], suffix: Literal["pdf", "png"] = "pdf") -> bytes:
+def typeset(
+    source: str, pictures: Mapping[str, bytes], suffix: Literal["pdf", "png"] = "pdf", tagged: bool = True
+) -> bytes:
     """Compile typst `source`, which may show the SVG `pictures` by their paths."""
     files = {"main.typ": source.encode(), **pictures}
     # Searching the machine's fonts is slow and makes the result depend on it, so only other scripts do.
@@ -29,6 +31,7 @@ def typeset(source: str, pictures: Mapping[str, bytes], suffix: Literal["pdf", "
             font_paths=[_FIGURE_FONTS],
             ignore_system_fonts=built_in,
             format=suffix,
+            pdf_tags=tagged,
             ppi=_PIXELS_PER_INCH,
         )
     assert isinstance(result, bytes)  # a list only for several pages of PNG

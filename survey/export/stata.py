@@ -11,7 +11,7 @@ from .labelled import cut, drafting, label_within, legal_names, plain_texts, und
 
 _RESERVED = {"byte", "double", "float", "if", "in", "int", "long", "strl", "using", "with"}
 _TEXT_TYPES = {f"str{width}" for width in range(1, 2046)}
-_NAME_BYTES, _LABEL_BYTES = 31, 80  # Stata allows 32, but pyreadstat not for a variable with value labels
+_NAME_BYTES, _LABEL_BYTES = 32, 80
 _LARGEST_LABELLED = 2_147_483_620
 _MISSING: dict[str, str] = dict(zip(GAPS, "abc", strict=True))
 _STATA_14 = 14
@@ -58,4 +58,6 @@ def _takes_label(code: float) -> bool:
 
 
 def stata_names(names: Sequence[str]) -> list[str]:
-    return legal_names([label_within(name, _NAME_BYTES + 2) for name in names], _NAME_BYTES, _RESERVED | _TEXT_TYPES)
+    # pyreadstat names a variable's value labels after it, with a running number, and that name must fit too.
+    length = _NAME_BYTES - len(str(len(names)))
+    return legal_names([label_within(name, length + 2) for name in names], length, _RESERVED | _TEXT_TYPES)

@@ -62,12 +62,12 @@ class Header:
 
 def header_of(sample: BannerSample, by: Sequence[str]) -> Header:
     spans = [Span(replace(everyone(len(sample.design), TOTAL), name=TOTAL), slice(0, 1))]
-    for spelt in dict.fromkeys(by):
+    for spelt in by:
         parts = [spelt] if spelt in sample.names else [part.strip() for part in spelt.split(NESTING)]
-        variates = [_groups(sample, part) for part in parts]
+        sources, variates = zip(*(_groups(sample, part) for part in parts), strict=True)
         groups, start = functools.reduce(_nested, variates), spans[-1].columns.stop
-        sources = tuple(variate.name for variate in variates)
-        spans.append(Span(groups, slice(start, start + len(groups.choices)), sources))
+        if all(groups.name != span.groups.name for span in spans[1:]):
+            spans.append(Span(groups, slice(start, start + len(groups.choices)), sources))
     return Header(spans, np.hstack([span.groups.ticks for span in spans]))
 
 
@@ -77,16 +77,17 @@ def names_the_wave(by: Sequence[str], questions: Sequence[str]) -> bool:
     return WAVE in parts and WAVE not in map(name_key, questions)
 
 
-def _groups(sample: BannerSample, spelt: str) -> Variate:
+def _groups(sample: BannerSample, spelt: str) -> tuple[str, Variate]:
+    """The name of a question, and the groups that it gives."""
     if names_the_wave([spelt], list(sample.names)):
-        return consecutive_groups(WAVE, {each.wave.name: len(each.design) for each in sample.waves})
+        return WAVE, consecutive_groups(WAVE, {each.wave.name: len(each.design) for each in sample.waves})
     name, starts = (spelt, []) if spelt in sample.names else banded(spelt)
-    variate = sample[name]
+    variate = sample[name := sample.name(name)]
     if starts:
         variate = _in_bands(variate, starts, f"banner by {spelt!r}")
     if variate.kind == "number":
         raise InputError(f"{name!r} is a number, so it has no groups. Say where its bands start, as in {name}=30,50.")
-    return _occupied(variate)
+    return name, _occupied(variate)
 
 
 def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:
@@ -95,7 +96,8 @@ def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:
     question = Question(variate.name, variate.text, "number")
     numbers = Answers(question, distinct.tolist(), positions, np.zeros(len(distinct), bool))
     bands = from_one(question, numbers, settings, place)
-    return variate_of(replace(bands.question, kind="single"), pd.Series(bands.values).take(bands.positions))
+    question = replace(bands.question, name=f"{variate.name}={','.join(starts)}", kind="single")
+    return variate_of(question, pd.Series(bands.values).take(bands.positions))
 
 
 def _nested(outer: Variate, inner: Variate) -> Variate:

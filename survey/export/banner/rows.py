@@ -75,7 +75,8 @@ def _question(sample: BannerSample, variate: Variate, own_nets: Mapping[str, lis
     if own_nets:
         variate.require_choices()
     elif variate.kind == "number" or (variate.is_numeric and len(variate.points) > _MOST_NUMERALS):
-        return Stub(Variate(variate.name, variate.text, "number", variate.numbers), has_mean=True)
+        numbers = Variate(variate.name, variate.text, "number", variate.numbers)
+        return Stub(numbers, has_mean=True, note=" ".join(_scoring(variate)))
     declared = sample.waves[-1].settings.declared.get(variate.name)
     is_scale = len(variate.points) > 2 and not (declared and declared.bands)
     nets = {f"{net} (net)": answers for net, answers in variate.nets().items()} if is_scale else {}
@@ -88,8 +89,8 @@ def _question(sample: BannerSample, variate: Variate, own_nets: Mapping[str, lis
 
 
 def _scoring(variate: Variate) -> Iterator[str]:
-    first, *_, last = sorted(variate.points, key=variate.points.__getitem__)
     if not variate.is_numeric:
+        first, *_, last = sorted(variate.points, key=variate.points.__getitem__)
         yield f"The mean runs from {variate.points[first]:g} ({first}) to {variate.points[last]:g} ({last})."
     if aside := [choice for choice in variate.choices if choice not in variate.points]:
         yield f"The mean leaves out: {', '.join(aside)}."

@@ -57,7 +57,8 @@ class TableSheet:
         self._add_bases(table)
         for line in table.lines:
             self._add_line(table, line)
-        self._add_tests(table, self.holm_p[number - 1])
+        if not np.isnan(corrected := self.holm_p[number - 1]).all():
+            self._add_tests(table, corrected)
         if table.stub.note:
             sheet.add_paragraph(table.stub.note, self.first_page, self.style(text_wrap=True, font_size=9, **SOFT))
         return self.starts[-1] + 1

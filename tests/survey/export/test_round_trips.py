@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
-from surveys import write_study
+from surveys import write_rows, write_study
 
 from altruism.survey import init_study, respondent_data
 
@@ -100,6 +100,15 @@ def test_the_sources_codes_go_out_again(tmp_path):
     path, _ = respondent_data(tmp_path / "s").write(tmp_path / "a.dta")
     assert READERS["dta"](path)["q"].tolist() == given["q"].tolist()
     assert set(pd.read_stata(path)["q"]) == set(labels.values())
+
+
+def test_many_long_names_fit_stata_and_keep_their_ends(tmp_path):
+    names = [f"How much do you agree with each of these - item {number}" for number in range(120)]
+    write_rows(tmp_path / "in.csv", [names, *([answer] * len(names) for answer in SCALE * 3)])
+    init_study(tmp_path / "s", tmp_path / "in.csv")
+    path, dictionary = respondent_data(tmp_path / "s").write(tmp_path / "a.dta")
+    columns = list(READERS["dta"](path).columns)
+    assert columns == pd.read_csv(dictionary)["stata_name"].dropna().tolist() and columns[-1].endswith("item_119")
 
 
 def test_rare_numbers_that_are_held_back_do_not_get_a_number(tmp_path):

@@ -70,7 +70,7 @@ def test_percents_nets_and_means_are_those_of_pandas(tmp_path):
 
 
 def test_groups_can_overlap_be_bands_or_be_nested(tmp_path):
-    book = banner_book(study_of(tmp_path), ["Q3", "Q4=40,60", "Q1 > Q4=40"])
+    book = banner_book(study_of(tmp_path), ["Q3", "q3", "Q4=40,60", "Q1 > Q4=40"])
     assert cells(book, "Q2", "base").iloc[0].to_dict() == {
         "Total": 240,
         "Books": 96,
