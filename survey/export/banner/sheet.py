@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from .book import BannerBook
 
 _LEAST_LABEL_WIDTH, _MOST_LABEL_WIDTH, _LEAST_WIDTH, _MOST_WIDTH = 26, 46, 10, 18
-_PAGE_WIDTH, _PAGE_POINTS = 140, 490
+_PAGE_WIDTH, _PAGE_POINTS = 124, 490
 """What fits on a sheet of A4 or Letter at full size, in characters and in points."""
-_SMALLEST_SCALE = 0.55
+_SMALLEST_SCALE = 0.6
 _ROW_POINTS, _LETTER_POINTS = 15, 12
 _MOST_PAGE_BREAKS = 1023
 _RULE = "#B8C0CA"
@@ -52,8 +52,7 @@ class TableSheet:
         table, sheet = self.book.tables[number - 1], self.sheet
         self.starts.append(sheet.next_row)
         sheet.add_row(points=9)
-        title = f"Table {number}. {table.stub.variate.text}"
-        sheet.add_paragraph(title, self.first_page, self.style(bold=True, text_wrap=True))
+        self._add_title(f"Table {number}", table.stub.variate.text)
         self._add_bases(table)
         for line in table.lines:
             self._add_line(table, line)
@@ -66,7 +65,10 @@ class TableSheet:
     def set_up_printing(self) -> None:
         """Every page has the header and the labels, and no table that fits a page is split."""
         sheet, heights = self.sheet, self.sheet.heights
-        sheet.fit_to_pages(len(self.column_breaks) + 1, 0)
+        if self.column_breaks:  # a sheet that is fitted to its pages ignores these
+            sheet.set_print_scale(round(100 * self.scale))
+        else:
+            sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0, self.header_rows - 1)
         sheet.repeat_columns("A:A")
         sheet.set_v_pagebreaks(self.column_breaks)
@@ -117,6 +119,20 @@ class TableSheet:
         sheet.add_row([sheet.text("", self.style(**look)), *labels], height_for(header.labels, self.widths[1:]))
         letters = map(sheet.text, header.letters, self.looks(**HEADER | _LETTERS))
         sheet.add_row([sheet.text("", self.style(**HEADER)), *letters], _ROW_POINTS)
+
+    def _add_title(self, label: str, text: str) -> None:
+        """Where the banner takes several pages, each has the wording."""
+        sheet, look = self.sheet, self.style(bold=True, text_wrap=True)
+        if not self.column_breaks:
+            sheet.add_paragraph(f"{label}. {text}", self.widths, look)
+            return
+        pages = list(itertools.pairwise([1, *self.column_breaks, len(self.widths)]))
+        cells = [sheet.text(label, look)]
+        for start, end in pages:
+            cells += [sheet.text(text, look), *[NO_CELL] * (end - start - 1)]
+            if end - start > 1:
+                sheet.merge_range(sheet.next_row, start, sheet.next_row, end - 1, "")
+        sheet.add_row(cells, height_for([text] * len(pages), [sum(self.widths[start:end]) for start, end in pages]))
 
     def _add_spanning(self, label: str, values: Sequence[str | float], look: dict[str, Any], points: float) -> None:
         """A row with one cell across each banner variable."""
