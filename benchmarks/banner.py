@@ -70,7 +70,7 @@ def require_same_percents(study: Path) -> None:
     ours = pd.read_csv(study / "banner.csv").pivot(
         index=["question", "answer"], columns=["by", "group"], values="percent"
     )
-    theirs = pd.read_excel(study / "theirs.xlsx", header=[0, 1], index_col=[0, 1])
+    theirs = pd.read_excel(study / "theirs.xlsx", header=[0, 1], index_col=[0, 1], engine="openpyxl")
     np.testing.assert_allclose(ours.loc[theirs.index, theirs.columns], theirs)
 
 
