@@ -2,7 +2,7 @@
 
 import typer
 
-from . import coding, estimates, export, exposure, intake, matrix, plan, report, simulate, study
+from . import banner, coding, estimates, export, exposure, intake, matrix, plan, report, simulate, study
 
 app = typer.Typer(
     help="Study how users act together to steer recommender systems. Start with: altruism report --out report",
@@ -15,6 +15,6 @@ survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is
 
 for module in (study, report, export, matrix, simulate, exposure, plan):
     app.add_typer(module.commands)
-for module in (intake, estimates, coding):
+for module in (intake, estimates, banner, coding):
     survey.add_typer(module.commands)
 app.add_typer(survey, name="survey")

@@ -24,6 +24,8 @@ from .estimates.comparison import Comparison as Comparison
 from .estimates.comparison import compare as compare
 from .estimates.scales import Scales as Scales
 from .estimates.scales import scales as scales
+from .export.banner.book import BannerBook as BannerBook
+from .export.banner.book import banner_book as banner_book
 from .export.respondents import RespondentData as RespondentData
 from .export.respondents import respondent_data as respondent_data
 from .intake.payments import Payments as Payments

@@ -2,12 +2,13 @@
 
 from functools import cached_property
 
+from .banner import BannerSection
 from .coding import CodingSettings
 from .estimates import EstimateSettings
 from .intake import IntakeSettings
 
 
-class SurveySettings(CodingSettings, EstimateSettings, IntakeSettings):
+class SurveySettings(BannerSection, CodingSettings, EstimateSettings, IntakeSettings):
     """How waves are read and cleaned, what is estimated from them, and how their text is coded."""
 
     def compares(self, question: str) -> bool:
@@ -19,6 +20,6 @@ class SurveySettings(CodingSettings, EstimateSettings, IntakeSettings):
     def named(self) -> dict[str, list[str]]:
         """Each question that an estimate or a rule names, with the answers to it that are named too."""
         named: dict[str, list[str]] = {}
-        for question, *answers in (*self.named_in_estimates(), *self.named_in_rules()):
+        for question, *answers in (*self.named_in_estimates(), *self.named_in_rules(), *self.banner.named()):
             named.setdefault(question, []).extend(answers)
         return named
