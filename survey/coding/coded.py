@@ -225,7 +225,7 @@ def coding_of(study: Study, wave: Wave, codebook: Codebook) -> CodedWave:
 def _refuse_stranded(marks: pd.DataFrame, wave: Wave) -> None:
     """Marks on this wave's responses, under a question that it does not have, would silently count for nothing."""
     stranded = marks[~marks["question"].isin([*wave.questions, *wave.unavailable])]
-    if len(stranded := stranded[stranded["response"].isin(wave.response_ids)]):
+    if len(stranded) and len(stranded := stranded[stranded["response"].isin(wave.response_ids)]):
         raise InputError(
             f"{wave.folder / CODES_FILE}: has marks for {stranded['question'].iloc[0]!r}, which is not a question of "
             "this wave. If you renamed the question, add its old name to its `column` in study.toml; "

@@ -1,11 +1,14 @@
 """The names under which respondents appear outside the study."""
 
 import hashlib
+import re
 
 import pandas as pd
 
 from ...data.files import sha256
 from .responses import Responses
+
+PSEUDONYM = re.compile(r"P-[0-9a-f]{12}")
 
 
 def pseudonym_key(responses: Responses) -> str:

@@ -18,7 +18,7 @@ def place(tmp_path, monkeypatch):
     return tmp_path
 
 
-COMMANDS = [("export", "study"), ("matrix", "events.csv")]
+COMMANDS = [("export", "study"), ("survey", "banner", "study", "--by", "Q1"), ("matrix", "events.csv")]
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
@@ -41,6 +41,20 @@ def test_a_command_replaces_its_own_output(place, altruism, command, suffix):
 def test_a_workbook_goes_neither_into_a_wave_nor_over_another(place, altruism, out):
     before = snapshot(place)
     assert altruism("survey", "sheet", "study", "--coder", "CD", "--out", out).status == 2
+    assert snapshot(place) == before
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "sav", "dta", "parquet"])
+def test_an_export_replaces_an_export_of_any_format_with_its_codebook(place, altruism, suffix):
+    command = ["export", "study", "--out", f"out.{suffix}", "--codebook", "book.xlsx"]
+    assert [altruism(*command).status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out-dictionary.csv"])
+def test_an_export_spares_a_table_that_only_looks_like_its_own(place, altruism, name):
+    (place / name).write_text("respondent,wave\n1,spring\n")
+    before = snapshot(place)
+    assert altruism("export", "study", "--out", "out.csv").status == 2
     assert snapshot(place) == before
 
 

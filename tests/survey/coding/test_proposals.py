@@ -58,5 +58,5 @@ def test_a_request_that_cannot_be_met_says_why(encoder, texts, given, message):
 
 
 def test_a_codebook_with_codes_is_not_written_over(study, encoder):
-    with pytest.raises(InputError, match="someone's work"):
+    with pytest.raises(InputError, match="belongs to the study"):
         propose_codes(table(generated_answers(20)), study / "codebook.csv", encoder=encoder)

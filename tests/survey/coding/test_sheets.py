@@ -60,7 +60,7 @@ def test_a_sample_is_the_same_for_every_coder_and_grows_by_adding(tmp_path):
 
 def test_a_workbook_is_never_written_over(study, tmp_path):
     (tmp_path / "a.xlsx").write_text("a day's work")
-    with pytest.raises(InputError, match="not merged yet"):
+    with pytest.raises(InputError, match="someone's work"):
         coding_sheet(study, tmp_path / "a.xlsx", "first")
     assert (tmp_path / "a.xlsx").read_text() == "a day's work"
 
