@@ -2,7 +2,7 @@
 
     python benchmarks/commands.py [WORD]    # only the commands that contain WORD
 
-`fetch` is `matrix` after a download, and `survey suggest` has benchmarks/suggestions.py.
+`fetch` is `matrix` after a download, and `survey suggest`, `propose` and `serve` have benchmarks of their own.
 """
 
 import contextlib
@@ -66,12 +66,16 @@ def jobs(alpha: float) -> dict[str, Callable[[], object]]:
         f"init out --from {export}": lambda: survey.init_study("out", export),
         f"survey add out/empty {export} --prolific {prolific}": lambda: survey.add_wave("out/empty", export, prolific),
         f"survey count {export} Q9": lambda: survey.count(export, "Q9"),
+        "survey questions study": lambda: survey.questions("study"),
         "survey tables study": lambda: survey.analyse("study"),
         "survey payments study --out out": lambda: survey.payments("study").write("out"),
         "survey sheet study --coder a --out out/a.xlsx": lambda: survey.coding_sheet("study", "out/a.xlsx", "a"),
         "survey merge study coded.xlsx": lambda: survey.merge_sheet("study", "coded.xlsx"),
         "survey agreement study": lambda: survey.agreement("study"),
         "survey themes study": lambda: survey.themes("study"),
+        "survey banner study --by gender --by age --out out/b.xlsx": lambda: survey.banner_book(
+            "study", ["gender", "age"]
+        ).write("out/b.xlsx"),
         "export study --out out/a.xlsx": lambda: survey.respondent_data("study").write("out/a.xlsx"),
         "export study --out out/a.sav": lambda: survey.respondent_data("study").write("out/a.sav"),
         "report study --out out": lambda: reports.write_report("study", "out"),
@@ -79,6 +83,10 @@ def jobs(alpha: float) -> dict[str, Callable[[], object]]:
             data.build_matrix("events.csv", "genres.csv").ratings, "out/m.csv"
         ),
         "simulate matrix.csv --from a --to l": lambda: experiment.simulate("matrix.csv", "a", "l"),
+        "tipping matrix.csv --from a --to l": lambda: experiment.tipping("matrix.csv", "a", "l"),
+        "exposure matrix.csv --to l --learner ease --top 1 --draws 1": lambda: experiment.measure_exposure(
+            "matrix.csv", "l", "ease", top=1, draws=1
+        ),
         f"plan matrix.csv --item l --alpha {alpha} --members members.txt": lambda: experiment.plan(
             "matrix.csv", "l", alpha, "members.txt"
         ),
