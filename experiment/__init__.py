@@ -1,28 +1,6 @@
 """Uprating scenarios on a labelled ratings matrix, and their results."""
 
-from .exposure import Exposure, ExposureSettings, Learner, Rival, measure_exposure, run_exposure
-from .groups import item_groups
-from .planning import Plan, plan
-from .settings import ExperimentSettings
-from .simulation import Simulation, simulate
-from .study import Experiment, run_experiment
-from .tipping_point import Tipping, tipping
+import lazy_loader
 
-__all__ = [
-    "Experiment",
-    "ExperimentSettings",
-    "Exposure",
-    "ExposureSettings",
-    "Learner",
-    "Plan",
-    "Rival",
-    "Simulation",
-    "Tipping",
-    "item_groups",
-    "measure_exposure",
-    "plan",
-    "run_experiment",
-    "run_exposure",
-    "simulate",
-    "tipping",
-]
+# The public names are listed in __init__.pyi, and load on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from ..data.errors import InputError
-from ..data.ratings import Ratings
+from ..data.ratings import RatingsSource, read_ratings
 from ..theory.factors import Matrix
 from ..theory.matrices import top_ratings
 
@@ -39,11 +39,12 @@ def mostly_tied(ratings: Matrix) -> bool:
     return bool(2 * np.count_nonzero(best[tops > 0] > 1) > np.count_nonzero(tops))
 
 
-def item_groups(ratings: Ratings, popular: int | None = None) -> pd.DataFrame:
+def item_groups(ratings: RatingsSource, popular: int | None = None) -> pd.DataFrame:
     """A row for each item, most popular first: its fans, its total rating, and whether it is a majority item.
 
     The majority items are the first `popular`; by default, the fewest that hold nine tenths of all ratings.
     """
+    ratings = read_ratings(ratings)
     groups = favourites(ratings.values)
     users = np.bincount(groups[groups != NO_GROUP], minlength=len(ratings.items))
     frame = pd.DataFrame({"item": ratings.items, "users": users, "total": ratings.values.sum(axis=0)})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .learner import TOLERANCE
+from .precision import TOLERANCE
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from .conditions import Condition, Verdict, below, without_exception
-from .popularity_gap import PopularityGap
+from .overlapping_tastes import PopularityGap
 
 
 def general_conditions(pair: PopularityGap, item: int, reported: np.ndarray, alpha: float) -> Verdict:

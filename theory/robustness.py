@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .algorithm_1 import Parameters, algorithm_1
-from .learner import TOLERANCE
 from .matrices import as_matrix, dense
+from .precision import TOLERANCE
+from .provable_eta import Parameters, algorithm_1
 
 Standing = Literal["declined", "unproved", "proved"]
 

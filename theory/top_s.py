@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .choice import popularity, tie_slack
-from .factors import TOLERANCE, factorise
+from .factors import factorise
 from .learner import chosen_rank
 from .matrices import as_matrix, dense
+from .precision import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)

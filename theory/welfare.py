@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .algorithm_1 import Parameters
+from .blocks import Blocks
 from .conditions import Verdict, below, without_exception
-from .majority_minority import Blocks
 from .matrices import positions, top_ratings
+from .provable_eta import Parameters
 
 
 def truthful_welfare(blocks: Blocks) -> float:

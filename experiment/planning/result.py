@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...data.results import Result
 from ...theory import Campaign, Outcome
-from ...theory.factors import TOLERANCE
+from ...theory.precision import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -39,8 +39,8 @@ class _Proposal:
 
 
 def plan(
-    matrix: RatingsSource,
-    item: Targets,
+    ratings: RatingsSource,
+    to: Targets,
     alpha: Quantity,
     members: Selection | None = None,
     *,
@@ -49,9 +49,9 @@ def plan(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Plan:
-    """How hard `members` must uprate `item` for a learner with tolerance `alpha` to keep one more dimension.
+    """How hard `members` must uprate the target `to` for a learner with tolerance `alpha` to keep one more dimension.
 
-    `item` is a name, a file of names, or several of them to uprate together. `members` is a file or list of user
+    `to` is a name, a file of names, or several of them to uprate together. `members` is a file or list of user
     ids. Without it, a collective is recruited to `minimise` its "members" or its total "uprating", and with
     `general` each member gets a rating of her own (Appendix F). Every plan is confirmed by running the learner.
     `reading` takes the options of `read_ratings`.
@@ -66,8 +66,8 @@ def plan(
         raise InputError("At alpha 0 the learner keeps every dimension, so there is nothing to plan. Raise alpha.")
     if general and members is not None:
         raise InputError("The search for a general strategy chooses its own members. Leave out one of the two.")
-    ratings = read_ratings(matrix, **reading)
-    items = np.concatenate([target.items for target in targets_of(ratings, item)])
+    ratings = read_ratings(ratings, **reading)
+    items = np.concatenate([target.items for target in targets_of(ratings, to)])
     given = None if members is None else user_positions(ratings, members)
     with learning_from(ratings):
         campaign = Campaign(ratings.values, items, alpha)

@@ -119,7 +119,7 @@ def test_real_ratings_get_the_least_uprating_that_raises_the_rank(shared):
         ({"alpha": 0}, "Raise alpha"),
         ({"alpha": -1}, "out of range"),
         ({"alpha": float("nan")}, "not a number"),
-        ({"item": "j2"}, "unknown genre or item"),
+        ({"to": "j2"}, "unknown genre or item"),
         ({"members": ["nobody"]}, "user 'nobody'"),
         ({"members": []}, "names no user"),
         ({"minimise": "effort"}, "'members', 'uprating'"),
@@ -128,7 +128,7 @@ def test_real_ratings_get_the_least_uprating_that_raises_the_rank(shared):
 )
 def test_bad_input_is_refused_with_advice(change, message):
     with pytest.raises(InputError, match=message):
-        plan(labelled(D1), **{"item": "i2", "alpha": D1_ALPHA} | change)
+        plan(labelled(D1), **{"to": "i2", "alpha": D1_ALPHA} | change)
 
 
 @pytest.mark.parametrize("options", [{}, {"minimise": "uprating"}, {"general": True}])

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..blocks import Blocks, items_under
 from ..compact import compact
-from ..factors import ACCURACY, NARROW, TOLERANCE, Matrix, factorise
+from ..factors import NARROW, Matrix, factorise
 from ..learner import Recommendation, at_rank, chosen_rank
-from ..majority_minority import Blocks, items_under
 from ..matrices import as_matrix, dense, positions, top_ratings
-from ..popularity_gap import PopularityGap, popularity_gap
+from ..overlapping_tastes import PopularityGap, popularity_gap
+from ..precision import ACCURACY, TOLERANCE
 from .rank_test import RankTest, compressed_test, whole_test
 
 

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..algorithm_1 import algorithm_1, why_declined
-from ..factors import TOLERANCE
 from ..matrices import positions, top_ratings
+from ..precision import TOLERANCE
+from ..provable_eta import algorithm_1, why_declined
 from ..welfare import parameters
 from .campaign import Campaign
 from .threshold import Interval, exact_interval, searched_interval

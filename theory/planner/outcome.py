@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..compact import compact
-from ..factors import TOLERANCE, factorise
+from ..factors import factorise
 from ..learner import at_rank, chosen_rank
+from ..precision import TOLERANCE
 from ..uprating import uprate
 from .campaign import Campaign
 

@@ -13,7 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..factors import ACCURACY, Matrix
+from ..factors import Matrix
+from ..precision import ACCURACY
 
 _SOLVER_TOLERANCE = 1e-11
 

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 from scipy import sparse
 
-from ..algorithm_1 import algorithm_1
+from ..provable_eta import algorithm_1
 from ..welfare import parameters
 from .campaign import Campaign
 from .greedy import Candidates, candidates_of

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from ..compact import compact
-from ..factors import TOLERANCE, factorise
+from ..factors import factorise
 from ..matrices import dense
+from ..precision import TOLERANCE
 from ..uprating import uprate
 from .campaign import Campaign
 from .rank_test import RankTest

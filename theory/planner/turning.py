@@ -6,8 +6,8 @@ towards it, and may turn far enough for its fans to be shown it before any membe
 
 import numpy as np
 
-from ..factors import TOLERANCE
 from ..matrices import dense
+from ..precision import TOLERANCE
 from .campaign import Campaign
 from .outcome import confirm
 from .threshold import Interval

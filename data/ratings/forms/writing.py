@@ -18,17 +18,19 @@ from ...study.outputs import first_row, guard_output
 from ...tables import matching_columns, open_tables
 from ..datasets import DATASETS
 from ..labels import ITEM_NAMES, USER_NAMES, Labelled, inert_labels
-from ..matrix import Ratings
+from ..reading import RatingsSource, read_ratings
 from .long import long_columns, names_long_form
 from .npz import read_npz, write_npz
 
 
-def write_ratings(ratings: Ratings, path: StrPath) -> None:
+def write_ratings(ratings: RatingsSource, path: StrPath) -> None:
     """Save a matrix as .csv, .tsv or .txt (each with or without .gz), .parquet, .xlsx or .npz.
 
-    A dense matrix gets a row for each user. A sparse one gets a row for each rating, and is read back sparse.
+    `ratings` is anything that `read_ratings` takes. A dense matrix gets a row for each user. A sparse one gets a row
+    for each rating, and is read back sparse.
     """
     write = _writer_for(Path(path))
+    ratings = read_ratings(ratings)
     guard_output(path, _is_matrix, ratings.files)
     users = ratings.users.rename(DATASETS[ratings.dataset].user_column) if ratings.dataset else ratings.users
     with replacing(path) as draft:

@@ -10,8 +10,9 @@ from scipy import sparse
 
 from .compact import compact
 from .conditions import Condition, Verdict, below, without_exception
-from .factors import NARROW, TOLERANCE, Matrix, factorise
+from .factors import NARROW, Matrix, factorise
 from .matrices import as_matrix
+from .precision import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)

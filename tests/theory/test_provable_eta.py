@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from theory_cases import D1, D1_ALPHA, D1_MEMBERS, block_case, seeds
 
 from altruism import theory
-from altruism.theory.algorithm_1 import why_declined
+from altruism.theory.provable_eta import why_declined
 
 KNOWN = theory.Parameters(sigma=10, alpha=D1_ALPHA, n_popular=2, asv=10, av=50, kappa=1, size=100)
 

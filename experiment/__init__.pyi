@@ -1,0 +1,16 @@
+from .exposure import Exposure as Exposure
+from .exposure import ExposureSettings as ExposureSettings
+from .exposure import Learner as Learner
+from .exposure import Rival as Rival
+from .exposure import measure_exposure as measure_exposure
+from .exposure import run_exposure as run_exposure
+from .groups import item_groups as item_groups
+from .planning import Plan as Plan
+from .planning import plan as plan
+from .settings import ExperimentSettings as ExperimentSettings
+from .simulation import Simulation as Simulation
+from .simulation import simulate as simulate
+from .study import Experiment as Experiment
+from .study import run_experiment as run_experiment
+from .tipping_point import Tipping as Tipping
+from .tipping_point import tipping as tipping
