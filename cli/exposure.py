@@ -9,6 +9,7 @@ import typer
 
 from .output import note, note_generated, print_csv, print_frame, progress_bar
 from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .scenario import Labels
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,6 +45,7 @@ def exposure(
     control: Annotated[bool, typer.Option("--control", help="Repeat each draw on other items as popular.")] = False,
     draws: Annotated[int | None, _option("N", "Splits and collectives: 10, or 1 if nothing is random.")] = None,
     seed: Annotated[int, _option("S", "Seeds the splits, the collectives and the learners.")] = 0,
+    labels: Labels = None,
     rival_to: Annotated[str | None, _option("FILE", "A second collective's target, if not the same.")] = None,
     rival_action: Annotated[
         str | None, _option("add|avoid", "By default the opposite of --action, or with --rival-to, add.")
@@ -98,6 +100,7 @@ def exposure(
             control=control,
             draws=draws,
             seed=seed,
+            labels=labels,
             memory=memory,
             workers=workers,
             scheduler=scheduler,

@@ -66,7 +66,7 @@ def cast_of(
     ratings: Ratings, source: str | None, members: Selection | None, to: Targets, labels: Titles | None
 ) -> tuple[Ratings, Pool, list[Target]]:
     """The ratings as they are shown, who may join, and what they uprate."""
-    shown = ratings if labels is None else titled(ratings, labels)
+    shown = titled(ratings, labels)
     targets = targets_of(ratings, to, titles=shown.items)
     return shown, pool_of(ratings, source, members, shown.items), targets
 

@@ -141,7 +141,7 @@ def _cast(
     study: Study, settings: ExperimentSettings, ratings: Ratings
 ) -> tuple[Ratings, pd.DataFrame, Pool, list[Target]]:
     """The ratings as they are shown, their groups, who may join, and what they uprate."""
-    shown = ratings if settings.labels is None else titled(ratings, study.path(settings.labels))
+    shown = titled(ratings, None if settings.labels is None else study.path(settings.labels))
     groups = item_groups(shown, settings.popular)
     members = None if settings.members is None else study.path(settings.members)
     source = settings.source or (None if members else default_source(ratings, groups))

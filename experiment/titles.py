@@ -19,8 +19,10 @@ Titles = StrPath | pd.DataFrame | Mapping[str, str] | Mapping[int, str]
 _COLUMNS = {"id": (*ITEM_NAMES, "id"), "title": ("title", "name", "label")}
 
 
-def titled(ratings: Ratings, labels: Titles) -> Ratings:
-    """The ratings with each item under its title. One that has none keeps its id, and a shared title gains it."""
+def titled(ratings: Ratings, labels: Titles | None) -> Ratings:
+    """The ratings with titles as item names. An item with no title keeps its id, and a shared title gets the id too."""
+    if labels is None:
+        return ratings
     source, titles = _titles(labels)
     ids = ratings.items.to_series()
     names = ids.map(titles)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ...data.errors import InputError, find_name, listing
 from ...data.ratings import Ratings
@@ -57,8 +58,10 @@ def campaigns_of(
     ]
 
 
-def contests_of(ratings: Ratings, campaigns: list[Campaign], rival: Rival | None, control: bool) -> list[Contest]:
-    contests = [Contest(own, rival and _rival_of(ratings, own, rival)) for own in campaigns]
+def contests_of(
+    ratings: Ratings, campaigns: list[Campaign], rival: Rival | None, control: bool, titles: pd.Index
+) -> list[Contest]:
+    contests = [Contest(own, rival and _rival_of(ratings, own, rival, titles)) for own in campaigns]
     for contest in contests:
         _check_members(ratings, contest)
         targets = np.unique(np.concatenate([campaign.target.items for campaign in contest.campaigns]))
@@ -67,8 +70,8 @@ def contests_of(ratings: Ratings, campaigns: list[Campaign], rival: Rival | None
     return contests
 
 
-def _rival_of(ratings: Ratings, own: Campaign, rival: Rival) -> Campaign:
-    targets = [own.target] if rival.to is None else targets_of(ratings, rival.to)
+def _rival_of(ratings: Ratings, own: Campaign, rival: Rival, titles: pd.Index) -> Campaign:
+    targets = [own.target] if rival.to is None else targets_of(ratings, rival.to, titles=titles)
     action = rival.action or ("avoid" if rival.to is None and own.action == "add" else "add")
     first, *more = campaigns_of(
         ratings, targets, action, rival.members, rival.fraction, rival.recruit, rival.per_member

@@ -12,6 +12,7 @@ from ...data.results import Progress, no_progress
 from ..quantities import Quantities, Quantity, check_whole, quantity
 from ..scenarios import Targets, targets_of
 from ..selection import Selection
+from ..titles import Titles, titled
 from .contests import Rival, campaigns_of, contests_of
 from .learners.catalogue import Learners, gigabytes_needed, learners_of
 from .measures import MEASURES
@@ -45,6 +46,7 @@ def measure_exposure(
     control: bool = False,
     draws: int | None = None,
     seed: int = 0,
+    labels: Titles | None = None,
     memory: float = MEMORY,
     workers: int | None = 1,
     scheduler: str | None = None,
@@ -60,7 +62,8 @@ def measure_exposure(
 
     Each of the `draws` (10, or 1 if nothing is left to chance) has its own collective and learner's seed, and holds
     out its own `holdout` of each user's interactions. With `control`, each is repeated on other items that are as
-    popular. Learners may take `memory` gigabytes. `seed`, `workers`, `scheduler` and `reading` are as in `simulate`.
+    popular. Learners may take `memory` gigabytes. `seed`, `labels`, `workers`, `scheduler` and `reading` are as in
+    `simulate`.
 
     >>> import pandas as pd
     >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": ["pop"] * 5 + ["rock", "rock", "jazz"], "rating": 5})
@@ -82,8 +85,10 @@ def measure_exposure(
     if workers is None and gigabytes * (os.cpu_count() or 1) > memory:
         workers = int(memory // gigabytes)
 
-    campaigns = campaigns_of(ratings, targets_of(ratings, to), action, members, fraction, recruit, per_member)
-    contests = contests_of(ratings, campaigns, rival, control)
+    shown = titled(ratings, labels)
+    targets = targets_of(ratings, to, titles=shown.items)
+    campaigns = campaigns_of(ratings, targets, action, members, fraction, recruit, per_member)
+    contests = contests_of(ratings, campaigns, rival, control, shown.items)
     trials = Trials(interactions_of(ratings.values), min(top, len(ratings.items)), holdout, control, seed)
     if not trials.interactions.nnz:
         raise InputError(f"{ratings.source}: has no rating above zero, so there is nothing to learn from.")
@@ -95,7 +100,7 @@ def measure_exposure(
         draws = DRAWS if any(trials.draws_vary(each, one) for each in learners.values() for one in contests) else 1
     sweep = ExposureSweep(trials, learners, contests, draws)
     _check_size(sweep)
-    return exposure_of(ratings, sweep, sweep.run(workers, scheduler, progress))
+    return exposure_of(shown, sweep, sweep.run(workers, scheduler, progress))
 
 
 def _check_size(sweep: ExposureSweep) -> None:

@@ -50,6 +50,7 @@ class ExposureSettings(_CollectiveSettings):
     holdout: Amount = Field(default=HOLDOUT, description="The share of each user's interactions that is held out.")
     draws: int = Field(default=DRAWS, ge=2, description="How many splits and collectives each scenario is run with.")
     memory: Amount = Field(default=MEMORY, description="The gigabytes that learners may take.")
+    labels: str | None = Field(default=None, description="A file of item ids and titles, by which items are shown.")
     engage_question: str | None = Field(
         default=None,
         description="The survey's question on engaging with content for others. Its share is marked on the curves "

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import pandas as pd
+
 from ...data.errors import InputError
 from ...data.ratings import Ratings
 from ...data.ratings.source import study_ratings
 from ...data.results import Progress, no_progress
 from ...data.study import Study, StudySource, open_study
 from ..scenarios import Targets, targets_of
+from ..titles import titled
 from .contests import Rival
 from .measuring import measure_exposure
 from .results import Exposure
@@ -30,18 +33,21 @@ def run_exposure(
     study = open_study(study)
     settings, ratings = study.section("exposure", ExposureSettings), study_ratings(study)
     added = [fraction for fraction in also_at if fraction <= max(settings.fractions)]
+    labels = _file(study, settings.labels)
     try:
+        titles = titled(ratings, labels).items
         return measure_exposure(
             ratings,
-            _targets(study, ratings, settings.to),
+            _targets(study, ratings, titles, settings.to),
             settings.learners,
             settings=settings.set,
             action=settings.actions,
             members=_file(study, settings.members),
             fraction=[*settings.fractions, *added],
-            rival=settings.rival and _rival(study, ratings, settings.rival),
+            rival=settings.rival and _rival(study, ratings, titles, settings.rival),
             control=True,
             seed=study.seed,
+            labels=labels,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
@@ -51,17 +57,16 @@ def run_exposure(
         raise InputError(f"{study.file}, exposure: {error}") from None
 
 
-def _rival(study: Study, ratings: Ratings, settings: RivalSettings) -> Rival:
-    to = None if settings.to is None else _targets(study, ratings, [settings.to])
+def _rival(study: Study, ratings: Ratings, titles: pd.Index, settings: RivalSettings) -> Rival:
+    to = None if settings.to is None else _targets(study, ratings, titles, [settings.to])
     return Rival(**settings.model_dump() | {"to": to, "members": _file(study, settings.members)})
 
 
-def _targets(study: Study, ratings: Ratings, names: list[str]) -> Targets:
+def _targets(study: Study, ratings: Ratings, titles: pd.Index, names: list[str]) -> Targets:
     """A file goes by its name alone, as reports get passed on and must show no folder."""
-    targets = targets_of(ratings, names, study.path)
+    targets = targets_of(ratings, names, study.path, titles)
     named = {
-        each.name if each.name in ratings.items else study.path(each.name).name: ratings.items[each.items]
-        for each in targets
+        each.name if each.name in titles else study.path(each.name).name: ratings.items[each.items] for each in targets
     }
     if len(named) < len(targets):
         raise InputError("two targets have the same file name. Rename one.")

@@ -55,3 +55,12 @@ def test_people_get_a_table_with_verdicts_and_nulls(altruism):
 def test_a_wrong_option_is_refused(altruism, options):
     run = altruism(*COMMAND, *options)
     assert (run.status, run.out) == (2, "") and options[1].split("=")[0] in run.err
+
+
+def test_labels_name_the_target_the_rivals_target_and_the_items(altruism, tmp_path):
+    (tmp_path / "titles.csv").write_text("id,title\n" + "".join(f"{item},Book {item}\n" for item in range(40)))
+    command = ("exposure", "ratings.csv", "--user-column", "who", "--learner", "ease", "--draws", "2", "--by-item")
+    by_id = table(altruism(*command, "--to", "3", "--rival-to", "7"))
+    by_title = table(altruism(*command, "--to", "Book 3", "--rival-to", "Book 7", "--labels", "titles.csv"))
+    assert len(by_id) > 0
+    pd.testing.assert_frame_equal(by_title, by_id.assign(to="Book 3", item=by_id["item"].map("Book {}".format)))
