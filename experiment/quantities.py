@@ -38,6 +38,11 @@ def quantity(given: Quantity, name: str, most: float = LARGEST) -> float:
     return value
 
 
+def whole_part(amount: np.ndarray | float) -> np.ndarray:
+    """Round down, but allow for rounding error: 0.29 * 100 is a little under 29, and must give 29."""
+    return np.floor(np.multiply(amount, 1 + 1e-12)).astype(int)
+
+
 def check_whole(value: object, name: str, least: int) -> None:
     if not (isinstance(value, int | np.integer) and value >= least):
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")

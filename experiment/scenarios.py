@@ -14,6 +14,7 @@ from ..data.errors import InputError
 from ..data.ratings import Ratings
 from ..theory.matrices import top_ratings
 from .groups import favourites
+from .quantities import whole_part
 from .selection import Selection, item_positions, user_positions
 from .titles import Titles, titled
 
@@ -54,8 +55,8 @@ class Scenario:
     alpha: float
 
     def size(self, pool: Pool) -> int:
-        """floor(fraction x pool), where a third of 9 is 3 however the third was rounded."""
-        return int(self.fraction * len(pool.users) * (1 + 1e-12))
+        """How many users of the pool join."""
+        return int(whole_part(self.fraction * len(pool.users)))
 
     def floors(self, pool: Pool) -> np.ndarray:
         """The least that each user of the pool reports for the target, if she joins."""

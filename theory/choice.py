@@ -22,10 +22,7 @@ _CLEAR_LEAD = 2 * _STEEPEST * TOLERANCE
 
 
 def choose(tastes: np.ndarray, directions: np.ndarray) -> Choices:
-    """What each user is shown. `directions` has orthonormal rows.
-
-    Tied estimates go to the item whose column has the largest L1 norm, and what remains is shared evenly.
-    """
+    """What each user is shown, under the tie rule of `top_items`. `directions` has orthonormal rows."""
     (rank, user_count), item_count = tastes.shape, directions.shape[1]
     few = rank <= 2 and item_count <= 2 * NARROW
     items = _clear_by_angle(tastes, directions) if few else np.full(user_count, -1)
@@ -52,6 +49,11 @@ def popularity(tastes: np.ndarray, directions: np.ndarray, items: np.ndarray) ->
     """What breaks a tie: the L1 norm of each of these items' columns of the estimate."""
     blocks = _blocks(items, tastes.shape[1])
     return np.concatenate([np.abs(directions[:, block].T @ tastes).sum(axis=1) for block in blocks])
+
+
+def popularity_slack(popularities: np.ndarray) -> np.ndarray:
+    """How far from each of these another item's popularity may be and still tie with it."""
+    return TOLERANCE * popularities
 
 
 def as_chances(choices: Choices, item_count: int) -> sparse.csr_array:
@@ -111,7 +113,7 @@ def _all_tied(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray) -> 
     """Users of whom the estimate knows nothing, each with the most popular of all items."""
     bounds = np.abs(tastes).sum(axis=1) @ np.abs(directions)
     reached = popularity(tastes, directions, bounds.argmax(keepdims=True))
-    items = np.flatnonzero(bounds >= reached * (1 - 2 * TOLERANCE))
+    items = np.flatnonzero(bounds >= reached - 2 * popularity_slack(reached))
     _, items = _most_popular((np.zeros(len(items), int), items), tastes, directions)
     return users.repeat(len(items)), np.tile(items, len(users))
 
@@ -125,7 +127,7 @@ def _most_popular(pairs: Pairs, tastes: np.ndarray, directions: np.ndarray) -> P
     norms, most = np.zeros(directions.shape[1]), np.zeros(tastes.shape[1])
     norms[contested] = popularity(tastes, directions, contested)
     np.maximum.at(most, users, norms[items])
-    kept = norms[items] >= most[users] * (1 - TOLERANCE)
+    kept = norms[items] >= most[users] - popularity_slack(most[users])
     return users[kept], items[kept]
 
 

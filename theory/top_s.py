@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .choice import popularity, tie_slack
+from .choice import popularity, popularity_slack, tie_slack
 from .factors import factorise
 from .learner import chosen_rank
 from .matrices import as_matrix, dense
-from .precision import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +48,21 @@ def recommend_top(revealed: np.ndarray, alpha: float, s: int) -> Shortlists:
     tastes = kept @ revealed.T
     estimate = tastes.T @ kept
     size = np.abs(estimate)
-    ahead, tied = _around_last_place(estimate, s, tie_slack(size.max(axis=1, keepdims=True), size.max()))
+    slack = tie_slack(size.max(axis=1, keepdims=True), size.max())
+    ahead, tied = _compared(estimate, _last_place(estimate, s), slack)
     norms = popularity(tastes, kept, np.arange(kept.shape[1]))
-    ahead, tied = _around_last_place(np.select([ahead, tied], [np.inf, norms], -np.inf), s, None)
+    tie_breakers = np.select([ahead, tied], [np.inf, norms], -np.inf)
+    last = _last_place(tie_breakers, s)
+    ahead, tied = _compared(tie_breakers, last, popularity_slack(last))
     places_left = s - ahead.sum(axis=1, keepdims=True)
     return Shortlists(rank, ahead + tied * places_left / tied.sum(axis=1, keepdims=True))
 
 
-def _around_last_place(scores: np.ndarray, s: int, slack: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """Masks of the items clearly ahead of each user's s-th, and of those tied with it."""
-    last = np.partition(scores, -s, axis=1)[:, [-s]]
-    slack = TOLERANCE * last if slack is None else slack
+def _last_place(scores: np.ndarray, s: int) -> np.ndarray:
+    """Each user's s-th highest score, as a column."""
+    return np.partition(scores, -s, axis=1)[:, [-s]]
+
+
+def _compared(scores: np.ndarray, last: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the scores clearly above each user's `last`, and of those tied with it."""
     return scores > last + slack, np.abs(scores - last) <= slack

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from ...data.errors import InputError
+from ..quantities import whole_part
 from ..scenarios import Target
 from .blocks import blocks
-from .splitting import whole_part
 
 ACTIONS = ("add", "avoid")
 RECRUITMENTS = ("random", "nearest", "farthest")

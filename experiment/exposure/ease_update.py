@@ -50,7 +50,7 @@ def _update(fit: EaseFit, change: sparse.csr_array) -> _Update:
     return _Update(fit, changed, w, wm / diagonal[:, None], fit.diagonal / diagonal)
 
 
-class Shortlists:
+class BestUnseen:
     """Each user's best unseen items under a truthful fit, with their unrounded scores."""
 
     def __init__(self, fit: EaseFit, top: int) -> None:

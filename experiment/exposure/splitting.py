@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ..quantities import whole_part
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -19,18 +21,13 @@ def interactions_of(ratings: np.ndarray | sparse.csr_array) -> sparse.csr_array:
     return interactions
 
 
-def whole_part(amount: np.ndarray | float) -> np.ndarray:
-    """The floor of a share of a count, where 29% of 100 is 29 however the product was rounded."""
-    return np.floor(np.multiply(amount, 1 + 1e-12)).astype(int)
-
-
 def split(interactions: sparse.csr_array, holdout: float, random: np.random.Generator) -> Split:
     """Hold out floor(holdout x n) of each user's n interactions: those that draw the lowest random numbers."""
     counts = np.diff(interactions.indptr)
     users = np.repeat(np.arange(len(counts)), counts)
-    by_user_and_lot = np.lexsort((random.random(interactions.nnz), users))
+    shuffled = np.lexsort((random.random(interactions.nnz), users))
     places = np.arange(interactions.nnz) - interactions.indptr[users]
     held_out = interactions.copy()
-    held_out.data[by_user_and_lot] = places < whole_part(holdout * counts)[users]
+    held_out.data[shuffled] = places < whole_part(holdout * counts)[users]
     held_out.eliminate_zeros()
     return Split(interactions - held_out, held_out)

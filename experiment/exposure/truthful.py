@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .ease_update import Shortlists
+from .ease_update import BestUnseen
 from .learners.ease import Ease
 from .learners.protocol import Learner, is_seeded
 from .lists import EMPTY, top_lists
@@ -17,7 +17,7 @@ class TruthfulFit:
     def __init__(self, learner: Learner, seen: sparse.csr_array, seed: int, top: int) -> None:
         self._learner, self._seen, self._seed, self._top = learner, seen, seed, top
         everyone = np.arange(seen.shape[0])
-        self._shortlists = Shortlists(learner.fit(seen, seed), top) if isinstance(learner, Ease) else None
+        self._shortlists = BestUnseen(learner.fit(seen, seed), top) if isinstance(learner, Ease) else None
         self.before = self._shortlists.lists if self._shortlists else self._refit(seen, seed, everyone)
         self.retrained = self._refit(seen, seed + _SEEDS // 2, everyone) if is_seeded(learner) else self.before
 

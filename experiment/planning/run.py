@@ -28,7 +28,7 @@ _NOT_SEARCHED = "The matrix is too large to try other collectives one by one."
 
 
 @dataclass(frozen=True, eq=False)
-class _Proposal:
+class _Attempt:
     """Who would report what, with the outcome if that is a plan. `details` are fields of the `Plan`."""
 
     members: np.ndarray
@@ -72,22 +72,22 @@ def plan(
     with learning_from(ratings):
         campaign = Campaign(ratings.values, items, alpha)
         if given is not None:
-            proposal = _shared(campaign, given, {})
+            attempt = _shared(campaign, given, {})
         else:
-            proposal = _general(campaign) if general else _recruited(campaign, minimise, progress)
-        return _labelled(ratings, campaign, proposal)
+            attempt = _general(campaign) if general else _recruited(campaign, minimise, progress)
+        return _labelled(ratings, campaign, attempt)
 
 
-def _shared(campaign: Campaign, members: np.ndarray, details: dict[str, Any]) -> _Proposal:
+def _shared(campaign: Campaign, members: np.ndarray, details: dict[str, Any]) -> _Attempt:
     found = theory.eta_range(campaign, members)
     details |= {"promise": found.promise, "reason": found.reason, "eta_turning": found.turning}
     if found.eta is None:
-        return _Proposal(members, details)
+        return _Attempt(members, details)
     eta, outcome = _confirmed(campaign, members, found.eta, found.promise.startswith("raises"))
     if found.low is None:
-        return _Proposal(members, details, rejected={f"eta = {eta:g}": outcome})
+        return _Attempt(members, details, rejected={f"eta = {eta:g}": outcome})
     details |= {"eta": eta, "eta_low": found.low, "eta_high": None if found.high == math.inf else found.high}
-    return _Proposal(members, details, eta, outcome)
+    return _Attempt(members, details, eta, outcome)
 
 
 def _confirmed(campaign: Campaign, members: np.ndarray, eta: float, must_rise: bool) -> tuple[float, Outcome]:
@@ -99,7 +99,7 @@ def _confirmed(campaign: Campaign, members: np.ndarray, eta: float, must_rise: b
     return eta, theory.confirm(campaign, members, eta)
 
 
-def _recruited(campaign: Campaign, minimise: str, progress: Progress) -> _Proposal:
+def _recruited(campaign: Campaign, minimise: str, progress: Progress) -> _Attempt:
     members = theory.recruit(campaign, "members" if minimise == "members" else "uprating", progress)
     if not members.size:
         return _searched_widely(campaign, minimise)
@@ -110,23 +110,23 @@ def _recruited(campaign: Campaign, minimise: str, progress: Progress) -> _Propos
     return _shared(campaign, members, details)
 
 
-def _general(campaign: Campaign) -> _Proposal:
+def _general(campaign: Campaign) -> _Attempt:
     if (strategy := theory.search_strategy(campaign)) is None:
         return _searched_widely(campaign, "uprating")
     details = {"proposition_f4": _guarantee(campaign, strategy)}
-    return _Proposal(strategy.members, details, strategy.reports, strategy.outcome)
+    return _Attempt(strategy.members, details, strategy.reports, strategy.outcome)
 
 
-def _searched_widely(campaign: Campaign, minimise: str) -> _Proposal:
+def _searched_widely(campaign: Campaign, minimise: str) -> _Attempt:
     """The last resort. With no plan, the reason says how far the search went."""
     found = theory.search_widely(campaign, by_size=minimise == "members")
     if found is None or found.eta is None or found.interval is None:
         extent = _NOT_SEARCHED if found is None else _NONE_AT_ALL if found.exhaustive else _NONE_TRIED
         extent = extent if campaign.unserved.any() else _NO_NEED
-        return _Proposal(np.empty(0, int), {"reason": f"{campaign.obstacle or _NOBODY_FOUND} {extent}"})
+        return _Attempt(np.empty(0, int), {"reason": f"{campaign.obstacle or _NOBODY_FOUND} {extent}"})
     low, high = found.interval
     details = {"promise": "effective, by search", "eta": found.eta, "eta_low": low, "eta_high": high}
-    return _Proposal(found.members, details, found.eta, theory.confirm(campaign, found.members, found.eta))
+    return _Attempt(found.members, details, found.eta, theory.confirm(campaign, found.members, found.eta))
 
 
 def _guarantee(campaign: Campaign, strategy: theory.Strategy) -> str:
@@ -137,13 +137,13 @@ def _guarantee(campaign: Campaign, strategy: theory.Strategy) -> str:
     return "holds" if verdict else f"gives no guarantee: {verdict.failures[0]}"
 
 
-def _labelled(ratings: Ratings, campaign: Campaign, proposal: _Proposal) -> Plan:
-    truthful, outcome, members = theory.confirm(campaign), proposal.outcome, proposal.members
-    outcomes = {"truthful": truthful} | proposal.rejected | ({"plan": outcome} if outcome else {})
+def _labelled(ratings: Ratings, campaign: Campaign, attempt: _Attempt) -> Plan:
+    truthful, outcome, members = theory.confirm(campaign), attempt.outcome, attempt.members
+    outcomes = {"truthful": truthful} | attempt.rejected | ({"plan": outcome} if outcome else {})
     algorithm_1, why = theory.algorithm_1_answer(campaign, members)
     top_ratings = campaign.tops[members]
-    verdict = verdict_on(outcome, truthful) if outcome else f"No effective plan was found. {proposal.details['reason']}"
-    if beyond := np.count_nonzero(proposal.reports > top_ratings):
+    verdict = verdict_on(outcome, truthful) if outcome else f"No effective plan was found. {attempt.details['reason']}"
+    if beyond := np.count_nonzero(attempt.reports > top_ratings):
         verdict += f" It asks {beyond:,} of the {members.size:,} members for more than their own top rating."
     return Plan(
         verdict=verdict,
@@ -155,7 +155,7 @@ def _labelled(ratings: Ratings, campaign: Campaign, proposal: _Proposal) -> Plan
         welfare_before=truthful.welfare,
         welfare_after=(outcome or truthful).welfare,
         effects=effects_table(campaign, outcomes, ratings.users),
-        collective=pd.DataFrame({"user": ratings.users[members], "top_rating": top_ratings, "eta": proposal.reports}),
+        collective=pd.DataFrame({"user": ratings.users[members], "top_rating": top_ratings, "eta": attempt.reports}),
         generated=ratings.generated,
-        **proposal.details,
+        **attempt.details,
     )

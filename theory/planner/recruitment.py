@@ -36,7 +36,7 @@ def recruit(
     if campaign.obstacle or not (candidates := candidates_of(campaign)).users.size:
         return np.empty(0, int)
     # The more candidates are let in, the wider the choice of members and the lower their shared ceiling.
-    search = _Search(candidates, minimise)
+    search = _Recruiter(candidates, minimise)
     coarse = np.geomspace(1, candidates.users.size, 2 + int(2 * math.log2(candidates.users.size)))
     for done, count in enumerate(coarse, 1):
         search.admit(count)
@@ -49,7 +49,7 @@ def recruit(
     return np.sort(candidates.users[search.best])
 
 
-class _Search:
+class _Recruiter:
     """The best collective so far, by the objective first and by the other measure among equals."""
 
     def __init__(self, candidates: Candidates, minimise: Objective) -> None:
