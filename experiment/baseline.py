@@ -36,7 +36,7 @@ class Audience(NamedTuple):
 
 
 class Baseline:
-    """It travels whole to other processes and machines. The learner's first users are the pool."""
+    """What is sent to each worker. The users are reordered so that the pool comes first."""
 
     def __init__(self, ratings: Ratings, pool: Pool, seed: int) -> None:
         groups = favourites(ratings.values)
@@ -48,7 +48,7 @@ class Baseline:
         users = np.concatenate([pool.users, np.flatnonzero(others)[np.argsort(groups[others], kind="stable")]])
         self.learner = learner_of(ratings.values[users])
         self.items, self.pool, self.seed = ratings.items.to_numpy(), pool, seed
-        # Adding up runs of users in one group is far quicker than adding each user to hers.
+        # Summing consecutive users of the same group is far quicker than adding users to groups one by one.
         self._runs = np.flatnonzero(np.diff(groups[users], prepend=NO_GROUP - 1))
         self._run_groups = np.searchsorted(self.group_items, groups[users[self._runs]])
         self._truths: dict[int, Truth] = {}

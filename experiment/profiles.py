@@ -42,7 +42,7 @@ def effort_map(
 def alpha_steps(sweeper: Sweeper, scenario: Scenario) -> pd.DataFrame:
     """The first draw at each alpha where the truthful or the uprated learner changes rank, from low to high.
 
-    Each row holds up to the next, so no window is too narrow to show.
+    Each row applies up to the next row's alpha, so even a very narrow window shows.
     """
     baseline = sweeper.baseline
     deepest = min(baseline.rank_before(scenario.alpha) + _FURTHER_RANKS, *baseline.learner.ratings.shape)

@@ -32,7 +32,7 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The users from whom members are drawn. `own` is each one's rating of which a strength is a share."""
+    """The users from whom members are drawn. A strength is multiplied by each user's rating in `own`."""
 
     name: str
     users: np.ndarray
@@ -63,10 +63,10 @@ class Scenario:
         return pool.own * self.strength if math.isnan(self.eta) else np.full(len(pool.users), self.eta)
 
 
-def cast_of(
+def pool_and_targets(
     ratings: Ratings, source: str | None, members: Selection | None, to: Targets, labels: Titles | None
 ) -> tuple[Ratings, Pool, list[Target]]:
-    """The ratings as they are shown, who may join, and what they uprate."""
+    """The ratings with their titles, the users who may join, and their targets."""
     shown = titled(ratings, labels)
     targets = targets_of(ratings, to, titles=shown.items)
     return shown, pool_of(ratings, source, members, shown.items), targets

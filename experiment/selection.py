@@ -59,7 +59,7 @@ def _positions(selection: Selection, known: pd.Index, kind: str) -> np.ndarray:
 
 
 def _key(name: str) -> str:
-    """What typing and spreadsheets leave of a name. In a number, every mark but leading zeros counts."""
+    """A name without case, spacing and punctuation. A number loses only its leading zeros."""
     return name.lstrip("0") if re.fullmatch(r"[-+.,\d ]+", name) else name_key(name)
 
 
@@ -70,7 +70,7 @@ def _not_found(kind: str, name: str, known: pd.Index, place: str) -> InputError:
 
 
 def _listed(path: Path, known: pd.Index, kind: str) -> list[tuple[int, str]]:
-    """The names in a file, with their rows. Only what reads as a heading is passed over, so no typo is."""
+    """The names in a file, with their rows. Only a known heading is skipped, so a typo is still reported."""
     frame = _cells(path, known)
     rows, cells = frame.index.to_numpy(), frame.to_numpy()
     own_heading = re.escape(name_key(str(known.name or "id")))
@@ -80,7 +80,7 @@ def _listed(path: Path, known: pd.Index, kind: str) -> list[tuple[int, str]]:
             found = frame.iloc[top + 1 :, columns].isin(known).sum().to_numpy()
             if np.count_nonzero(found == found.max()) > 1:
                 raise InputError(f"{path}, row {rows[top]}: the list could be {listing(row[columns])}. Keep one.")
-            # A name above the heading would be lost with the title.
+            # Rows above the heading are skipped as a title, unless they hold a known name.
             kept = (np.arange(len(rows)) > top) | frame.iloc[:, columns[found.argmax()]].isin(known).to_numpy()
             rows, cells = rows[kept], cells[kept][:, [columns[found.argmax()]]]
             break

@@ -15,7 +15,7 @@ from ..theory.lanczos import MOST_DIMENSIONS
 from .baseline import Baseline
 from .cautions import cautions_of
 from .quantities import Quantities, check_whole, quantities
-from .scenarios import Scenario, Target, Targets, cast_of
+from .scenarios import Scenario, Target, Targets, pool_and_targets
 from .selection import Selection
 from .sweep import Sweeper, learning_from
 from .titles import Titles
@@ -83,7 +83,7 @@ def simulate(
         if value is not None:
             check_whole(value, name, least)
     efforts = efforts_of(strength, eta)
-    ratings, pool, targets = cast_of(read_ratings(ratings, **reading), source, members, to, labels)
+    ratings, pool, targets = pool_and_targets(read_ratings(ratings, **reading), source, members, to, labels)
     with learning_from(ratings):
         sweeper = Sweeper(baseline := Baseline(ratings, pool, seed), workers, scheduler)
         scenarios = grid(sweeper, targets, fractions, efforts, alphas_of(baseline, alpha, rank), draws)

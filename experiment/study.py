@@ -90,7 +90,7 @@ def _run(
     workers: int | None,
     scheduler: str | None,
 ) -> Experiment:
-    ratings, groups, pool, targets = _cast(study, settings, ratings)
+    ratings, groups, pool, targets = _pool_and_targets(study, settings, ratings)
     sweeper = Sweeper(baseline := Baseline(ratings, pool, study.seed), workers, scheduler)
     steady = _within(_RATINGS_READ // baseline.cost // DRAWS * DRAWS, DRAWS, _STEADY_DRAWS)
     draws, fractions = settings.draws or steady, settings.fractions or ([1.0] if pool.listed else [1 / 2, 1 / 3])
@@ -137,10 +137,10 @@ def _within(draws: int, least: int, most: int) -> int:
     return min(max(draws, least), most)
 
 
-def _cast(
+def _pool_and_targets(
     study: Study, settings: ExperimentSettings, ratings: Ratings
 ) -> tuple[Ratings, pd.DataFrame, Pool, list[Target]]:
-    """The ratings as they are shown, their groups, who may join, and what they uprate."""
+    """The ratings with their titles, the groups of items, the users who may join, and their targets."""
     shown = titled(ratings, None if settings.labels is None else study.path(settings.labels))
     groups = item_groups(shown, settings.popular)
     members = None if settings.members is None else study.path(settings.members)

@@ -65,7 +65,7 @@ class Sweeper:
         )
 
     def _tasks(self, scenarios: Sequence[Scenario], draws: int, control: bool) -> list[Task]:
-        """Tasks of a fraction of a second. Their draws depend on the matrix alone, so sums round alike in any grid."""
+        """Short tasks. Only the matrix decides how draws are split among them, so rounding is the same in any grid."""
         trials = min(max(_RATINGS_PER_TASK // self.baseline.cost, 1), 1000)
         block = min(trials, DRAWS_AT_ONCE, draws)
         step = trials // block

@@ -61,7 +61,7 @@ def run_trials(
     """A `TrialResult` by scenario and draw, and the welfare by scenario and group, summed over the draws."""
     outcomes = np.empty((len(scenarios), len(draws), len(TrialResult._fields)))
     welfare = np.empty((len(scenarios), len(baseline.group_items)))
-    # Where nobody or everybody joins, one draw stands for all.
+    # If nobody or everybody joins, all draws are the same, so only one is run.
     distinct = [draws if 0 < each.size(baseline.pool) < len(baseline.pool.users) else draws[:1] for each in scenarios]
     trials = (
         Trial(each, draw, each.target.items) for each, own in zip(scenarios, distinct, strict=True) for draw in own
@@ -86,7 +86,7 @@ def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
         while batch := list(itertools.islice(alike, max(1, _BATCH // width))):
             floors, members = np.empty((len(batch), len(pool.users))), []
             for row, (scenario, draw, _) in zip(floors, batch, strict=True):
-                members.append(_lowest(_tickets(len(pool.users), baseline.seed, draw), scenario.size(pool)))
+                members.append(_lowest(_random_numbers(len(pool.users), baseline.seed, draw), scenario.size(pool)))
                 np.multiply(members[-1], scenario.floors(pool), out=row)
             items, alphas = np.array([trial.items for trial in batch]), [trial.scenario.alpha for trial in batch]
             answers = baseline.learner.uprated(Upratings(items, floors, alphas))
@@ -94,23 +94,23 @@ def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
 
 
 @functools.lru_cache(maxsize=DRAWS_AT_ONCE)
-def _tickets(users: int, seed: int, draw: int) -> np.ndarray:
-    """A random number for each user, and the lowest join.
+def _random_numbers(users: int, seed: int, draw: int) -> np.ndarray:
+    """A random number for each user. The users with the lowest numbers join.
 
-    All scenarios share a draw's tickets, so that they differ by design and not by luck.
+    All scenarios use the same numbers in a draw, so differences between them do not come from who was drawn.
     """
     return np.random.default_rng([seed, draw]).random(users)
 
 
-def _lowest(tickets: np.ndarray, count: int) -> np.ndarray:
-    """A mask of the `count` lowest tickets. They are uniform, so only those near the expected cut need ordering."""
-    if count == len(tickets):
+def _lowest(numbers: np.ndarray, count: int) -> np.ndarray:
+    """A mask of the `count` lowest numbers. They are uniform, so only those near the expected cut need sorting."""
+    if count == len(numbers):
         return np.ones(count, bool)
-    expected, spread = count / len(tickets), 1 / len(tickets) ** 0.5
-    below = tickets < expected - spread
-    near, place = tickets[~below & (tickets < expected + spread)], count - np.count_nonzero(below)
-    cut = np.partition(near, place)[place] if 0 <= place < len(near) else np.partition(tickets, count)[count]
-    return tickets < cut
+    expected, spread = count / len(numbers), 1 / len(numbers) ** 0.5
+    below = numbers < expected - spread
+    near, place = numbers[~below & (numbers < expected + spread)], count - np.count_nonzero(below)
+    cut = np.partition(near, place)[place] if 0 <= place < len(near) else np.partition(numbers, count)[count]
+    return numbers < cut
 
 
 def _outcome(baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: np.ndarray) -> TrialResult:

@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 _TRIAL_SECONDS, _STARTING_SECONDS = 0.25, 2
 _LEAST_CORE_SHARE = 0.8
-"""A process that gets less of one core is on a busy machine, where more of them only take longer."""
+"""A process that gets less than this share of a core is on a busy machine, where more processes would not help."""
 _MOST_WORKERS = 61
 """The most that Windows allows."""
 _CONNECT_SECONDS = 10

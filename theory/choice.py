@@ -66,7 +66,7 @@ def as_chances(choices: Choices, item_count: int) -> sparse.csr_array:
 def _clear_by_angle(tastes: np.ndarray, directions: np.ndarray) -> np.ndarray:
     """The top item of each user who is nowhere near a tie, and -1 for the others.
 
-    In two dimensions it depends only on the slope of her taste. One dimension serves as both, with slope 1.
+    At rank 2 it depends only on the ratio of her two tastes (the slope). Rank 1 is treated as slope 1.
     """
     height, tilt = directions[0], directions[-1]
     shortfall, gain = _CLEAR_LEAD + height - height[:, None], tilt[:, None] - tilt
@@ -110,7 +110,7 @@ def _best_by_norm(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray)
 
 
 def _all_tied(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray) -> Pairs:
-    """Users of whom the estimate knows nothing, each with the most popular of all items."""
+    """For users whose estimates are all zero, every item ties, so each gets the most popular."""
     bounds = np.abs(tastes).sum(axis=1) @ np.abs(directions)
     reached = popularity(tastes, directions, bounds.argmax(keepdims=True))
     items = np.flatnonzero(bounds >= reached - 2 * popularity_slack(reached))

@@ -32,7 +32,7 @@ class Factors:
     def leading(self, rank: int) -> np.ndarray:
         """The first `rank` directions, with exact zeros for the items that lie outside them.
 
-        A learner of rank 1 whose largest singular value is repeated takes the direction that favours no copy of it.
+        A learner of rank 1 whose largest singular value is repeated takes an even mix of the tied directions.
         """
         kept, last = self.directions[:rank], float(self.singular_values[rank - 1])
         if rank == 1 and last > 0 and self.value_after(1) >= last * (1 - TOLERANCE):
@@ -69,7 +69,7 @@ def factorise(
 
 
 def _shortened(ratings: np.ndarray) -> np.ndarray:
-    """Fewer rows with the same factors: each block of users that fits the cache gives way to its QR triangle."""
+    """A matrix with fewer rows and the same factors: each cache-sized block of users is replaced by its QR's R."""
     users, items = ratings.shape
     whole = users - users % _BLOCK
     if not whole or items > 2 * NARROW:

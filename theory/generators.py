@@ -51,7 +51,7 @@ def random_popularity_gap(seed: Seed, *, popular: int = 3, unpopular: int = 2, f
 
 
 def _tastes(random: np.random.Generator, users: int, items: int, overlap: float) -> np.ndarray:
-    """Users whose favourites go round the items in turn."""
+    """Users whose favourites cycle through the items."""
     ratings = random.uniform(0, overlap, (users, items)) * (random.random((users, items)) < 0.5)
     ratings[np.arange(users), np.arange(users) % items] = random.uniform(0.8, 1, users)
     return ratings

@@ -1,4 +1,4 @@
-"""The leading singular vectors of a sparse matrix, with none missed and none blurred by a larger one."""
+"""The leading singular vectors of a sparse matrix, including those of repeated and of much smaller values."""
 
 from collections.abc import Sequence
 

@@ -23,7 +23,7 @@ class Parameters:
 
     @property
     def overlap(self) -> float:
-        """sqrt(n bar) AV: the paper's bound on how far a unit of uprating merely repeats the popular items."""
+        """sqrt(n bar) AV: the paper's bound on the overlap of a unit of uprating with the popular items."""
         return math.sqrt(self.n_popular) * self.av
 
     def squared_bound(self, eta: float) -> float:

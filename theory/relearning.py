@@ -74,7 +74,8 @@ class NarrowLearner:
     def _outside(self, added: np.ndarray, inside: np.ndarray) -> np.ndarray | float:
         """A square matrix whose columns have the inner products of what the basis leaves of `added`."""
         whole, within = float(np.vdot(added, added)), float(np.vdot(inside, inside))
-        if len(added) == 1 and within <= 0.9 * whole:  # Pythagoras, where it loses no more than a digit
+        # Subtracting squares is quicker, and under this condition it loses at most one digit.
+        if len(added) == 1 and within <= 0.9 * whole:
             return np.sqrt(whole - within)
         left = self._basis @ inside.T
         left[: added.shape[1]] -= added.T

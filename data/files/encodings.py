@@ -36,7 +36,7 @@ def encoding_of(content: bytes) -> str:
         possible = _WIDE
     else:
         content = b"".join(filterfalse(bytes.isascii, content.splitlines(keepends=True)))
-        # The library judges by prose, of which a table has little. Offered everything, it reads "£5" as Japanese.
+        # The detector needs prose, and a table has little. With all encodings allowed, it reads "£5" as Japanese.
         possible = ["utf_8"] if is_utf8(content) else ["cp1252"] if _is_western(content) else _CODE_PAGES
     if (best := from_bytes(content, cp_isolation=possible, threshold=9).best()) is None:
         raise UnicodeError

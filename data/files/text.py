@@ -30,7 +30,7 @@ class _EndlessLineError(Exception):
 
 
 class TextFile:
-    """The first text that is not ASCII settles the encoding for every later read, or bears out the `given` one."""
+    """The encoding is detected, or the `given` one checked, at the first non-ASCII text, and kept for later reads."""
 
     def __init__(self, path: Path, given: str | None) -> None:
         self.path, self._given, self._encoding = path, given and codec_name(given, path), ""
@@ -74,7 +74,7 @@ class TextFile:
 
     def _settled(self, sample: bytes) -> str:
         if not self._encoding:
-            # A code page decodes almost any bytes, so it would garble UTF-8 without a word.
+            # A code page decodes almost any bytes, so it would garble UTF-8 with no error.
             if self._given and not self._given.startswith("utf-8") and b"\0" not in sample and is_utf8(sample):
                 raise InputError(f"{self.path}: is in UTF-8, not {self._given}. Leave out the encoding.")
             self._encoding = self._given or encoding_of(sample)

@@ -21,7 +21,7 @@ from .inputs import StrPath
 from .writing import write_bytes
 
 EPOCH = datetime.datetime(2000, 1, 1)
-"""Stands wherever a file format asks for the time of writing."""
+"""A fixed time of writing, so that the same content gives the same bytes."""
 HEADER = {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom", "bg_color": "#EEF2F6"}
 
 ROWS, CELL_CHARACTERS = 1_048_576, 32_767

@@ -23,14 +23,14 @@ def guard_output(path: StrPath, is_own: IsOwn | None = None, inputs: Iterable[St
         return
     if any(Path(file).exists() and path.samefile(file) for file in inputs):
         raise InputError(f"{path}: is one of the inputs. Name another file to write.")
-    with suppress(InputError):  # what cannot be read is nobody's to replace
+    with suppress(InputError):  # a file that cannot be read is never replaced
         if not path.stat().st_size or (is_own and is_own(path)):
             return
     raise InputError(f"{path}: exists, and may hold someone's work. Name another file, or delete this one first.")
 
 
 def headed(*names: str) -> IsOwn:
-    """Knows a command's own table by the names that its first row starts with."""
+    """Recognises a command's own table by the names that its first row starts with."""
     return lambda path: first_row(path)[: len(names)] == list(names)
 
 

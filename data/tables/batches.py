@@ -72,7 +72,7 @@ def read_batches(
     batches = (batch for batch in (map(_without_headers, batches) if row else batches) if len(batch.rows))
     if (first := next(batches, None)) is None:
         raise InputError(f"{table.source}: has a header and no rows under it.")
-    return names, chain(iter([first]), batches)  # a list would keep its batch to the end
+    return names, chain(iter([first]), batches)  # iter lets the first batch be freed once it is used
 
 
 def without_type(name: str) -> str:

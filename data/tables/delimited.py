@@ -1,4 +1,4 @@
-"""Delimited text. Arrow reads the regular blocks on every core, and the csv module those that need judgement."""
+"""Delimited text. Arrow reads the regular blocks on every core, and the csv module the irregular ones."""
 
 import csv
 from collections import Counter, deque

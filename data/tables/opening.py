@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 else:
 
     class DataFrame(Protocol):
-        """Stands for pandas' class in annotations, which must not cost its import."""
+        """A placeholder for pandas' class, so that annotations do not import pandas."""
 
 
 TableSource = StrPath | DataFrame

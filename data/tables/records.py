@@ -63,7 +63,7 @@ def whole_records(blocks: Iterable[bytes], separator: str) -> Iterator[tuple[mem
 
 
 def _standard_end(text: bytes, separator: str) -> int | None:
-    """Where the last whole record ends, if marks stand only around cells or doubled, so that counting them tells."""
+    """Where the last whole record ends, found by counting quotation marks. This needs standard CSV quoting."""
     if b'"' not in text:
         return len(text)
     codes = np.frombuffer(text, np.uint8)

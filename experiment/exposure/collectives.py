@@ -57,12 +57,12 @@ def acts_on(
     most: np.ndarray,
     random: np.random.Generator,
 ) -> sparse.csr_array:
-    """Each member adds those of the items that she lacks, or withholds those that she has: her `most`, at random."""
+    """Each member adds the items that she lacks, or withholds those that she has: up to `most`, chosen at random."""
     cells = [np.empty((2, 0), int)]
     for block in blocks(len(members), len(items)):
         possible = seen[members[block]][:, items].toarray() == (action == "avoid")
-        lots = np.where(possible, random.random(possible.shape), np.inf)
-        places = lots.argsort(axis=1).argsort(axis=1)
+        numbers = np.where(possible, random.random(possible.shape), np.inf)
+        places = numbers.argsort(axis=1).argsort(axis=1)
         rows, columns = np.nonzero(possible & (places < most[block, None]))
         cells.append(np.array([members[block][rows], items[columns]]))
     users, acted_on = np.hstack(cells)
@@ -79,7 +79,7 @@ def fans_of(interactions: sparse.csr_array, target: Target) -> np.ndarray:
 
 
 def _nearness_to_fans(seen: sparse.csr_array, target: Target) -> np.ndarray:
-    """Each user's mean cosine with the fans, who are told by the seen interactions, lest held-out ones leak."""
+    """Each user's mean cosine with the fans. Only seen interactions are used, so that held-out ones cannot leak."""
     fans = fans_of(seen, target)
     if not fans.any():
         raise InputError(f"{target.name}: has no fans to be near to or far from. Recruit at random, or list members.")

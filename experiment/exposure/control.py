@@ -38,7 +38,7 @@ def _items_of(matrix: sparse.csr_array, user: int) -> np.ndarray:
 def _stand_ins(
     items: np.ndarray, others: np.ndarray, popularity: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
-    """For each item, while they last, the unused one of the `others` that is nearest in popularity."""
+    """For each item, the unused one of `others` that is nearest in popularity, until `others` run out."""
     others = random.permutation(others)
     unused, chosen = popularity[others], []
     for item in items[: len(others)]:

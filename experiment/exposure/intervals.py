@@ -53,7 +53,7 @@ class Crossed:
         users, draws = np.count_nonzero(self.user_counts), np.count_nonzero(self.draw_counts)
         if users < 2 or (draws_vary and draws < 2):
             return MeanInterval(self.mean, np.nan, np.nan)
-        # A mean that rests on a few users has only their degrees of freedom, however many zeros stand beside them.
+        # Only users with a non-zero value count as degrees of freedom, so a change in a few users is no effect.
         if carriers := np.count_nonzero(np.abs(self.user_sums) > _NOISE):
             of_users = self._margin(self.user_sums, self.user_counts, max(carriers - 1, 1))
         else:

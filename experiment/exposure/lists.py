@@ -28,7 +28,7 @@ def best_unseen(scores: Scores, seen: sparse.csr_array, top: int) -> tuple[np.nd
     least = np.finfo(table.dtype).tiny if sparse.issparse(scores) else np.finfo(table.dtype).min
     rows, items = _contenders(table, np.maximum(_floors(table, top), least), top)
 
-    # Contenders are laid side by side in the order of their columns, so that a stable sort settles ties.
+    # Each user's candidates stay in column order, so a stable sort gives ties to the earlier column.
     places = np.arange(len(rows)) - np.searchsorted(rows, np.arange(len(table)))[rows]
     shape = len(table), max(top, places.max(initial=0) + 1)
     contenders, values = np.full(shape, EMPTY), np.full(shape, -np.inf)
@@ -62,7 +62,7 @@ def _floors(table: np.ndarray, top: int) -> np.ndarray:
 
 
 def _contenders(table: np.ndarray, floors: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and columns of the scores that reach their floor. Of a long tie there, only the first can be listed."""
+    """The rows and columns of the scores that reach their floor. Of those equal to it, the first `top` are kept."""
     cells = np.flatnonzero(table >= floors[:, None])
     rows, items = np.divmod(cells, table.shape[1])
     tied = table.ravel()[cells] == floors[rows]

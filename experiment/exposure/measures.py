@@ -1,4 +1,4 @@
-"""What each user's list is worth: to the target, and to her."""
+"""Measures of each user's list: the target's reach and exposure, and her own recall and NDCG."""
 
 import numpy as np
 from scipy import sparse

@@ -63,7 +63,7 @@ def _rival(study: Study, ratings: Ratings, titles: pd.Index, settings: RivalSett
 
 
 def _targets(study: Study, ratings: Ratings, titles: pd.Index, names: list[str]) -> Targets:
-    """A file goes by its name alone, as reports get passed on and must show no folder."""
+    """A target that is a file is named without its folder, because reports are shared."""
     targets = targets_of(ratings, names, study.path, titles)
     named = {
         each.name if each.name in titles else study.path(each.name).name: ratings.items[each.items] for each in targets

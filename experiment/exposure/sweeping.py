@@ -19,7 +19,7 @@ _DRAWS_PER_FIT = 10
 
 @dataclass(frozen=True, eq=False)
 class ExposureSweep:
-    """Its tasks depend on the scenarios alone, so sums round alike wherever they run."""
+    """Only the scenarios decide how work is split into tasks, so rounding is the same with any workers."""
 
     trials: Trials
     learners: Mapping[str, Learner]

@@ -9,7 +9,7 @@ from .intervals import Crossed, MeanInterval
 from .measures import MEASURES
 
 CONDITIONS: tuple[str, ...] = ("before", "after", "retrained", "control")
-"""Nobody acts; the collective acts; nobody acts and the learner has another seed; the effort goes to other items."""
+"""In order: nobody acts; the collective acts; nobody acts, with another seed; the collective acts on other items."""
 
 RISES, FALLS, NO_EFFECT, NOT_TESTED = "rises", "falls", "no detectable effect", "not tested"
 
@@ -97,7 +97,7 @@ def _effect(tables: list[Crossed], draws_vary: bool) -> dict[str, object]:
 
 
 def _verdict(contrasts: list[MeanInterval]) -> tuple[str, str]:
-    """An effect differs from every null in the same direction. Where there is none, the first null that stands."""
+    """The verdict, and the first null not beaten. An effect must differ from every null in the same direction."""
     if np.isnan(contrasts[0].low):
         return NOT_TESTED, ""
     side = contrasts[0].side

@@ -16,7 +16,7 @@ from .truthful import TruthfulFit
 
 
 class _Stream(enum.IntEnum):
-    """Each random choice has numbers of its own, so that no option changes another's draw."""
+    """Each random choice has its own generator, so changing one option leaves the other choices the same."""
 
     SPLIT = 0
     MEMBERS = 1

@@ -78,7 +78,7 @@ def effects_table(campaign: Campaign, outcomes: dict[str, Outcome], users: pd.In
 
 
 def verdict_on(outcome: Outcome, truthful: Outcome) -> str:
-    """What the learner's run shows, with the bad news that a gain in welfare can hide."""
+    """The result in words, including any harm that a gain in total welfare would hide."""
     winners, losers = int((outcome.changes > 0).sum()), int((outcome.changes < 0).sum())
     gain = outcome.changes.sum()
     if abs(gain) <= TOLERANCE * truthful.welfare:

@@ -1,4 +1,4 @@
-"""From names and files to the planner, and back."""
+"""`plan`: read the inputs, run the planner, and label its result."""
 
 import math
 from dataclasses import dataclass, field
@@ -118,7 +118,7 @@ def _general(campaign: Campaign) -> _Attempt:
 
 
 def _searched_widely(campaign: Campaign, minimise: str) -> _Attempt:
-    """The last resort. With no plan, the reason says how far the search went."""
+    """Used when recruiting finds no plan. If this finds none either, the reason says how far the search went."""
     found = theory.search_widely(campaign, by_size=minimise == "members")
     if found is None or found.eta is None or found.interval is None:
         extent = _NOT_SEARCHED if found is None else _NONE_AT_ALL if found.exhaustive else _NONE_TRIED

@@ -1,4 +1,4 @@
-"""From names and files to the curve of tipping points."""
+"""`tipping`: read the inputs, and find the tipping point for each margin."""
 
 from dataclasses import dataclass
 from typing import Unpack
@@ -11,7 +11,7 @@ from ...data.results import Progress, Result, no_progress
 from ..baseline import Baseline
 from ..cautions import cautions_of
 from ..quantities import Quantities, Quantity, check_whole, quantities
-from ..scenarios import Scenario, Targets, cast_of
+from ..scenarios import Scenario, Targets, pool_and_targets
 from ..selection import Selection
 from ..simulation import alphas_of, efforts_of
 from ..sweep import learning_from
@@ -71,7 +71,7 @@ def tipping(
     margins, efforts = quantities(margin, "margin"), efforts_of(strength, eta)
     if len(margins) > _MOST_MARGINS:
         raise InputError(f"{len(margins):,} margins are more than the limit of {_MOST_MARGINS:,}. Give fewer.")
-    ratings, pool, targets = cast_of(read_ratings(ratings, **reading), source, members, to, labels)
+    ratings, pool, targets = pool_and_targets(read_ratings(ratings, **reading), source, members, to, labels)
     with learning_from(ratings):
         baseline = Baseline(ratings, pool, seed)
         alphas = alphas_of(baseline, None, rank)
@@ -86,7 +86,7 @@ def tipping(
 
 
 def _checked(margins: list[float], tipper: Tipper, source: str) -> list[float]:
-    """Past its span a learner has a lower rank, and so another curve, unless its rank is 1 already."""
+    """The margins to use. A margin beyond `span` lowers the truthful rank, so it is allowed only at rank 1."""
     if not tipper.least_alpha:
         raise InputError(f"{source}: has no dimension beyond rank {tipper.rank}, so alpha is 0 and has no margin.")
     beyond = [each for each in margins or MARGINS if each >= tipper.span and tipper.rank > 1]

@@ -1,4 +1,4 @@
-"""Where, along a row of ever more favourable settings, random draws begin to tip the learner reliably."""
+"""A search for the first setting at which random draws reliably tip the learner. Later settings tip more easily."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,10 @@ import numpy as np
 RELIABLE = 0.95
 """The share of draws in which the rank must rise. With alpha on a singular value, half can do so by luck."""
 
-_TAIL_OF_A_LOOK = 0.0025
-"""A search looks at many settings, many times. With this tail on each look, its bracket holds 95 times in 100."""
+_TAIL_PER_TEST = 0.0025
+"""A search tests many settings many times. This error rate for each test keeps its bracket right in 95% of searches."""
 _STUCK_DRAWS = 120
-"""Enough for a setting that always tips to pass. One still in doubt then gives way, if not all can be tried."""
+"""A setting that always tips passes within this many draws. After that, settings with fewer draws are tried first."""
 
 
 def share_interval(hits: np.ndarray, draws: np.ndarray, tail: float = 0.025) -> tuple[np.ndarray, np.ndarray]:
@@ -23,7 +23,7 @@ def share_interval(hits: np.ndarray, draws: np.ndarray, tail: float = 0.025) -> 
 
 
 class Bracket(NamedTuple):
-    """Positions in the row: the first that looks reliable, and the first and last that it could really be."""
+    """The position of the first setting that looks reliable, and the bounds on its true position."""
 
     point: int
     low: int
@@ -44,7 +44,7 @@ class Search:
     def record(self, positions: np.ndarray, tips: np.ndarray, draws: int) -> None:
         self._tips[positions] += tips
         self.draws[positions] += draws
-        low, high = share_interval(self._tips, self.draws, _TAIL_OF_A_LOOK)
+        low, high = share_interval(self._tips, self.draws, _TAIL_PER_TEST)
         known = self._certain & (self.draws > 0)
         self._passes = np.where(known, self._tips > 0, low >= RELIABLE)
         self._fails = np.where(known, self._tips == 0, high < RELIABLE)

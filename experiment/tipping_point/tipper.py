@@ -1,4 +1,4 @@
-"""The tipping point as a curve over alpha, and how far up that curve a collective of a given size gets."""
+"""The tipping point for each alpha, and the highest alpha at which a collective of a given size still tips."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ MARGINS = (0.0, 0.001, 0.01, 0.05, 0.1)
 """How far alpha lies above the least at which the truthful learner has its rank, unless others are asked for."""
 
 _FRACTIONS = np.array([0.001, 0.002, 0.005, *np.arange(1, 101) / 100])
-_STEADY_WIDTH, _CHEAP_TICKETS = 0.02, 5_000_000
+_STEADY_WIDTH, _CHEAP_MEMBERS = 0.02, 5_000_000
 _LEAST_MARGIN, _MARGIN_STEP, _STEADY_STEPS = 1e-5, 1.04, 2
 _COLUMNS = ["margin", "alpha", "fraction", "low", "high", "members", "draws", "steady"]
 _NULL_COLUMNS = ["newcomers", "newcomers_low", "newcomers_high"]
@@ -63,8 +63,8 @@ class Tipper:
         searches = [Search(fractions, certain) for _ in alphas]
         for draws in self._collectives.rounds():
             progress(sum(search.is_settled(_STEADY_WIDTH) for search in searches), 2 * len(alphas))
-            # While draws are cheap, half the width keeps even the extremes of many seeds within it.
-            width = _STEADY_WIDTH / 2 if draws.start * sizes[-1] < _CHEAP_TICKETS else _STEADY_WIDTH
+            # While draws are cheap, aim for half the width, so that the results of different seeds agree within it.
+            width = _STEADY_WIDTH / 2 if draws.start * sizes[-1] < _CHEAP_MEMBERS else _STEADY_WIDTH
             wanted = [search.wanted(self._collectives.sizes_at_once, width) for search in searches]
             if not (tried := np.unique(np.concatenate(wanted))).size:
                 break

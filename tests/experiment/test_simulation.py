@@ -186,7 +186,7 @@ def test_a_rank_that_no_alpha_gives_is_refused():
 
 
 @pytest.mark.parametrize("users", [3, 40, 1000])
-def test_the_lowest_tickets_join_whatever_their_luck(users):
-    for tickets in (np.random.default_rng(0).random(users), np.random.default_rng(0).random(users) ** 9):
+def test_the_lowest_numbers_are_found_however_they_are_spread(users):
+    for numbers in (np.random.default_rng(0).random(users), np.random.default_rng(0).random(users) ** 9):
         for count in range(0, users + 1, 1 + users // 50):
-            assert set(np.flatnonzero(_lowest(tickets, count))) == set(tickets.argsort()[:count])
+            assert set(np.flatnonzero(_lowest(numbers, count))) == set(numbers.argsort()[:count])

@@ -30,7 +30,7 @@ class Campaign:
         self.factors = factorise(self.core, alpha, count=2)
         self.rank = chosen_rank(self.factors.singular_values, alpha)
         self.scale = math.sqrt(self.items.size)
-        """The height of the test's column for a rating of 1 on every target."""
+        """The value in the rank test's column when a user rates every target 1."""
 
     @cached_property
     def truthful(self) -> Recommendation:

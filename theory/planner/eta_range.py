@@ -108,7 +108,7 @@ def _distinct(members: ArrayLike) -> np.ndarray:
 
 
 def _just_above(low: float, high: float) -> float:
-    """A number that can be printed in full: rounded as usual, a threshold falls short half of the time."""
+    """A short number just above the threshold. Rounding to the nearest would often fall below it."""
     magnitude = math.floor(math.log10(low or TOLERANCE))
     rounded = (round(low + 0.51 / 10**places, places) for places in range(3 - magnitude, 12 - magnitude))
     return next((eta for eta in rounded if eta < high), (low + high) / 2)

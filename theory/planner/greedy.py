@@ -93,7 +93,7 @@ def _eligible(campaign: Campaign) -> np.ndarray:
 
 
 def _shortlist(worth: np.ndarray, count: int) -> np.ndarray:
-    """The positions of the `count` worthiest, in order of position."""
+    """The positions of the `count` highest values, in ascending order of position."""
     return np.arange(worth.size) if count >= worth.size else np.sort(np.argpartition(-worth, count)[:count])
 
 

@@ -57,7 +57,7 @@ def passing_heights(test: RankTest, members: np.ndarray) -> Interval | None:
 
 
 def _quadratic_pieces(test: RankTest, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each piece of the margin starts, and its coefficients. A member joins in above her true rating."""
+    """Where each piece of the margin starts, and its coefficients. A member counts once eta passes her rating."""
     column = test.truthful_column
     starts, level, counts = np.unique(column[members], return_inverse=True, return_counts=True)
     by_level = sparse.csr_array((np.ones(members.size), (level, members)), shape=(starts.size, column.size))

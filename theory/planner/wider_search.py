@@ -1,7 +1,7 @@
 """A search by running the learner, for the effective plans that the rank test's recruiting cannot see.
 
-Users who get nothing as things are have nothing to lose, and may report more than keeps their own favourite on top.
-And a collective may turn the directions that the learner keeps, and add none.
+Users with no welfare have nothing to lose, so they may report more than their own top rating.
+A collective may also succeed by rotating the directions that the learner keeps, without adding one.
 """
 
 import functools
@@ -109,7 +109,7 @@ class _Kinds:
         return np.array(parts), False
 
     def may_be_effective(self, collectives: np.ndarray, eta: float) -> np.ndarray:
-        """A mask of the collectives that leave each witness an item that she needs, if ties go her way."""
+        """A quick filter: the collectives under which each checked user could still get a good enough item."""
         reported = self.rows.copy()
         reported[:, self.items] += self.lifts(eta)
         projections = self._projections(collectives, eta, reported)
@@ -129,7 +129,7 @@ class _Kinds:
         return (directions * kept[:, None]) @ directions.mT
 
     def _content(self, estimates: np.ndarray) -> np.ndarray:
-        """A fan of whom the estimate knows nothing is shown the most popular item, which is not hers."""
+        """Whether each checked user may get a good enough item. An unserved fan whose estimates are zero does not."""
         rows, best = self.rows[self.witnesses], estimates.max(axis=2, keepdims=True)
         slack = _SLACK * self.rows.max()
         liked = (estimates >= best - slack) & (rows >= self.needs[self.witnesses, None])

@@ -36,7 +36,7 @@ class Genres:
 
     def of(self, items: pa.Array) -> sparse.csr_array:
         """A row for each of `items`, with a 1 under each of its genres."""
-        # Only the asked items are hashed: a table of a whole catalogue's ids would outweigh the matrix.
+        # Only the asked items are hashed: all of a catalogue's ids would take more memory than the matrix.
         asked = pc.index_in(self.items, items)
         rows, columns = asked.drop_null().to_numpy(), self.combination_of[asked.is_valid().to_numpy()]
         shape = len(items), len(self.combinations.indptr) - 1
@@ -71,7 +71,7 @@ class GenreFile:
             combination_of.append(np.array([codes.setdefault(c, len(codes)) for c in self._cells(batch)], np.int32))
         spellings = {name.casefold(): name for combination in reversed(codes) for name in combination}
         if only is not None and not set(map(name_key, self.drop)) <= set(map(name_key, spellings)):
-            return self.read()  # a genre of other items, or a slip of the keyboard
+            return self.read()  # the name may be a genre of other items only, or a typo
         names = self._kept(sorted(spellings.values()), table.source)
         return Genres(names, pa.chunked_array(items, pa.string()), np.concatenate(combination_of), _table(codes, names))
 
@@ -86,7 +86,7 @@ class GenreFile:
 
     def _kept(self, names: list[str], place: str) -> list[str]:
         limits.check_limit(len(names), limits.COLUMNS, "genres", place)
-        # Commas part "Action, Comedy" but not "comics, graphic". A word that turns up in two genres gives it away.
+        # "Action, Comedy" is two genres and "comics, graphic" is one. A part shared by two names suggests a separator.
         words = Counter(word for name in names for word in {part.strip().casefold() for part in name.split(",")})
         if self.separator is None and (shared := [word for word, count in words.items() if count > 1]):
             raise InputError(

@@ -33,7 +33,7 @@ def read_long(table: TableFile, wanted: Wanted) -> Labelled:
     names, batches = read_batches(table, wanted)
     users, items, spellings = Vocabulary(), Vocabulary(), Vocabulary()
     rows, columns, spelt, numbers = _positions(batches, users, items, spellings)
-    # Ratings take few values, so each spelling is parsed once, and blamed on the first row that has it.
+    # Ratings take few values, so each spelling is parsed once, and an error names its first row.
     first_rows, rating = numbers[~pd.Index(spelt).duplicated()], names["rating"]
     cells = Cells(table.source, first_rows, {rating: encoded(spellings.labels)}, table.separator)
     values = sparse.csr_array((checked_ratings(cells.numbers([rating]), cells, [rating])[spelt, 0], (rows, columns)))
@@ -43,7 +43,7 @@ def read_long(table: TableFile, wanted: Wanted) -> Labelled:
             f"{cells.place(numbers[again])}: user {users.labels[rows[again]].as_py()!r} has rated "
             f"{items.labels[columns[again]].as_py()!r} already. Keep one, or count events with `altruism matrix`."
         )
-    del rows, columns, spelt, numbers  # together they outweigh the matrix
+    del rows, columns, spelt, numbers  # they take more memory than the matrix
     values.eliminate_zeros()
     values, user_ids, item_ids = in_order(values, users.labels, items.labels)
     return values, user_ids.rename(names["user"]), item_ids.rename(names["item"])

@@ -24,7 +24,7 @@ _LEAST_ID, _LEAST_TIMESTAMP = 100, 1e8
 
 
 def refuse_headless(table: TableFile, row: int) -> None:
-    """Stop if a row that names no user column has numbers over all the numbers, just like the rows below."""
+    """Stop if the header row looks like data: every numeric column is headed by a number."""
     corner, *names = table.top[row]
     body = [cells for number, cells in table.top.items() if number > row]
     numeric = [
@@ -51,7 +51,7 @@ def refuse_long_names(names: Sequence[str], source: str) -> None:
         for name, key in keys.items()
         if _ID_NAME.search(without_type(name)) or key in {*_TIME_NAMES, "rating", "ratings", "stars"}
     ]
-    # `book` or `plays` can be a genre, so they tell only as one of a pair.
+    # `book` or `plays` can be a genre, so such a name counts only among two columns or fewer.
     usual = [name for name, key in keys.items() if key in items | ratings]
     telling += [name for name in names if keys[name] in items and keys[name].endswith("id")]
     if telling := telling or (usual if len(names) <= 2 and len(usual) == 1 else []):

@@ -13,12 +13,12 @@ _TELLING_NAME = re.compile(
     r"|durchschnitt|moyenne|media|promedio|итого|всего|среднее|合計|合计|总计|平均)(?![^\W_])"
 )
 _ENOUGH_EVIDENCE = 8
-"""So many different cells do not all add up by chance."""
+"""If this many different cells add up, it is not chance."""
 _FEW_LINES = 10
 _SAMPLED_CELLS = 64
 
 Derived = dict[int, str]
-"""The position of each line that is a "sum" or a "mean"."""
+"""The position of each line (a row or a column) that is a "sum" or a "mean"."""
 
 
 def without_totals(
@@ -61,7 +61,7 @@ def _readings(lines: np.ndarray) -> Iterator[Derived]:
     for kinds in (("sum", "mean"), ("sum",), ("mean",)):
         if (others := len(lines) - len(kinds)) < 2 or not whole.any():
             continue
-        # The whole holds the others' sum once, and a share of it again for each derived line.
+        # The sum of all lines is the others' sum times (1 + the shares of the derived lines).
         shares = {kind: 1 if kind == "sum" else 1 / others for kind in kinds}
         expected = whole[sample] / (1 + sum(shares.values()))
         nearest = {_nearest(lines[:, sample], share * expected): kind for kind, share in shares.items()}
@@ -76,7 +76,7 @@ def _nearest(lines: np.ndarray, expected: np.ndarray) -> int:
 
 
 def _agrees(lines: np.ndarray, i: int, expected: np.ndarray) -> bool:
-    """To the decimals that the line shows. Where it crosses a line of means, their rounding adds up."""
+    """Whether line `i` is as expected, to its decimals. Cells shared with a line of means may be further off."""
     gaps = np.abs(lines[i] - expected) - 1e-9 * expected
     off = np.flatnonzero(gaps > _rounding(lines[i]))
     crossings = min(2, len(expected) - 2)
@@ -98,7 +98,7 @@ def _beyond_chance(lines: np.ndarray, found: Derived, names: Sequence[str]) -> b
 
 
 def _evidence(lines: np.ndarray, found: Derived) -> int:
-    """How many unlike cells bear the reading out. A sum of many lines says more, as it dwarfs them all."""
+    """How many different cells add up. A sum counts for more the more lines it has, as chance is then less likely."""
     others = np.delete(lines[:, :1000], list(found), axis=0)
     telling = others[:, (np.count_nonzero(others, axis=0) > 1) & (np.ptp(others, axis=0) > 0)]
     unlike = len({(cells / cells.sum()).round(6).tobytes() for cells in telling.T})
@@ -106,7 +106,7 @@ def _evidence(lines: np.ndarray, found: Derived) -> int:
 
 
 def _is_chance(lines: np.ndarray, found: Derived, names: Sequence[str]) -> bool:
-    """Whether thin evidence is outweighed: the line has a twin, an id like the others, or lies deep among many."""
+    """Whether few cells add up and the line looks like data: it equals another, is numbered, or is in the middle."""
     twinned = all((lines == lines[i]).all(axis=1).sum() > 1 for i in found)
     inside = len(lines) > _FEW_LINES and all(1 < i < len(lines) - 2 for i in found)
     return _evidence(lines, found) < _ENOUGH_EVIDENCE and (twinned or inside or _numbered_like_others(found, names))

@@ -109,6 +109,6 @@ def _continue(session: requests.Session, address: str, part: Path, version: Path
 
 
 def _version(response: requests.Response) -> str:
-    """What tells this state of the file from another. HTTP lets no download resume on a weak tag."""
+    """A tag that identifies this version of the file. HTTP does not allow a weak ETag for resuming."""
     tag = response.headers.get("ETag", "")
     return tag if tag.startswith('"') else response.headers.get("Last-Modified", "")

@@ -73,7 +73,7 @@ class Knn(ImplicitLearner):
     def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
         from implicit.nearest_neighbours import ItemItemRecommender
 
-        # CosineRecommender does just this, by way of a format that it then warns about.
+        # The same as CosineRecommender, which would warn about its own sparse format.
         normalised = _as_implicit_wants(interactions, np.float64)
         normalised.data /= np.sqrt(np.bincount(normalised.indices))[normalised.indices]
         model: Any = ItemItemRecommender(K=min(self.neighbours, interactions.shape[1]), num_threads=1)
