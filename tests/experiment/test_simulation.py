@@ -149,7 +149,7 @@ def test_a_tied_favourite_goes_to_the_larger_total_and_a_user_without_ratings_to
     [
         ({"source": None}, "Say who uprates"),
         ({"to": []}, "Say what is uprated"),
-        ({"to": "ee"}, "Did you mean 'e'"),
+        ({"to": "ee"}, "unknown genre or item 'ee'. Choose from"),
         ({"to": "authors.txt"}, "no such file"),
         ({"fraction": "3/2"}, "between 0 and 1"),
         ({"fraction": "1/0"}, "not a number"),

@@ -90,7 +90,7 @@ def test_no_scenario_is_chosen_from_tied_favourites_or_for_an_item_with_a_handfu
     ("settings", "message"),
     [
         ('fractions = ["3/2"]', "experiment.fractions: .*between 0 and 1"),
-        ('from = "aa"', "experiment: .*Did you mean 'a'"),
+        ('from = "aa"', "experiment: .*unknown genre or item 'aa'. Choose from"),
         ("strenght = 1", "Did you mean 'strength'"),
         ("strength = true", "not a number"),
         ("eta = 1\nstrength = 1", "not both"),

@@ -182,7 +182,7 @@ def test_a_collective_may_withhold_the_only_interactions(learner, users):
         ({"top": 0}, "top must be"),
         ({"per_member": 0}, "per member must be"),
         ({"action": "ad"}, "Did you mean 'add'"),
-        ({"recruit": "near"}, "Did you mean 'nearest'"),
+        ({"recruit": "near"}, "Choose from 'nearest'"),
         ({"fraction": 1}, "leave none"),
         ({"draws": 10**9}, "limit"),
         ({"memory": 1e-9}, "ease needs"),
