@@ -14,6 +14,7 @@ from ..data.errors import InputError
 from ..data.ratings import Ratings
 from ..theory.matrices import top_ratings
 from .groups import favourites
+from .quantities import whole_part
 from .selection import Selection, item_positions, user_positions
 from .titles import Titles, titled
 
@@ -31,7 +32,7 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The users from whom members are drawn. `own` is each one's rating of which a strength is a share."""
+    """The users from whom members are drawn. A strength is multiplied by each user's rating in `own`."""
 
     name: str
     users: np.ndarray
@@ -54,19 +55,19 @@ class Scenario:
     alpha: float
 
     def size(self, pool: Pool) -> int:
-        """floor(fraction x pool), where a third of 9 is 3 however the third was rounded."""
-        return int(self.fraction * len(pool.users) * (1 + 1e-12))
+        """How many users of the pool join."""
+        return int(whole_part(self.fraction * len(pool.users)))
 
     def floors(self, pool: Pool) -> np.ndarray:
         """The least that each user of the pool reports for the target, if she joins."""
         return pool.own * self.strength if math.isnan(self.eta) else np.full(len(pool.users), self.eta)
 
 
-def cast_of(
+def pool_and_targets(
     ratings: Ratings, source: str | None, members: Selection | None, to: Targets, labels: Titles | None
 ) -> tuple[Ratings, Pool, list[Target]]:
-    """The ratings as they are shown, who may join, and what they uprate."""
-    shown = ratings if labels is None else titled(ratings, labels)
+    """The ratings with their titles, the users who may join, and their targets."""
+    shown = titled(ratings, labels)
     targets = targets_of(ratings, to, titles=shown.items)
     return shown, pool_of(ratings, source, members, shown.items), targets
 

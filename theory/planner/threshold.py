@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from ..compact import compact
-from ..factors import TOLERANCE, factorise
+from ..factors import factorise
 from ..matrices import dense
+from ..precision import TOLERANCE
 from ..uprating import uprate
 from .campaign import Campaign
 from .rank_test import RankTest
@@ -56,7 +57,7 @@ def passing_heights(test: RankTest, members: np.ndarray) -> Interval | None:
 
 
 def _quadratic_pieces(test: RankTest, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each piece of the margin starts, and its coefficients. A member joins in above her true rating."""
+    """Where each piece of the margin starts, and its coefficients. A member counts once eta passes her rating."""
     column = test.truthful_column
     starts, level, counts = np.unique(column[members], return_inverse=True, return_counts=True)
     by_level = sparse.csr_array((np.ones(members.size), (level, members)), shape=(starts.size, column.size))
