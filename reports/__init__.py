@@ -1,5 +1,6 @@
 """From a study to one document, and from the document to every format."""
 
-from .writing import Report, check_report, write_report
+import lazy_loader
 
-__all__ = ["Report", "check_report", "write_report"]
+# The public names are listed in __init__.pyi, and load on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

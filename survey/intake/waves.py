@@ -33,9 +33,9 @@ def load_waves(study: StudySource = None, through: str | None = None, *, release
     return [settled_wave(downloads, position) for position in range(len(downloads.responses))]
 
 
-def load_wave(study: StudySource = None, name: str | None = None, *, release: Collection[str] = ()) -> Wave:
+def load_wave(study: StudySource = None, wave: str | None = None, *, release: Collection[str] = ()) -> Wave:
     """One wave of a study, as `load_waves` gives it: the latest, unless it is named."""
-    downloads = _checked(study, name, release)
+    downloads = _checked(study, wave, release)
     return settled_wave(downloads, len(downloads.responses) - 1)
 
 
