@@ -51,6 +51,14 @@ def tied(marks: pd.DataFrame, responses: Responses) -> pd.DataFrame:
     return marks
 
 
+def outdated_by(marks: pd.DataFrame, before: Responses, later: Responses) -> np.ndarray:
+    """Whether each mark was made on an answer in `before` whose text is different in the `later` download."""
+    old, new = original_fingerprints(before, marks), original_fingerprints(later, marks)
+    made_on = marks["fingerprint"].to_numpy()
+    was_current = (old != "") & ((made_on == old) | (made_on == ""))
+    return was_current & (old != new)
+
+
 def _present_name(responses: Responses, question: str) -> str | None:
     columns = responses.sources.columns
     if question in columns:

@@ -7,6 +7,9 @@ from ...data.errors import InputError, listing
 from ...data.files import StrPath, locked
 from ...data.results import Result
 from ...data.study import Study, open_study, own_study
+from ..codebook import read_codebook
+from ..coding.marks import read_marks
+from ..coding.originals import outdated_by
 from ..intake.responses import Responses
 from ..intake.wave import Wave, held_back
 from ..intake.waves import settled_wave
@@ -51,9 +54,26 @@ def add_wave(
             refuse_other_survey(addition.last, addition.responses)
             reworded = reworded_questions(addition.last, addition.responses)
         added = settled_wave(addition.downloads, addition.position)
+        outdated = _outdated_marks(addition, added)
         store(addition)
     outcome = "unchanged" if not addition.files else "updated" if addition.before else "added"
-    return AddedWave(outcome, added, (*wave_notes(addition, added), *reworded))
+    return AddedWave(outcome, added, (*wave_notes(addition, added), *reworded, *outdated))
+
+
+def _outdated_marks(addition: Addition, wave: Wave) -> list[str]:
+    """A note, if the download changes answers that coders have marked."""
+    if not (addition.before and "export" in addition.files):
+        return []
+    marks = read_marks(wave.folder, read_codebook(addition.downloads.study))
+    marks = marks[marks["response"].isin(wave.response_ids)]
+    outdated = marks[outdated_by(marks, addition.before, addition.responses)]
+    if outdated.empty:
+        return []
+    answers = len(outdated.drop_duplicates(["response", "question"]))
+    return [
+        f"Coded answers whose text this download changes: {answers:,}. Their marks ({len(outdated):,}) are kept but "
+        "no longer counted. Code them again on the coding page, or with `altruism survey sheet --uncoded`."
+    ]
 
 
 def _may_be_a_panel(last: Responses, now: Responses) -> bool:

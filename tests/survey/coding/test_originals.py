@@ -27,6 +27,18 @@ def test_marks_that_name_no_text_stay_with_the_download_that_they_were_made_on(s
     assert (themes(study).outdated, themes(study).uncounted) == (1, 1)
 
 
+def test_adding_a_download_says_how_many_marks_it_outdates(study, tmp_path):
+    def notes(name, texts):
+        export = make_study(tmp_path / name, why=texts) / "waves" / "spring" / "export.csv"
+        return " ".join(add_wave(study, export).notes)
+
+    write_codes(study, (0, "a", "price", 1), (0, "b", "price", 1), (1, "a", "price", 1))
+    assert "marks" not in notes("uncoded answer changed", [*TEXTS[:2], "habit"])
+    assert "changes: 1. Their marks (2)" in notes("coded answer changed", ["no parking", TEXTS[1], "habit"])
+    assert themes(study).outdated == 2
+    assert "marks" not in notes("changed again", ["no parking space", TEXTS[1], "habit"])
+
+
 def test_a_changed_answer_is_coded_afresh_and_keeps_the_marks_of_both_texts(study):
     code(study, "a")
     make_study(study, why=["no parking space", *TEXTS[1:]])
