@@ -4,17 +4,36 @@ import os
 import shutil
 
 import pytest
-from surveys import snapshot, write_export
+from coding_studies import generated_answers, make_encoder
+from surveys import pid, snapshot, write_export
 
 from altruism.reports import write_report
 from altruism.survey import init_study, load_waves, themes
 
-PEOPLE = [{"Q1": "Yes", "why_TEXT": "It helps"}, {"Q1": "No", "why_TEXT": "It is slow"}]
+PEOPLE = [{"Q1": ["Yes", "No"][n % 2], "why_TEXT": text} for n, text in enumerate(generated_answers(12))]
+CODEBOOK = """code,label,merged_into,proposed
+good,Good,,
+cost,Cost,,
+cheap,Cheap,cost,
+dear,Dear,cost,
+draft,Draft,,machine-made from 3 answers
+"""
+CODES = f"""response,question,coder,code,value
+R_{1:015},why_TEXT,a,good,1
+R_{1:015},why_TEXT,a,cost,1
+"""
 COMMANDS = {
     "later download": ["survey", "add", "study", "larger.csv"],
     "new wave": ["survey", "add", "study", "next.csv"],
     "report": ["report", "study", "--out", "out", "--format", "html,md"],
     "export": ["export", "study", "--out", "out/data.csv"],
+    "export to Stata, with a codebook": ["export", "study", "--out", "out/data.dta", "--codebook", "out/codebook.xlsx"],
+    "export to Parquet": ["export", "study", "--out", "out/data.parquet"],
+    "banner": ["survey", "banner", "study", "--by", "Q1", "--out", "out/banner.xlsx"],
+    "forget": ["survey", "forget", "study", pid(2)],
+    "accept": ["survey", "code", "accept", "study", "draft"],
+    "propose": ["survey", "propose", "study", "--encoder", "../encoder", "--assigned", "out/assigned.csv"],
+    "unmerge": ["survey", "code", "unmerge", "study", "cost"],
     "init": ["init", "other", "--from", "next.csv"],
 }
 
@@ -23,10 +42,12 @@ COMMANDS = {
 def desk(tmp_path, monkeypatch):
     (desk := tmp_path / "desk").mkdir()
     monkeypatch.chdir(desk)
+    monkeypatch.setattr("huggingface_hub.cached_assets_path", lambda *names: tmp_path)
+    make_encoder(tmp_path / "encoder")
     study = init_study("study", write_export(desk / "first.csv", PEOPLE)).folder
     write_report(study, "out", "html")
-    (study / "codebook.csv").write_text("code,label\ngood,Good\n")
-    (study / "waves/2025-06/codes.csv").write_text(f"response,question,coder,code,value\nR_{1:015},why_TEXT,a,good,1\n")
+    (study / "codebook.csv").write_text(CODEBOOK)
+    (study / "waves/2025-06/codes.csv").write_text(CODES)
     write_export(desk / "larger.csv", PEOPLE * 2)
     write_export(desk / "next.csv", PEOPLE, first=50, day="2025-07-01")
     return desk
@@ -48,7 +69,8 @@ def test_whenever_it_dies_the_study_opens_and_a_rerun_finishes(desk, command, al
     assert left
     for folder in left:
         monkeypatch.chdir(folder)
-        assert themes("study", load_waves("study")[0]).prevalence["count"].tolist() == [1]
+        counts = themes("study", load_waves("study")[0]).prevalence.set_index("code")["count"]
+        assert counts[["good", "cost"]].tolist() == [1, 1]
         assert altruism(*command).status == 0
         assert {name: content for name, content in snapshot(folder).items() if "draft-" not in name} == finished
 
