@@ -45,6 +45,8 @@ def prevalence(
     Each array has an entry for each answer. `final` is 1, 0 or NaN, and `scores` are suggestions made
     without the answer's own marks. An `aided` code, made in bulk or beside a suggestion, is a gap in a sample.
     """
+    if not len(final):  # nobody answered the question
+        return Prevalence(0, 0, np.nan, 0.0, 1.0, "incomplete", 0, 0, 0)
     known = ~np.isnan(final)
     everyone = np.ones_like(known)
     blind = known if aided is None else known & ~aided
