@@ -59,7 +59,7 @@ class Consent:
                 f"{name!r} looks like a consent question, and it is not clear which of its answers "
                 f"({listing(self.unclear.choices)}) agrees. Nothing is reported or exported until that is set. In "
                 f'study.toml, under [survey.exclude], write consent = {{ "{name}" = "ANSWER" }}, or consent = {{}} '
-                "if it asks none. `init` takes the same as --consent QUESTION=ANSWER, or --consent none."
+                "if it is not one. In a new folder, `init` takes --consent QUESTION=ANSWER or --consent none."
             )
         if not self.rule:
             return "There is no rule on consent, so nobody is dropped for an answer to a consent question."

@@ -21,7 +21,10 @@ def doubts(responses: Responses, last: Responses | None = None) -> Iterator[str]
         elif doubt:
             yield f'In {name!r}, {doubt}. {place} set its kind ("multiple", "single" or "number") or its choices.'
         elif last and (change := _replaced_answers(name, last, responses)):
-            yield f"{change}. {place} list its `choices`, and map any that were only reworded in its `relabel`."
+            yield (
+                f"{change}. {place} list its `choices`, and map any that were only reworded in its `relabel`. "
+                'If people typed these answers, set kind = "text" instead.'
+            )
 
 
 def _replaced_answers(name: str, last: Responses, now: Responses) -> str:

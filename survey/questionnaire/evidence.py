@@ -9,7 +9,7 @@ from itertools import chain, islice
 from ..readers.columns import ExportColumn, one_line
 from ..readers.export import Export, Tally
 from .decision import Choice, Decision, Declared
-from .joined import ANY_JOINER, CELLS_WEIGHED, Joining, find_joining, known_joining
+from .joined import ANY_JOINER, CELLS_WEIGHED, Joining, find_joining, known_joining, split
 from .labels import holds_codes, listed_choices
 from .numbers import BLANK_WORDS, are_points, is_number, unanswered_codes, whole_number
 from .scales import Scale, find_scale
@@ -155,6 +155,18 @@ class Evidence:
         alone = [cell for cell, count in self.answers.items() if count == 1]
         phrases = sum(cell.count(" ") >= 3 for cell in alone)
         return (distinct > _LONG_LIST and len(alone) > 0.2 * people) or phrases > max(5, 0.1 * people)
+
+    def holds_typed_lists(self, joining: Joining) -> bool:
+        """Whether people typed lists of their own, such as "numpy, pandas": many items are one person's only."""
+        was_ticked = self.column.is_closed or self.column.labels or (self.earlier and self.earlier.joiner)
+        if was_ticked or not self.is_varied:
+            return False
+        cells, whole = dict(islice(self.answers.items(), CELLS_WEIGHED)), set(map(fold, joining.whole))
+        items = Tally()
+        for cell, people in cells.items():
+            items.update(dict.fromkeys(map(fold, split(cell, joining.joiner, whole)), people))
+        unshared = sum(people == 1 for people in items.values())
+        return unshared > max(_SHORT_LIST, sum(cells.values()) / 3)
 
     @cached_property
     def scale(self) -> Scale | None:

@@ -22,7 +22,11 @@ def holds_codes(export: Export, column: ExportColumn, cells: Collection[str]) ->
     given = {fold(piece) for cell in cells for piece in ([cell] if fold(cell) in texts else cell.split(","))}
     if len(given & codes) != len(given & texts):
         return len(given & codes) > len(given & texts)
-    # The one option that writes choices as text writes Finished and Status as words too.
+    return is_numeric_download(export)
+
+
+def is_numeric_download(export: Export) -> bool:
+    """Whether Qualtrics wrote numeric values. With choice text, it writes Finished and Status as words too."""
     states = (cell for name, top in export.top.items() if name_key(name) in ("finished", "status") for cell in top)
     return all(is_number(cell) for cell in states if cell)
 

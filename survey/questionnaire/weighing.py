@@ -140,6 +140,8 @@ def _by_values(evidence: Evidence) -> Decision:
     if is_display_order(column):
         return Decision("question", BY_SETTING, kind="single")
     joining = evidence.joining(certain=False)
+    if joining and evidence.holds_typed_lists(joining):
+        return Decision("question", "its cells are lists that people typed", kind="text")
     if joining and not (joining.doubt and evidence.is_varied and not all(map(is_number, answers))):
         return _joined(Decision("question", "its cells join several choices", kind="multiple"), joining)
     if not (column.is_closed or evidence.holds_points) and (number := _as_number(evidence, "it holds numbers")):

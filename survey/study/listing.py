@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ...data.errors import listing
 from ...data.results import Result
 from ...data.study import StudySource, open_study
 from ..intake.doubts import doubts
@@ -12,6 +13,7 @@ from ..intake.reading import read_downloads, require_waves
 from ..intake.responses import Responses
 from ..intake.waves import build_wave
 from ..questionnaire.decision import Decision
+from ..questionnaire.labels import is_numeric_download
 from ..questionnaire.platform import DROPS_ROWS
 from .notes import reading_notes
 
@@ -66,4 +68,20 @@ def column_notes(responses: Responses) -> Iterator[str]:
     ]
     if dropping:
         yield f"Rows are checked by {', '.join(dropping)}."
+    if coded := _without_choice_text(responses):
+        yield (
+            f"The export has Qualtrics' numeric codes in place of choice text, as in {listing(coded, 3)}. Tables will "
+            "show the codes, and means of them even where the choices have no order. Download it with choice text, or "
+            "give the survey's definition with `altruism survey add STUDY EXPORT --qsf FILE`."
+        )
     yield from reading_notes(responses.export, responses.decisions)
+
+
+def _without_choice_text(responses: Responses) -> list[str]:
+    """The closed questions of a numeric download that neither a .qsf nor the study labels."""
+    export = responses.export
+    if responses.wave.definition or not is_numeric_download(export):
+        return []
+    closed = {column.name for column in export.columns.values() if column.is_closed and not column.labels}
+    declared = {name: decision.declared for name, decision in responses.decisions.items() if name in closed}
+    return [name for name, settings in declared.items() if not (settings.choices or settings.relabel)]

@@ -38,6 +38,21 @@ def test_ticks_are_told_from_numbers_and_whole_choices(tmp_path, cells, expected
     assert counts(plain(tmp_path, cells, ";"), "q") == expected
 
 
+@pytest.mark.parametrize(("own_item_every", "kind"), [(1, "text"), (6, "multiple")])
+def test_typed_lists_are_text_and_ticks_with_some_typed_answers_are_not(tmp_path, own_item_every, kind):
+    common = ["numpy, pandas", "pandas, xarray", "xarray, numpy"]
+    cells = [common[row % 3] + (f", own{row}" if row % own_item_every == 0 else "") for row in range(180)]
+    study = init_study(tmp_path / "study", plain(tmp_path, cells))
+    assert load_wave(study, release=["q"]).questions["q"].kind == kind
+
+
+@pytest.mark.parametrize(("finished", "status", "warned"), [("1", "0", True), ("True", "IP Address", False)])
+def test_a_numeric_download_without_labels_is_pointed_out(tmp_path, finished, status, warned):
+    rows = [{"Q1": code, "Finished": finished, "Status": status} for code in "4578"]
+    notes = init_study(tmp_path / "study", write_export(tmp_path / "e.csv", rows)).notes
+    assert any("numeric codes in place of choice text, as in 'Q1'" in note for note in notes) == warned
+
+
 def test_choices_that_share_their_halves_stay_whole(tmp_path):
     choices = [f"{job}, {hours}" for job in ("Employed", "Student") for hours in ("Full-time", "Part-time")]
     assert counts(plain(tmp_path, [*choices, "Retired"] * 2), "q") == dict.fromkeys([*choices, "Retired"], 2)
