@@ -42,7 +42,7 @@ class Code:
     parts: tuple["Code", ...] = ()
     """The codes that were merged into this one, as they were then."""
     proposed: str = ""
-    """Says of a draft that a machine made it. Empty once a person has accepted it."""
+    """For a draft, a note that it is machine-made. Empty once a person has accepted it."""
 
     @property
     def keys(self) -> set[str]:
@@ -55,7 +55,7 @@ class Code:
 
     @property
     def stored_as(self) -> str:
-        """What its marks are stored under. Those of a merged code name the parts, so no later change misreads them."""
+        """Its name in `codes.csv`. A merged code is stored as its parts' names, which later merges cannot change."""
         return "|".join(sorted(member.name for member in self.family if not member.parts))
 
 

@@ -25,7 +25,7 @@ _SMOOTHING_PENALTY = 3
 _SMOOTHING_ANSWERS = 2_000
 _GUESS_WORTH = 5
 _SIGNAL_SCALE = 0.3**0.5
-"""Smaller signals mean a stronger penalty, which scikit-learn's releases would have us set by different names."""
+"""Scaling the inputs down strengthens the penalty, whose parameter differs between scikit-learn releases."""
 
 
 @threadpool_limits.wrap(limits=1)  # on matrices this small, threads mostly wait for each other

@@ -90,7 +90,7 @@ class CodedWave:
 
     @property
     def uncounted(self) -> int:
-        """How many stored marks bear on no code of any answer that is analysed."""
+        """How many stored marks are not counted, as their answer or code is not analysed or their text changed."""
         names = {member.stored_as: code.name for code in self.codebook for member in code.family}
         return len(self.stored) - len(self._placed(self.current.assign(code=self.current["code"].map(names))))
 
@@ -109,7 +109,7 @@ class CodedWave:
 
     @cached_property
     def _settled(self) -> pd.Series:
-        """A ruling that is up for review leaves its code unresolved, unless the coders have come round to it."""
+        """Final values. A ruling that needs review counts only if the coders now agree with it."""
         settled = settle(self.by_coder, self.settings.rule)
         cells = pd.MultiIndex.from_frame(self.marks.loc[self.marks["review"], ["row", "column"]])
         agreed = settle(self.by_coder.loc[cells].drop(columns=ADJUDICATED, errors="ignore"), self.settings.rule)
@@ -223,7 +223,7 @@ def coding_of(study: Study, wave: Wave, codebook: Codebook) -> CodedWave:
 
 
 def _refuse_stranded(marks: pd.DataFrame, wave: Wave) -> None:
-    """Marks on this wave's responses, under a question that it does not have, would silently count for nothing."""
+    """Refuse marks on a question that this wave does not have, as they would be silently ignored."""
     stranded = marks[~marks["question"].isin([*wave.questions, *wave.unavailable])]
     if len(stranded) and len(stranded := stranded[stranded["response"].isin(wave.response_ids)]):
         raise InputError(

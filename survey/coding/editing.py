@@ -118,7 +118,7 @@ def unmerge_code(study: StudySource, code: str) -> CodebookChange:
         before = read_codebook(study)
         if not (merged := before.find(code)).parts:
             raise InputError(f"{before.source}: lists no codes as merged into {merged.name!r}.")
-        _respell_marks(study, before)  # marks brought in under the merged code's name must outlive it
+        _respell_marks(study, before)  # store the merged code's marks under its parts' names before it is removed
         return _regrouped(study, before, [merged], merged.parts)
 
 

@@ -59,7 +59,7 @@ def features_of(texts: Sequence[str], codes: Sequence[Code], encode: Encode) -> 
     indices, starts = [row[clause] for answer in split for clause in answer], np.cumsum([0, *map(len, split)])
     parts = sparse.csr_array((np.ones(len(indices), np.float32), indices, starts), (len(texts), len(clauses)))
     vectors = encode(distinct).astype(np.float32)
-    # What all answers share, the survey's topic, tells no code from another. A few answers say little of it.
+    # Subtract what all answers share, the survey's topic, and less of it when there are few answers.
     vectors -= unit(parts @ vectors[: len(clauses)]).sum(axis=0) / (len(texts) + 10)
     vectors = unit(vectors)
     answers = unit(parts @ vectors[: len(clauses)])

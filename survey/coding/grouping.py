@@ -17,7 +17,7 @@ _SMALL_GROUPS_A_THEME, _MOST_SMALL_GROUPS = 8, 300
 _CLAUSES_A_GROUP = 3
 _MOST_CLAUSES = 20_000
 _CONTEXT = 0.5
-"""How much the rest of its answer colours a clause."""
+"""The weight of the whole answer in a clause's vector."""
 _WHITENING, _WHITENING_FLOOR = 0.7, 1.5
 _SIZE_POWER = 0.1
 """Ward's rule has 1, which evens out the sizes. At 0, stray clauses are left as themes."""
@@ -33,7 +33,7 @@ def theme_strengths(features: Features, themes: int, seed: int) -> np.ndarray:
     used = np.random.default_rng(seed).permutation(len(features.clauses))[:_MOST_CLAUSES]
     answers, whitening = features.meaning[: features.answers], _whitening(features.clauses[used])
     in_context = features.clauses[used] + _CONTEXT * unit(features.parts.T @ answers)[used]
-    weights = np.sqrt(features.parts.sum(axis=0)[used])  # a stock phrase weighs more, and does not take over
+    weights = np.sqrt(features.parts.sum(axis=0)[used])  # a repeated phrase weighs more, but not in proportion
     centres = _centres(unit(in_context @ whitening), weights, themes, seed)
     likeness = unit(features.clauses @ whitening) @ centres.T
     contending = likeness >= likeness.max(axis=1, keepdims=True) - _NEARLY_BEST
@@ -52,7 +52,7 @@ def _centres(clauses: np.ndarray, weights: np.ndarray, themes: int, seed: int) -
     most = min(_SMALL_GROUPS_A_THEME * themes, _MOST_SMALL_GROUPS)
     groups = int(np.clip(len(clauses) // _CLAUSES_A_GROUP, min(themes, len(clauses)), most))
     sums = _joined(*_small_groups(clauses, weights, groups, seed), _SPARE_THEMES * themes)
-    # A long sum is a group that is both large and of one mind.
+    # A group's summed vector is long if the group is large and its clauses are alike.
     return unit(sums[np.argsort(-np.linalg.norm(sums, axis=1))[:themes]]).astype(np.float32)
 
 

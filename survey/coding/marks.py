@@ -16,7 +16,7 @@ from ..intake.journal import read_journal
 ADJUDICATED = "adjudicated"
 """The coder under whose name disagreements are settled."""
 MARK = ["response", "question", "coder", "code"]
-"""What a mark is the value of."""
+"""The columns that identify a mark."""
 DETAILS = ["picked", "fingerprint", "settles"]
 """How a mark's answer was picked, which text it had, and for a ruling the marks that were in dispute."""
 COLUMNS = [*MARK, "value", *DETAILS]
@@ -24,7 +24,7 @@ SUGGESTED, BULK = AIDED = ("suggested", "bulk")
 """What `picked` says of a mark that was not made blind and by itself. It counts in no agreement and no sample."""
 
 VERSION = [*MARK, "fingerprint"]
-"""A mark on one of the texts that its answer has had."""
+"""The columns that identify a mark on one version of its answer's text."""
 
 _WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 
@@ -98,7 +98,7 @@ def _check(marks: pd.DataFrame, table: Cells, codebook: Codebook) -> None:
 
 
 def _without_repeats(marks: pd.DataFrame, table: Cells) -> pd.DataFrame:
-    """A coder may have a mark for each text that an answer has had. One that names no text is for the latest."""
+    """Keep a coder's one mark for each version of an answer. A mark with no fingerprint is for the latest."""
     repeats = marks[marks.duplicated(MARK, keep=False)]
     latest = repeats.assign(fingerprint=repeats["fingerprint"].replace("", None)).groupby(MARK)["fingerprint"]
     repeats["fingerprint"] = repeats["fingerprint"].mask(repeats["fingerprint"] == "", latest.transform("last"))

@@ -25,7 +25,7 @@ def marks_by_code(stored: pd.DataFrame, codebook: Codebook, rule: Rule, applies:
 
 
 def _marks_for(code: Code, stored: pd.DataFrame, rule: Rule, applies: Applies) -> pd.DataFrame:
-    """A mark that was made on the merged code itself goes before the one that its parts give."""
+    """A code's marks. A mark made on a merged code itself overrides the one derived from its parts."""
     own = stored[stored["code"] == code.stored_as].assign(code=code.name)
     if not code.parts:
         return with_reviews(own)
@@ -49,7 +49,7 @@ def _combined(code: Code, parts: pd.DataFrame, applies: Applies) -> pd.DataFrame
         review=("review", "any"),
     )
     needed = sum(applies(part, readings["question"]).astype(int) for part in code.parts)
-    # A sample reaches only as far as every part was read in it.
+    # A merged mark belongs to a sample only if the marks of all its parts do.
     picked = readings["picked"].where((readings["ways"] == 1) | readings["picked"].isin(AIDED), "")
     whole = readings.assign(code=code.name, picked=picked, settles="").drop(columns=["marked", "ways"])
     return whole[(readings["value"] == 1) | (readings["marked"] == needed)]

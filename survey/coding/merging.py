@@ -91,7 +91,7 @@ def _with_codes(coded: CodedWave, names: Sequence[str], asked: Sequence[str]) ->
 
 
 def _refuse_rulings_on_parts(source: str, names: list[str], codebook: Codebook) -> None:
-    """A code that lists others as `formerly` has no parts, so the marks that such rulings would complete are gone."""
+    """Refuse rulings on codes that were combined through `formerly`, as their separate marks no longer exist."""
     codes = [codebook.get(name) for name in names]
     for name, code in zip(names, codes, strict=True):
         is_former = code and not code.parts and code_key(name) != code_key(code.name)

@@ -45,7 +45,7 @@ def original_fingerprints(responses: Responses, marks: pd.DataFrame) -> np.ndarr
 
 
 def tied(marks: pd.DataFrame, responses: Responses) -> pd.DataFrame:
-    """The marks, with those that name no text tied to the one in this download."""
+    """The marks, with each empty fingerprint filled in from this download."""
     loose, marks = (marks["fingerprint"] == "").to_numpy(), marks.copy()
     marks.loc[loose, "fingerprint"] = original_fingerprints(responses, marks[loose])
     return marks

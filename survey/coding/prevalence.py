@@ -70,7 +70,7 @@ def _rough_width(known: np.ndarray) -> float:
 
 
 def _estimate(values: np.ndarray, sample: np.ndarray, scores: np.ndarray | None) -> tuple[float, float, float]:
-    """The difference estimator, and Wilson's interval at the sample size that its variance is worth."""
+    """The difference estimator, and Wilson's interval at its effective sample size."""
     coded, size = values[sample], int(sample.sum())
     share, worth = float(coded.mean()), float(size)
     if scores is not None:

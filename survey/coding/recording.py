@@ -20,7 +20,7 @@ class Changes:
 
 
 def changes(coded: CodedWave, marks: pd.DataFrame) -> Changes:
-    """Set marks, which name their codes as they are stored, beside the ones that stand."""
+    """Compare these marks, which use the stored names of codes, with the marks stored so far."""
     earlier = _as_stored(coded)
     earlier = earlier[~earlier["review"]]
     earlier = earlier[MARK].assign(before=earlier["value"], aided=earlier["picked"].isin(AIDED))
@@ -33,13 +33,13 @@ def changes(coded: CodedWave, marks: pd.DataFrame) -> Changes:
 def record(coded: CodedWave, marks: pd.DataFrame) -> None:
     """Store marks in the place of their coder's earlier ones. The caller holds the study's lock."""
     folder, stored = coded.wave.folder, _pinned(coded, coded.stored)
-    if (folder / JOURNAL_FILE).exists():  # left behind by a kill, it would undo revisions
+    if (folder / JOURNAL_FILE).exists():  # if a kill left the journal behind, its older marks would override these
         write_marks(folder, stored)
     write_marks(folder, overlaid(stored, _pinned(coded, marks.reindex(columns=COLUMNS, fill_value=""))))
 
 
 def pin_marks(coded: CodedWave) -> bool:
-    """Ready marks from elsewhere to be revised through the journal, under the study's lock. True if any needed it."""
+    """Fill in what imported marks lack, so that the page can revise them. True if any changed. Needs the lock."""
     pinned = _pinned(coded, coded.stored)
     if is_changed := not pinned.equals(coded.stored):
         write_marks(coded.wave.folder, pinned)

@@ -1,4 +1,4 @@
-"""How marks become final codes: by the study's rule, or by a ruling for as long as its disagreement lasts."""
+"""How marks become final codes: by the study's rule, or by a ruling until a coder revises a disputed mark."""
 
 import numpy as np
 import pandas as pd

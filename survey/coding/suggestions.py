@@ -97,7 +97,7 @@ def suggest_wave(
         if (asked := coded.answers.index.isin(questions, "question")).any():
             marks, codes = coded.final.loc[asked, list(names)], list(map(coded.codebook.find, names))
             *tables, chosen = _suggest(coded.answers["text"][asked], marks, codes, encode, coded.study.seed)
-            # Marks that were made beside suggestions would flatter them.
+            # Marks made while suggestions were shown would overstate their quality.
             quality = _quality(marks.mask(coded.aided.loc[asked, list(names)]), chosen)
             results.append((*tables, quality.assign(questions="|".join(questions))))
     scores, suggested, quality = map(pd.concat, zip(*results, strict=True))

@@ -1,4 +1,4 @@
-"""The words that set a group of answers apart. None was typed by so few people that it could give one away."""
+"""The words that set a group of answers apart. Rare words are left out, as they could identify someone."""
 
 from collections.abc import Sequence
 

@@ -68,7 +68,7 @@ def _shares(coded: CodedWave) -> Iterator[tuple]:
                 frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled, coded.aided)
             )
             scored = None if scores is None else scores[code][asked]
-            # Answers that came in after the suggestions were made get a score that says nothing.
+            # Answers that arrived after the suggestions were made get the mean score.
             guesses = None if scored is None or scored.isna().all() else scored.fillna(scored.mean()).to_numpy()
             estimate = asdict(prevalence(final, unresolved, sample, guesses, aided)).values()
             names = tuple(sorted(mine["coder"][mine["code"] == code]))

@@ -70,7 +70,7 @@ def workbook_contents(workbook: FilledWorkbook, coded: CodedWave) -> WorkbookCon
 def _marks_by_code(
     workbook: FilledWorkbook, codebook: Codebook, codes: dict[int, str], values: dict[int, pd.Series]
 ) -> Iterator[tuple[int, str, pd.Series, bool]]:
-    """Each code's column, name and marks, and whether "Rest are 0" speaks for it."""
+    """Each code's column, name and marks, and whether "Rest are 0" applies to it."""
     proposed = _proposed(workbook)
     proposed = proposed[proposed.map(codebook.get).notna()]
     headed = {code_key(name): name for name in [*proposed, *codes.values()]}
@@ -80,7 +80,7 @@ def _marks_by_code(
     for column, name in codes.items():
         yield column, name, values[column].fillna(ones.pop(name)) if name in ones else values[column], True
     for name, marks in ones.items():
-        # Beside columns of codes, the rest are those columns: nobody has read the other rows for a proposed code.
+        # If there are code columns, "Rest are 0" covers only those: other rows were not read for a proposed code.
         yield workbook.column(PROPOSED) or 0, str(name), marks, not codes
 
 
@@ -171,7 +171,7 @@ def _shows(theirs: str, original: str) -> bool:
 
 
 def _essence(text: str) -> str:
-    """What survives any spreadsheet: not spacing, control characters, or the escapes that stand for them."""
+    """The text without spacing, control characters or their escapes, which spreadsheets may change."""
     unescaped = re.sub(r"_x[0-9A-Fa-f]{4}_", "", text.replace("_x005F_", "_").replace("x005F_", ""))
     return "".join(c for c in unicodedata.normalize("NFC", unescaped) if c.isprintable() and not c.isspace())
 

@@ -22,7 +22,7 @@ RESPONDENT, QUESTION, WORDING, TEXT = "Respondent id", "Question id", "Question 
 REST, DISPUTE, NOTES = "Rest are 0", "Marks in dispute", "Your notes"
 PROPOSED = "Proposed codes"
 SAMPLE = "Sample drawn"
-"""A hidden column that tells a sample even when the workbook comes back as CSV."""
+"""A hidden column that marks a sample's rows, even when the workbook comes back as CSV."""
 MERGED = "Merged code"
 OWN_COLUMNS = set(map(code_key, (RESPONDENT, QUESTION, WORDING, TEXT, REST, DISPUTE, NOTES, PROPOSED, SAMPLE)))
 
@@ -44,7 +44,7 @@ _HANDLING_HELP = (
 
 
 class _RefittingSheet(Worksheet):
-    """Row heights that are only a start: LibreOffice needs them, and Excel must stay free to refit after a sort."""
+    """A sheet with row heights that are not fixed: LibreOffice needs heights, and Excel must refit after a sort."""
 
     def _xml_start_tag_unencoded(self, tag: str, attributes: Sequence[tuple[str, object]] = ()) -> None:
         super()._xml_start_tag_unencoded(tag, [pair for pair in attributes if pair[0] != "customHeight"])

@@ -31,7 +31,7 @@ def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
 
 
 def require_choices(question: Question, answers: Iterable[str], place: str) -> None:
-    """A misspelt answer would match nobody, and so silently drop or keep everyone."""
+    """Refuse a misspelt answer, which would match nobody and so silently drop or keep everyone."""
     known, answers = set(map(fold, question.choices)), list(answers)
     if known and answers and known.isdisjoint(map(fold, answers)):
         error = unknown(f"answer to {question.name}", answers[0], question.choices, place)

@@ -22,7 +22,7 @@ _ASKS = _any_of(
     r"\b(give|provide) (my|your) (\w+ )?consent",
     rf"\b(consent|agree|wish|want|like|willing|happy) to (\w+ )?{_TAKE_PART}(\W*$| (in|with) (th|our))",
 )
-"""Wording that asks the respondent herself."""
+"""Wording that asks for the respondent's own consent."""
 _MAY_ASK = _any_of(
     r"\bconsent (form|statement)|informed[ _]?consent|^\S*consent\S*$|information sheet",
     r"\b(i|you)( have|.ve) read (and understood|th(e|is) (above|information|form))|participation.{0,30} voluntary",
@@ -97,7 +97,7 @@ def consent_of(responses: Responses) -> Consent:
 
 
 def _agreeing(responses: Responses, question: Question) -> list[str]:
-    """The answers that plainly agree. A rule is shown in the report, so it names none that may have been typed."""
+    """The answers that clearly agree. The report shows the rule, so answers that may be typed text are left out."""
     if _REVERSED.search(_last_sentence(question)):
         return []
     answers = responses.answers(question.name)
@@ -111,7 +111,7 @@ def _agrees(answer: str) -> bool:
 
 
 def _without_refusals(wanted: Wanted) -> Wanted:
-    """A rule that lists a refusal beside an agreement cannot mean it."""
+    """Drop refusals from a rule that lists both refusals and agreements, which must be a mistake."""
     if not any(map(_agrees, wanted.one_of)):
         return wanted
     meant = [answer for answer in wanted.one_of if _AGREES.match(answer) or not _REFUSES.search(answer)]

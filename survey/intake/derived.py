@@ -82,7 +82,7 @@ def _recoded(question: Question, source: Answers, recode: Mapping[str, Sequence[
 
 
 def within_range(answers: Answers, bounds: tuple[float, float], place: str) -> Answers:
-    """The answers, without numbers that cannot be right."""
+    """The answers, without numbers outside the question's range."""
     question, (least, most) = answers.question, bounds
     if question.kind == "number":
         numbers = {value: value for value in answers.values if value is not None}
@@ -98,7 +98,7 @@ def within_range(answers: Answers, bounds: tuple[float, float], place: str) -> A
 
 
 def require_fit(question: Question, settings: QuestionSettings, place: str) -> None:
-    """A setting that does not apply to the question's kind would do nothing, unseen."""
+    """Refuse a setting that does not apply to the question's kind, as it would be silently ignored."""
     if settings.apart and not question.has_choices:
         raise InputError(
             f"{place}: `apart` applies to choices, and this is a {question.kind} question. "

@@ -1,4 +1,4 @@
-"""What nothing in the files settles. No wave is given out while one of these is open."""
+"""Ambiguities that only the analyst can resolve. A wave cannot be loaded until she has."""
 
 from collections.abc import Iterator
 
@@ -28,7 +28,7 @@ def doubts(responses: Responses, last: Responses | None = None) -> Iterator[str]
 
 
 def _replaced_answers(name: str, last: Responses, now: Responses) -> str:
-    """A reworded choice, or a download with codes in place of text, would pass for a change of mind."""
+    """Detect a reworded choice, or codes in place of text, which would look like a change of opinion."""
     if name not in last.sources.columns or name.startswith("prolific_") or not now.settings.compares(name):
         return ""
     decisions = [wave.decision(name) for wave in (last, now)]

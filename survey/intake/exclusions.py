@@ -49,7 +49,7 @@ def flag_rows(
         flags[RETURNING] = came_before(responses, earlier) | carried_over(responses, earlier)
     flags[DUPLICATE] = _duplicates(responses, ~flags.any(axis="columns"))
     if rules.flagged_duplicates and screening.columns("duplicate flag", "duplicate score"):
-        # Where her id shows that she came back, the rule above has already picked the response that stands.
+        # Repeats that share a participant id are handled by the rule above, which keeps one of them.
         came_back = responses.participants.duplicated(keep=False) & responses.participants.notna()
         flags[REPEAT] = screening.repeats() & ~came_back
     if rules.bots and screening.columns("human score", "fraud score"):
@@ -119,7 +119,7 @@ def _pilots(responses: Responses) -> pd.Series:
 
 
 def _begun_before(responses: Responses, opened: pd.Timestamp) -> pd.Series:
-    """The same responses are pilots in whichever time zone they are downloaded."""
+    """Which responses began before the wave opened, whatever the time zone of the download."""
     source, zone, first_zone = responses.export.source, time_zone(responses.time_zone), time_zone(responses.first_zone)
     if (starts := responses.identities.starts) is None:
         raise InputError(
@@ -137,7 +137,7 @@ def _begun_before(responses: Responses, opened: pd.Timestamp) -> pd.Series:
 
 
 def _duplicates(responses: Responses, standing: pd.Series) -> pd.Series:
-    """Of the rows that still stand, all but the first by each person."""
+    """Each person's second and later responses, among the rows that no earlier rule drops."""
     starts = responses.identities.starts
     rows = standing.index[standing] if starts is None else starts[standing].sort_values(kind="stable").index
     again = responses.ids.loc[rows].duplicated()

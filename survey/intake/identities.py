@@ -26,7 +26,7 @@ _WIDEST_ZONE_GAP, _ZONE_STEP = pd.Timedelta(hours=14), pd.Timedelta(minutes=15)
 
 @dataclass(frozen=True, eq=False)
 class Identities:
-    """The responses of one download. `earlier_ids` maps the id that it gives a response to the one that stands."""
+    """The responses of one download. `earlier_ids` maps a response's id here to its id in the first download."""
 
     export: Export
     decisions: Mapping[str, Decision]
@@ -104,7 +104,7 @@ class Identities:
 
 @dataclass(frozen=True, eq=False)
 class Recognition:
-    """`ids` has the earlier id of each row that may be an earlier response. Chance can explain it unless `certain`."""
+    """`ids` has the earlier id of each row that matches an earlier response. Unless `certain`, it may be chance."""
 
     ids: pd.Series
     certain: bool
@@ -133,7 +133,7 @@ def recognise(before: Identities, now: Identities) -> Recognition:
 
 
 def ids_to_keep(before: Identities, now: Identities, recognised: pd.Series) -> dict[str, str]:
-    """The `earlier_ids` under which a later download keeps the ids of the one before, and gives none to another."""
+    """The `earlier_ids` of a later download: known responses keep their ids, and no new response reuses one."""
     kept = dict(zip(now.own_ids[recognised.index], recognised, strict=True))
     newcomers = now.own_ids.drop(recognised.index)
     taken = {*before.ids, *now.own_ids}
@@ -153,7 +153,7 @@ def _digests(identities: Identities, columns: list[str]) -> np.ndarray:
 
 
 def _clock_pairs(before: Identities, now: Identities) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Each way to set the two downloads' start times side by side, to the minute, as Excel drops the seconds."""
+    """The two downloads' start times in each possible date order, to the minute, as Excel drops the seconds."""
     for first in before.start_readings:
         for second in now.start_readings:
             if first.notna().any() and second.notna().any():

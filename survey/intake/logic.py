@@ -55,7 +55,7 @@ class Logic:
         return self.answers.get(name)
 
     def _sources(self, name: str, sources: list[str], place: str) -> list[Answers]:
-        """All the sources, or none: from only some of its parts, it would be another question."""
+        """A derived question's sources, or none if any is missing: with fewer, it would measure something else."""
         found = [answers for spelt in sources if (answers := self._find(spelt, place))]
         if len(found) < len(sources):
             return []

@@ -51,7 +51,7 @@ def carried_over(responses: Responses, earlier: Sequence[Responses]) -> pd.Serie
 
 
 def panel_doubt(responses: Responses, earlier: Sequence[Responses]) -> str:
-    """Dropping most of a wave, or counting its people twice, must be the analyst's own choice."""
+    """Ask for the `panel` setting where a guess would drop most of a wave or count its people twice."""
     if responses.settings.panel is not None or not earlier:
         return ""
     returning = came_before(responses, earlier) & responses.real

@@ -16,7 +16,7 @@ from ..readers.prolific import Submissions, cleaned_ids, question_name
 
 
 def participant_ids(export: Export, decisions: Mapping[str, Decision]) -> pd.Series:
-    """Each row's participant, if known. Where the link's parameter failed, the id that she typed stands in."""
+    """Each row's participant id, if known: from the survey link, or else as she typed it."""
     stated = [name for name, decision in decisions.items() if decision.declared.use == "participant id"]
     found = stated or [name for name, decision in decisions.items() if decision.use == "participant id"]
     columns = sorted(found, key=lambda name: export.columns[name].address is not None)

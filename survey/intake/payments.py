@@ -20,7 +20,7 @@ from .responses import Responses
 
 MOST_APPROVALS, MOST_BONUSES = 1_000, 200
 """What Prolific advises for one request."""
-# Being a pilot, a repeat or outside the screeners is the study's affair, and no reason to withhold pay.
+# Reasons to review a submission. Being a pilot, returning, or failing a screener is no reason to withhold pay.
 _DOUBTS = [
     *(exclusions.NOT_REAL, exclusions.UNFINISHED, exclusions.ENDED_EARLY, exclusions.NO_CONSENT, exclusions.BOT),
     *(exclusions.REPEAT, exclusions.INATTENTIVE, exclusions.SPEEDER, exclusions.STRAIGHT_LINER),
@@ -50,7 +50,7 @@ class Payments(Result):
             texts[f"bonus{suffix}.csv"] = part.to_csv(
                 index=False, header=False, float_format="%.2f", lineterminator="\n"
             )
-        # A part that an earlier, longer list left would pay its people twice.
+        # Delete files left from an earlier, longer list: sending them would pay people twice.
         stale = [file for file in Path(folder).glob("*") if _LATER_PART.fullmatch(file.name) and file.name not in texts]
         for file in (*stale, *(Path(folder, name) for name in texts)):
             guard_output(file, _is_list)

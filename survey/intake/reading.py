@@ -43,7 +43,7 @@ def read_downloads(study: Study, through: str | None = None) -> Downloads:
 
 
 def require_waves(downloads: Downloads) -> None:
-    """A misspelt identifier would withhold nothing, and a misspelt column would drop its question from the tables."""
+    """Require a wave, and refuse misspelt names, which would leak an identifier or drop a question."""
     study, settings, read = downloads.study, downloads.settings, downloads.responses
     if not read:
         raise InputError(f"{study.file}: has no survey wave yet. `altruism survey add` adds one.")

@@ -16,7 +16,7 @@ _OCTET, _GROUP = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)", "[0-9a-f]{1,4}"
 _ADDRESSES = {
     "e-mail": rf"{_WORD_START}{_LOCAL_PART}{_AT}(?:{_LABEL}{_DOT}){{1,8}}[^\W\d_]{{2,24}}\b",
     "e-mail in words": rf"{_WORD_START}{_LOCAL_PART} at {_LABEL} dot [a-z]{{2,4}}(?: dot [a-z]{{2}})?\b",
-    # A site's name is nobody's. A page on it, or a name before it, may be someone's profile.
+    # A bare domain identifies nobody, but a path or a subdomain may be someone's profile.
     "page": rf"{_WORD_START}(?:https?://)?(?:{_LABEL}\.){{1,8}}[a-z]{{2,24}}/[^\s<>\"]*[^\s<>\".,;:!?)]",
     "own site": rf"{_WORD_START}(?:https?://)?(?!www\.){_LABEL}\.{_LABEL}\.(?:{_COMMON_ENDINGS})\b",
     "handle": r"(?<![\w@/])(?:@|/?u/)(?=[^\W\d])[\w.-]{1,40}\w",

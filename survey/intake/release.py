@@ -30,7 +30,7 @@ _LONG_NUMBER = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Gate:
-    """The way out for the answers in the analysed `rows`. `coded` are the questions that are being coded."""
+    """Decides which answers of the analysed `rows` are released. `coded` are the questions being coded."""
 
     responses: Responses
     answers: Mapping[str, Answers]
@@ -38,7 +38,7 @@ class Gate:
     coded: Collection[str]
 
     def release(self, name: str) -> tuple[Release, Answers | None]:
-        """What may leave of a question, and its answers as far as they may."""
+        """How much of a question may be released, and the answers that may."""
         answers = self.answers[name]
         if name not in self.responses.sources.columns or self._is_among(name, self._kept):  # derived, or asked for
             return "yes", self._with_choices(answers, {choice: choice for choice in answers.question.choices})
@@ -153,7 +153,7 @@ class Gate:
         return self.responses.settings.question.get(name, QuestionSettings()).release
 
     def _named_answers(self, name: str) -> set[str]:
-        """Those that the study file spells out."""
+        """The answers that the study file names."""
         decision, question = self.responses.decision(name), self.answers[name].question
         named = (answer for key in self._keys(name) for answer in self._named.get(key, ()))
         return set(map(fold, [*named, *decision.declared.relabel.values(), *question.apart]))
@@ -182,7 +182,7 @@ class Gate:
 
 
 def _overlap(rows: list[set[str]]) -> bool:
-    """The fields of a form look like a matrix too, but have no answers in common."""
+    """Whether rows share answers. That tells a matrix from the text fields of a form."""
     return len(rows) > 1 and sum(map(len, rows)) > 1.5 * len(set().union(*rows))
 
 

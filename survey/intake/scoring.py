@@ -39,7 +39,7 @@ def scores(name: str, scale: ScaleSettings, keyed: np.ndarray) -> Answers:
 
 
 def _ends(items: Sequence[Answers], place: str) -> tuple[float, float]:
-    """The ends of the listed choices. Those of the answers would move with the sample."""
+    """The lowest and highest listed choice. The range of the answers given would depend on the sample."""
     scales = [points(item.question) for item in items]
     if not all(item.offered and scale for item, scale in zip(items, scales, strict=True)):
         raise InputError(f"{place}: reversing an item needs the scale's `range`, such as range = [1, 5].")
@@ -48,7 +48,7 @@ def _ends(items: Sequence[Answers], place: str) -> tuple[float, float]:
 
 
 def _require_one_scoring(items: Sequence[Answers], place: str) -> None:
-    """Where nobody chose a point of one item, its other points could shift against those of the next."""
+    """Require that items number their choices alike. An unused choice could shift one item's numbers."""
     first: dict[str, tuple[str, float]] = {}
     for item in items:
         for choice, number in points(item.question).items():

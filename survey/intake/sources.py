@@ -97,7 +97,7 @@ def _awaits_prolific(name: str, settings: SurveySettings, wave: WaveSettings) ->
 
 
 def _refuse_lost_rules(lost: list[str], deciding: Collection[str], export: str) -> None:
-    """A wave may leave out a question, but not unawares one that decides who is excluded."""
+    """Refuse a wave that lacks a question which an exclusion rule needs, unless the study says that it does."""
     if needed := [name for name in lost if name in deciding]:
         raise InputError(
             f"{export}: has no column for {needed[0]!r}, which an exclusion rule needs. In study.toml, add the "

@@ -1,4 +1,4 @@
-"""Which decisions on a wave's columns stand: the recorded ones, unless the study has since said otherwise."""
+"""How a wave's columns are read: as recorded, unless the study's settings have changed since."""
 
 from collections.abc import Collection, Mapping
 
@@ -48,7 +48,7 @@ def standing_decisions(
 
 
 def refuse_asking_for_identifiers(export: Export, decisions: Mapping[str, Decision], settings: SurveySettings) -> None:
-    """Declaring a question is not enough to let out what the platform itself marks as an identifier."""
+    """Refuse to release a column that the platform marks as an identifier only because it is declared."""
     kept = set(map(name_key, settings.keep_identifiers))
     for name, column in export.columns.items():
         is_asked = name in decisions and decisions[name].declared.role == "question" and name_key(name) not in kept

@@ -83,7 +83,7 @@ class Wave(Result):
 
 
 def held_back(released: Mapping[str, Release], withheld: tuple[str, ...] = ()) -> str:
-    """The line with which an output says what it lacks, or "" if it lacks nothing."""
+    """A sentence that says which columns and answers are held back, or "" if none are."""
 
     def those(*states: Release) -> list[str]:
         return [name for name, state in released.items() if state in states]

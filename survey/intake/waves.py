@@ -103,7 +103,7 @@ def _item_name(spelt: str, answers: Mapping[str, Answers]) -> str:
 
 
 def _persons(waves: Sequence[Responses], rows: np.ndarray, index: pd.Index) -> pd.Series:
-    """Someone without an id stands alone, under her response's pseudonym. So does a second response that was kept."""
+    """Each respondent's key across waves. Without an id, or for a repeat that was kept, it is the pseudonym."""
     keys = person_ids(waves[-1]).iloc[rows].map(person_keys(waves)).set_axis(index).astype("str")
     return keys.mask(keys.isna() | keys.duplicated(), index.to_series()).rename("person")
 
@@ -123,7 +123,7 @@ def _frame(answers: Mapping[str, Answers], rows: np.ndarray, index: pd.Index, dt
 
 
 def _refuse_unlisted(responses: Responses, name: str, rows: np.ndarray) -> None:
-    """An answer that the study does not know would drop out of every table unseen."""
+    """Refuse an answer that is not among the declared choices, as tables would silently leave it out."""
     if not responses.decision(name).declared.choices or not (answers := responses.answers(name)).question.has_choices:
         return
     if strange := [answer for answer in answers.counts(rows) if answer not in answers.question.choices]:

@@ -85,7 +85,7 @@ class Evidence:
 
     @property
     def in_stated_matrix(self) -> bool:
-        """Columns named `score_1` and `score_2` may have nothing else in common."""
+        """Whether the platform says that it is a matrix row. Names like `score_1` and `score_2` do not prove it."""
         heading = self.column.text or self.column.name
         return bool(self.matrix and (self.column.address or re.search(r" - |\]$", heading)))
 

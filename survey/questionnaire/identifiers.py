@@ -33,7 +33,7 @@ _LONGEST_DETAIL = 60
 
 
 def stated_identifier(column: ExportColumn) -> str:
-    """Why the platform's own word makes this an identifier, or "" if it does not."""
+    """The reason, if the platform marks this column as an identifier, or else ""."""
     if column.address:
         return "an uploaded file or a signature" if column.address.suffix.startswith("FILE") else ""
     if _QUALTRICS.fullmatch(name_key(column.import_id or column.name)):

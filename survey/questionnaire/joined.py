@@ -145,7 +145,7 @@ def _joining_by(joiner: str, cells: list[str], tally: Tally, certain: bool) -> J
     firsts = {pieces[0] for pieces in splits.values()}
     if certain or joiner != ", " or any(piece in firsts for pieces in joined.values() for piece in pieces[1:]):
         return Joining(joiner, whole)
-    # No later piece ever comes first. So it is with "Yes" and "Yes, often", and with a box that nobody ticked alone.
+    # No later piece ever starts a cell. That fits one choice ("Yes, often"), and also a box never ticked alone.
     if all(piece[0].islower() for pieces in joined.values() for piece in pieces[1:]) and _one_head(joined.values()):
         return None
     return Joining(joiner, whole, f"{next(iter(joined))!r} may be one choice or several")
@@ -168,7 +168,7 @@ def _recur(splits: dict[str, tuple[str, ...]], joined: dict[str, tuple[str, ...]
 
 
 def _rejoined(splits: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    """Put back the commas inside choices. One joins only if a choice can end before it, or start after it."""
+    """Restore commas inside choices. A comma separates only if a choice can end before it or start after it."""
     starts, ends = {pieces[0] for pieces in splits.values()}, {pieces[-1] for pieces in splits.values()}
     pairs = {pair for pieces in splits.values() for pair in pairwise(pieces)}
     cuts: set[tuple[str, str]] = set()

@@ -51,7 +51,7 @@ def listed_choices(column: ExportColumn, cells: Collection[str], by_code: bool) 
 
 
 def _one_for_each_code(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Authors give several choices one code, such as 0 for every wrong answer."""
+    """One choice for each code, as authors may give several the same one, such as 0 for every wrong answer."""
     labels: dict[str, list[str]] = {}
     for code, label in pairs:
         labels.setdefault(code, []).append(label)

@@ -28,7 +28,7 @@ TIMES_AND_SETTINGS: dict[str, Use] = {
 }  # pyright: ignore[reportAssignmentType]
 """Names that platforms use and questions do not. Response ids are made without these columns, so add none."""
 STATES: dict[str, Use] = {"status": "status", "finished": "finished", "progress": "progress"}
-"""Qualtrics' names that could be anyone's questions."""
+"""Qualtrics' column names that a question could have too."""
 _FRAUD_CHECKS: dict[str, Use] = {
     "qterminateflag": "early end",
     "qrecaptchascore": "human score",
@@ -107,7 +107,7 @@ def _has(names: Iterable[str], *keys: str) -> bool:
 
 
 def _is_qualtrics_state(export: Export, column: ExportColumn) -> bool:
-    """Without an ImportId, `Status`, `Finished` and `Progress` are Qualtrics' only in the company of its columns."""
+    """Without an ImportId, `Status`, `Finished` and `Progress` count only beside other Qualtrics columns."""
     if any(cells and re.fullmatch(r"R_\w+", cells[0]) for cells in export.top.values()):
         return True
     statuses = {folded(cell) for name, cells in export.top.items() if name_key(name) == "status" for cell in cells}
@@ -150,7 +150,7 @@ def participant_columns(export: Export) -> dict[str, str]:
 
 
 def is_placeholder(cell: str) -> bool:
-    """What stands where a link passed no id. People who share it are not one person."""
+    """Whether this is a placeholder for a missing id. People who share one are not the same person."""
     return bool(re.fullmatch(r"|.*[{%$].*|n/?a|none|null|-\d+", cell, re.IGNORECASE))
 
 
@@ -163,7 +163,7 @@ def _tells_apart(tally: Tally) -> bool:
 
 
 def _more_than_codes(tally: Tally) -> bool:
-    """A few people's answers on a seven-point scale can nearly all differ too."""
+    """Whether these look like ids. Differing is not enough: so can a few answers on a seven-point scale."""
     return len(tally) > 12 or max(map(len, tally)) > 2
 
 

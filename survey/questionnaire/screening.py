@@ -1,4 +1,4 @@
-"""What the platform's own columns say against a response: a test, unfinished, ended early, a bot or a repeat."""
+"""Reasons to drop a response, from the platform's columns: test, unfinished, ended early, bot or repeat."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -5,7 +5,7 @@ from .numbers import narrow, whole_number
 
 
 def fold(answer: str) -> str:
-    """An answer without the differences of case, spacing, a full stop or saving that do not make it another."""
+    """An answer in a form for comparing: case, spacing, a final full stop and changes made by saving are removed."""
     if (number := whole_number(answer)) is not None:
         return str(number)
     folded = narrow(one_line(answer)).casefold().replace("’", "'")

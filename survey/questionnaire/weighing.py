@@ -164,7 +164,7 @@ def _as_number(evidence: Evidence, why: str) -> Decision | None:
     many_words = (
         len(words) == _MOST_STRAY_WORDS or sum(map(answers.__getitem__, words)) > _MOST_STRAY_SHARE * answers.total()
     )
-    # "65 or older" is a choice, and leaving it out would bend the mean.
+    # "65 or older" is a choice, and leaving it out would bias the mean.
     has_bands = column.kind is None and any(answers[word] >= COMMON and re.search(r"\d", word) for word in words)
     if many_words or has_bands or not (answers or column.kind == "number"):
         return None

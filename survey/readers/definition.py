@@ -106,7 +106,7 @@ class Definition:
 
     @cached_property
     def _tags(self) -> dict[str, tuple[str, str]]:
-        """Each name that columns can start with, and its question and row. A name that two have locates nothing."""
+        """Each prefix of column names, with its question and row. A prefix that two questions share is left out."""
         claims = defaultdict(set)
         for number, question in self.questions.items():
             claims[tag := question["DataExportTag"]].add((number, ""))

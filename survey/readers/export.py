@@ -85,7 +85,7 @@ class ExportFile:
         cells = self.file.read({name: column.position for name, column in columns.items()}, self.header.last_row)
         summaries = [0] if starts_with_heading(self.top) else []
         if candidates := possible_summaries(cells, first):
-            if len(columns) < len(self.columns):  # any column may hold the sums that give such a row away
+            if len(columns) < len(self.columns):  # a row of totals may be recognised by any column
                 return self.read()
             summaries += confirmed_summaries(cells, first, candidates)
         left_out = tuple(cells.rows[summaries].tolist())

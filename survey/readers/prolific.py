@@ -35,7 +35,7 @@ class Submissions:
 
     @cached_property
     def standing(self) -> pd.DataFrame:
-        """Of each participant's submissions, the one that counts, with its `row`, by her id."""
+        """The submission that counts for each participant, with its `row`, indexed by participant id."""
         rows = self.rows[self.rows["participant"] != ""]
         rank = rows["status"].map(_STATUS_RANK).fillna(len(_STATUS_RANK)) + 10 * rows["revoked"]
         best = rows.loc[rank.sort_values(kind="stable").index].drop_duplicates("participant").sort_index()

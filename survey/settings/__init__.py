@@ -12,7 +12,7 @@ class SurveySettings(BannerSection, CodingSettings, EstimateSettings, IntakeSett
     """How waves are read and cleaned, what is estimated from them, and how their text is coded."""
 
     def compares(self, question: str) -> bool:
-        """Whether a question's answers are set beside those of other waves, or decide anything."""
+        """Whether a question's answers are compared across waves, or used by a rule."""
         listed = (*(table.questions for table in self.table), *(scale.items for scale in self.scale.values()))
         return question in self.question or not self.table or any(question in names for names in listed)
 

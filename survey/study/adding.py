@@ -77,7 +77,7 @@ def _outdated_marks(addition: Addition, wave: Wave) -> list[str]:
 
 
 def _may_be_a_panel(last: Responses, now: Responses) -> bool:
-    """Ids such as 1, 2, 3 may be people's or only the rows', which the analyst alone can know."""
+    """Whether ids recur from the last wave. Only the analyst knows if 1, 2, 3 are people or row numbers."""
     has_plain_ids = now.identities.id_column and not now.identities.are_opaque and now.participants.isna().all()
     return bool(now.settings.panel is None and has_plain_ids and now.ids.isin(last.ids).mean() > 0.5)
 

@@ -76,7 +76,7 @@ def plan_addition(
 
 @dataclass(frozen=True, eq=False)
 class _Placed:
-    """A wave, as it was `before` if it exists, with the `download` that it will use and the ids that this keeps."""
+    """The wave that a `download` belongs to, that wave as it was `before`, and the ids that responses keep."""
 
     wave: WaveSettings
     before: Responses | None
@@ -175,7 +175,7 @@ def _waves_before(wave: WaveSettings, downloads: Downloads) -> list[Responses]:
 
 
 def _read(downloads: Downloads, placed: _Placed, last: Responses | None) -> Responses:
-    """The wave from its new files. A new download is weighed afresh, but keeps the ids and pseudonyms."""
+    """The wave from its new files. Its columns are classified again; ids and pseudonyms stay the same."""
     wave, before, record, ids_in_use = placed.wave, placed.before, None, ()
     if before:
         record, ids_in_use = before.record(), set(before.identities.own_ids)

@@ -34,7 +34,7 @@ def refuse_forgotten_revocations(before: Responses, now: Responses) -> None:
 
 
 def reworded_questions(last: Responses, now: Responses) -> list[str]:
-    """A note on each question whose wording changed. One that changed past recognition is another question."""
+    """A note on each question whose wording changed, or an error if it now looks like another question."""
     notes = []
     for name in (name for name in now.sources.columns if name in last.sources.columns):
         old, new = last.decision(name).text, now.decision(name).text

@@ -42,7 +42,7 @@ def store(addition: Addition) -> None:
 
 
 def _tie_marks(before: Responses) -> None:
-    """Marks that name no text were made on the download that is about to be replaced."""
+    """Before a download is replaced, give marks without a fingerprint that of their answer in it."""
     marks = read_marks(before.folder, read_codebook(before.study))
     if (marks["fingerprint"] == "").any():
         write_marks(before.folder, tied(marks, before))

@@ -1,4 +1,4 @@
-"""What may sway a coder: suggestions, and the sight of other coders' marks."""
+"""What may influence a coder: suggestions, and other coders' marks."""
 
 import subprocess
 import sys

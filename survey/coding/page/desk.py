@@ -99,7 +99,7 @@ class Desk:
         return self._coded
 
     def catch_up(self) -> None:
-        """Take in what other tabs and commands have written."""
+        """Load what other tabs and commands have written."""
         if self._is_behind():
             with locked(self.study.folder):
                 self._reload()
@@ -107,7 +107,7 @@ class Desk:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the study's lock, with everything taken in that was written before it."""
+        """Hold the study's lock, after loading everything that was written before."""
         edition = self.edition
         with locked(self.study.folder):
             if self._is_behind():
@@ -207,7 +207,7 @@ class Desk:
 
 
 def stamp(file: Path) -> Stamp:
-    """What changes whenever a file does."""
+    """A value that changes whenever the file does."""
     try:
         status = file.stat()
     except FileNotFoundError:

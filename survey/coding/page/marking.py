@@ -47,7 +47,7 @@ class Marking:
         desk, marks = self._desk, self._marks(row, kind)
         suggest = suggest and kind != "sample"
         chances = self._suggester.chances(row, len(desk.steps)) if suggest else None
-        if chances is not None:  # that nothing is suggested is a suggestion too
+        if chances is not None:  # an empty list of suggestions can influence her too
             self._suggested.add(desk.key(row))
         return {
             **desk.answers.shown(row),
