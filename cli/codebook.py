@@ -54,7 +54,7 @@ def propose(
     print_frame(shown, "Machine-made themes, which count for nothing until a person accepts them")
     say(f"Wrote {len(shown)} proposed themes to {out or 'the codebook'}.")
     note("Accept the useful ones on the coding page or with `altruism survey code accept`.")
-    note("In a study's codebook.csv, emptying a theme's cell under 'proposed' does the same.")
+    note("Labels are lists of words. Write the report's own on the page, or with `survey code rename --label`.")
 
 
 @codes.command("accept")

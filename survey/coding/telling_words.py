@@ -25,7 +25,9 @@ def telling_words(texts: Sequence[str], people: Sequence[str], strengths: np.nda
     found = []
     for weights in (strengths**2).T:
         within = np.bincount(words, weights[uses["answer"]]) / weights.sum()
-        scores = rel_entr(within, overall)
+        # A word from a single answer says nothing about the rest of its theme.
+        is_shared = np.bincount(words, weights[uses["answer"]] > 0) > 1
+        scores = np.where(is_shared, rel_entr(within, overall), 0)
         ranked = [str(spellings[word]) for word in np.argsort(-scores, kind="stable")[: 3 * most] if scores[word] > 0]
         found.append(_one_of_each_stem(ranked)[:most])
     return found

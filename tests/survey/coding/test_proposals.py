@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from coding_studies import PHRASES, generated_answers, make_study, truth
@@ -6,6 +7,7 @@ from altruism.data.errors import InputError
 from altruism.survey import final_codes, read_codebook
 from altruism.survey.coding.editing import accept_themes
 from altruism.survey.coding.proposals import propose_codes, propose_wave
+from altruism.survey.coding.telling_words import telling_words
 
 
 def table(texts):
@@ -33,6 +35,13 @@ def test_no_word_that_fewer_than_three_people_typed_reaches_the_codebook(tmp_pat
     found = propose_wave(study, themes=2, encoder=encoder)
     assert set(found.themes["label"]) == {"Cheap", "Rude, staff"}
     assert "zubafa" not in (study / "codebook.csv").read_text()
+
+
+def test_a_word_from_one_answer_of_a_theme_does_not_label_it():
+    texts = ["no", "no", "no, society", "society matters", "society first", *["cheap"] * 20]
+    strengths = np.zeros((len(texts), 2))
+    strengths[:3, 0] = strengths[3:5, 1] = 1
+    assert telling_words(texts, list(map(str, range(len(texts)))), strengths, 3) == [[], ["society"]]
 
 
 def test_drafts_count_for_nothing_until_accepted_and_replace_only_drafts(tmp_path, encoder):
