@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...data.files.formulas import FORMULA_START
+from ...data.files.formulas import FORMULA_START, inert
 from ...data.tables import read_table
 from ..codebook import NOTES_FILE
 from .marks import write_csv
@@ -28,7 +28,7 @@ def set_notes(folder: Path, notes: Mapping[NoteKey, str]) -> None:
     """Replace these notes; an empty one is deleted. The caller holds the study's lock."""
     stored = read_notes(folder)
     if any(stored.get(key, "") != note for key, note in notes.items()):
-        kept = {key: re.sub(f"^(?={FORMULA_START})", "'", note) for key, note in {**stored, **notes}.items() if note}
+        kept = {key: inert(note) for key, note in {**stored, **notes}.items() if note}
         write_csv(folder / NOTES_FILE, pd.DataFrame([(*key, note) for key, note in kept.items()], columns=_COLUMNS))
 
 

@@ -58,7 +58,7 @@ def _bound(bound: float | datetime.date) -> float | pd.Timestamp:
 def _comparable(question: Question, values: pd.Series, bound: float | datetime.date) -> pd.Series:
     if isinstance(bound, datetime.date):
         if (times := parse_times(values.fillna("").astype("str"))) is None:
-            raise InputError(f"The dates in {question.name!r} cannot be read beyond doubt. Write them as 2024-09-01.")
+            raise InputError(f"The dates in {question.name!r} are unreadable or ambiguous. Write them as 2024-09-01.")
         return times.dt.normalize()
     if scale := points(question):
         return values.map(scale).astype(float)

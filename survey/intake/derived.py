@@ -76,7 +76,7 @@ def _recoded(question: Question, source: Answers, recode: Mapping[str, Sequence[
         raise InputError(f"{place}: `recode` lists an answer twice.")
     left = [c for c in source.counts() if fold(c) not in position_of and not (c in old.apart or is_aside(c))]
     if left:
-        raise InputError(f"{place}: `recode` has no place for {listing(left, 5)}. List every answer to {old.name!r}.")
+        raise InputError(f"{place}: `recode` does not list {listing(left, 5)}. List every answer to {old.name!r}.")
     positions = np.array([position_of.get(fold(value), -1) if value else -1 for value in source.values])
     return as_answers(replace(question, choices=tuple(recode)), positions[source.positions])
 

@@ -123,7 +123,7 @@ def _begun_before(responses: Responses, opened: pd.Timestamp) -> pd.Series:
     source, zone, first_zone = responses.export.source, time_zone(responses.time_zone), time_zone(responses.first_zone)
     if (starts := responses.identities.starts) is None:
         raise InputError(
-            f"{source}: `opened` needs start dates that can be read beyond doubt, and here they are missing, or day "
+            f"{source}: `opened` needs start dates that are unambiguous, and here they are missing, or day "
             "and month could be swapped. Use the file as it was downloaded."
         )
     if opened.tz is None and zone and first_zone:

@@ -19,7 +19,7 @@ def person_ids(responses: Responses) -> pd.Series:
         return responses.participants
     if identities.id_column is None or identities.are_opaque:
         raise InputError(
-            f"{responses.export.source}: has no column that tells who is who, which `panel = true` needs. "
+            f"{responses.export.source}: has no column that identifies people, which `panel = true` needs. "
             "In study.toml, name it as `participant` under [survey]."
         )
     ids = responses.export.cells.series(identities.id_column).str.casefold()

@@ -155,8 +155,8 @@ def _require_later_download(before: Responses, found: Recognition, path: Path, i
     if lost := _lost(before, found):
         raise InputError(
             f"{path}: lacks {lost:,} of the {len(before.ids):,} responses of wave {wave!r}, or their answers differ, "
-            "so it is no later download of it. To add it as a new wave, give a new name with --wave; to replace the "
-            "wave's file all the same, change its `export` in study.toml."
+            "so it is not a later download of it. To add it as a new wave, give a new name with --wave; to replace "
+            "the wave's file all the same, change its `export` in study.toml."
         )
     if not (found.certain or is_named):
         raise InputError(
