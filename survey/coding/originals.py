@@ -45,10 +45,18 @@ def original_fingerprints(responses: Responses, marks: pd.DataFrame) -> np.ndarr
 
 
 def tied(marks: pd.DataFrame, responses: Responses) -> pd.DataFrame:
-    """The marks, with those that name no text tied to the one in this download."""
+    """The marks, with each empty fingerprint filled in from this download."""
     loose, marks = (marks["fingerprint"] == "").to_numpy(), marks.copy()
     marks.loc[loose, "fingerprint"] = original_fingerprints(responses, marks[loose])
     return marks
+
+
+def outdated_by(marks: pd.DataFrame, before: Responses, later: Responses) -> np.ndarray:
+    """Whether each mark was made on an answer in `before` whose text is different in the `later` download."""
+    old, new = original_fingerprints(before, marks), original_fingerprints(later, marks)
+    made_on = marks["fingerprint"].to_numpy()
+    was_current = (old != "") & ((made_on == old) | (made_on == ""))
+    return was_current & (old != new)
 
 
 def _present_name(responses: Responses, question: str) -> str | None:

@@ -76,13 +76,13 @@ def _recoded(question: Question, source: Answers, recode: Mapping[str, Sequence[
         raise InputError(f"{place}: `recode` lists an answer twice.")
     left = [c for c in source.counts() if fold(c) not in position_of and not (c in old.apart or is_aside(c))]
     if left:
-        raise InputError(f"{place}: `recode` has no place for {listing(left, 5)}. List every answer to {old.name!r}.")
+        raise InputError(f"{place}: `recode` does not list {listing(left, 5)}. List every answer to {old.name!r}.")
     positions = np.array([position_of.get(fold(value), -1) if value else -1 for value in source.values])
     return as_answers(replace(question, choices=tuple(recode)), positions[source.positions])
 
 
 def within_range(answers: Answers, bounds: tuple[float, float], place: str) -> Answers:
-    """The answers, without numbers that cannot be right."""
+    """The answers, without numbers outside the question's range."""
     question, (least, most) = answers.question, bounds
     if question.kind == "number":
         numbers = {value: value for value in answers.values if value is not None}
@@ -98,7 +98,7 @@ def within_range(answers: Answers, bounds: tuple[float, float], place: str) -> A
 
 
 def require_fit(question: Question, settings: QuestionSettings, place: str) -> None:
-    """A setting that does not apply to the question's kind would do nothing, unseen."""
+    """Refuse a setting that does not apply to the question's kind, as it would be silently ignored."""
     if settings.apart and not question.has_choices:
         raise InputError(
             f"{place}: `apart` applies to choices, and this is a {question.kind} question. "

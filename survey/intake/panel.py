@@ -19,7 +19,7 @@ def person_ids(responses: Responses) -> pd.Series:
         return responses.participants
     if identities.id_column is None or identities.are_opaque:
         raise InputError(
-            f"{responses.export.source}: has no column that tells who is who, which `panel = true` needs. "
+            f"{responses.export.source}: has no column that identifies people, which `panel = true` needs. "
             "In study.toml, name it as `participant` under [survey]."
         )
     ids = responses.export.cells.series(identities.id_column).str.casefold()
@@ -51,7 +51,7 @@ def carried_over(responses: Responses, earlier: Sequence[Responses]) -> pd.Serie
 
 
 def panel_doubt(responses: Responses, earlier: Sequence[Responses]) -> str:
-    """Dropping most of a wave, or counting its people twice, must be the analyst's own choice."""
+    """Ask for the `panel` setting where a guess would drop most of a wave or count its people twice."""
     if responses.settings.panel is not None or not earlier:
         return ""
     returning = came_before(responses, earlier) & responses.real

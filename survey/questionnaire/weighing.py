@@ -140,6 +140,8 @@ def _by_values(evidence: Evidence) -> Decision:
     if is_display_order(column):
         return Decision("question", BY_SETTING, kind="single")
     joining = evidence.joining(certain=False)
+    if joining and evidence.holds_typed_lists(joining):
+        return Decision("question", "its cells are lists that people typed", kind="text")
     if joining and not (joining.doubt and evidence.is_varied and not all(map(is_number, answers))):
         return _joined(Decision("question", "its cells join several choices", kind="multiple"), joining)
     if not (column.is_closed or evidence.holds_points) and (number := _as_number(evidence, "it holds numbers")):
@@ -162,7 +164,7 @@ def _as_number(evidence: Evidence, why: str) -> Decision | None:
     many_words = (
         len(words) == _MOST_STRAY_WORDS or sum(map(answers.__getitem__, words)) > _MOST_STRAY_SHARE * answers.total()
     )
-    # "65 or older" is a choice, and leaving it out would bend the mean.
+    # "65 or older" is a choice, and leaving it out would bias the mean.
     has_bands = column.kind is None and any(answers[word] >= COMMON and re.search(r"\d", word) for word in words)
     if many_words or has_bands or not (answers or column.kind == "number"):
         return None
