@@ -14,7 +14,8 @@ class Question:
     """A question under the study's name for it. `choices` are in display order, and `codes` has each one's number.
 
     Those who gave a choice in `apart` are left out of its base. `aliases` are the names that it has had, and
-    `matrix` names the matrix that it is a row of.
+    `matrix` names the matrix that it is a row of. With `bare_codes`, its choices are the platform's numbers for
+    answers whose words and order are unknown.
     """
 
     name: str
@@ -25,6 +26,7 @@ class Question:
     aliases: tuple[str, ...] = ()
     codes: Mapping[str, float] = field(default_factory=dict, hash=False)
     matrix: str = ""
+    bare_codes: bool = False
 
     @property
     def has_one_choice(self) -> bool:

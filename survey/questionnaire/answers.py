@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -158,15 +158,9 @@ def _picked(
         *((label(theirs), theirs) for theirs in decision.declared.relabel),
     ]
     own_apart = (name for name, choice in zip(listed, decision.choices, strict=True) if choice.apart)
-    question = Question(
-        question.name,
-        question.text,
-        question.kind,
-        choices,
-        tuple(map(label, apart)) or tuple(own_apart),
-        codes=_codes(choices, sources),
-        matrix=question.matrix,
-    )
+    apart = tuple(map(label, apart)) or tuple(own_apart)
+    codes = _codes(choices, sources)
+    question = replace(question, choices=choices, apart=apart, codes=codes, bare_codes=decision.bare_codes)
     return Answers(question, values, positions, passed, offered)
 
 

@@ -53,8 +53,9 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     """What a column, or a family of tick boxes, is and `why`: all that is needed to read it without guessing.
 
     `parts` maps each of a family's columns to its choice. Cells hold the choices' codes if `by_code`, and else their
-    labels. A cell joins ticks with `joiner`, which also occurs inside the answers listed in `whole`. `unanswered`
-    are the codes for seen but not answered, and `stray` the words among a question's numbers.
+    labels; `bare_codes` are codes whose labels are unknown. A cell joins ticks with `joiner`, which also occurs inside
+    the answers listed in `whole`. `unanswered` are the codes for seen but not answered, and `stray` the words among a
+    question's numbers.
 
     `sensitive` marks a name or wording that suggests an identifier. A `note` is for the analyst to check, and a
     `doubt` is a pair of readings that only she can choose between. `declared` are the settings that were weighed.
@@ -67,6 +68,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     text: str = ""
     choices: tuple[Choice, ...] = ()
     by_code: bool = False
+    bare_codes: bool = False
     parts: dict[str, str] = {}
     matrix: str = ""
     joiner: str = ""

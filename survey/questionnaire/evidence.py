@@ -10,7 +10,7 @@ from ..readers.columns import ExportColumn, one_line
 from ..readers.export import Export, Tally
 from .decision import Choice, Decision, Declared
 from .joined import ANY_JOINER, CELLS_WEIGHED, Joining, find_joining, known_joining, split
-from .labels import holds_codes, listed_choices
+from .labels import holds_codes, is_numeric_download, listed_choices
 from .numbers import BLANK_WORDS, are_points, is_number, unanswered_codes, whole_number
 from .scales import Scale, find_scale
 from .spelling import fold
@@ -155,6 +155,12 @@ class Evidence:
         alone = [cell for cell, count in self.answers.items() if count == 1]
         phrases = sum(cell.count(" ") >= 3 for cell in alone)
         return (distinct > _LONG_LIST and len(alone) > 0.2 * people) or phrases > max(5, 0.1 * people)
+
+    @property
+    def holds_bare_codes(self) -> bool:
+        """Whether Qualtrics wrote numbers in place of this question's choices, and nothing gives their text."""
+        is_unlabelled = self.column.is_closed and not (self.column.labels or self.declared.relabel)
+        return is_unlabelled and bool(self.answers) and _are_numbers(self.answers) and is_numeric_download(self.export)
 
     def holds_typed_lists(self, joining: Joining) -> bool:
         """Whether people typed lists of their own, such as "numpy, pandas": many items are one person's only."""

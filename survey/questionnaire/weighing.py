@@ -153,7 +153,8 @@ def _by_values(evidence: Evidence) -> Decision:
     why = "its ImportId" if column.is_closed else "it has few answers"
     if scale and not (evidence.holds_points and not scale.ordinal):
         why = "its answers lie on a scale"
-    return _with_choices(evidence, _choice_kind(scale), why if answers else "nobody answered it")
+    decision = _with_choices(evidence, _choice_kind(scale), why if answers else "nobody answered it")
+    return replace(decision, bare_codes=decision.kind == "single" and evidence.holds_bare_codes)
 
 
 def _as_number(evidence: Evidence, why: str) -> Decision | None:

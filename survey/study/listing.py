@@ -68,20 +68,10 @@ def column_notes(responses: Responses) -> Iterator[str]:
     ]
     if dropping:
         yield f"Rows are checked by {', '.join(dropping)}."
-    if coded := _without_choice_text(responses):
+    if coded := [name for name, decision in responses.decisions.items() if decision.bare_codes]:
         yield (
             f"The export has Qualtrics' numeric codes in place of choice text, as in {listing(coded, 3)}. Tables will "
-            "show the codes, and means of them even where the choices have no order. Download it with choice text, or "
-            "give the survey's definition with `altruism survey add STUDY EXPORT --qsf FILE`."
+            "show the codes, with no means. Download it with choice text, or give the survey's definition with "
+            '`altruism survey add STUDY EXPORT --qsf FILE`. If the codes are a rating, set kind = "ordinal".'
         )
     yield from reading_notes(responses.export, responses.decisions)
-
-
-def _without_choice_text(responses: Responses) -> list[str]:
-    """The closed questions of a numeric download that neither a .qsf nor the study labels."""
-    export = responses.export
-    if responses.wave.definition or not is_numeric_download(export):
-        return []
-    closed = {column.name for column in export.columns.values() if column.is_closed and not column.labels}
-    declared = {name: decision.declared for name, decision in responses.decisions.items() if name in closed}
-    return [name for name, settings in declared.items() if not (settings.choices or settings.relabel)]

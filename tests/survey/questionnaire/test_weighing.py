@@ -6,7 +6,7 @@ import pytest
 from surveys import counts, decisions, write_columns, write_export, write_table
 
 from altruism.data.errors import InputError
-from altruism.survey import count, init_study, load_wave
+from altruism.survey import analyse, banner_book, compare, count, init_study, load_wave
 
 AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 
@@ -47,9 +47,13 @@ def test_typed_lists_are_text_and_ticks_with_some_typed_answers_are_not(tmp_path
 
 
 @pytest.mark.parametrize(("finished", "status", "warned"), [("1", "0", True), ("True", "IP Address", False)])
-def test_a_numeric_download_without_labels_is_pointed_out(tmp_path, finished, status, warned):
+def test_the_codes_of_a_numeric_download_get_no_mean_unless_asked(tmp_path, finished, status, warned):
     rows = [{"Q1": code, "Finished": finished, "Status": status} for code in "4578"]
-    notes = init_study(tmp_path / "study", write_export(tmp_path / "e.csv", rows)).notes
+    rows = [row | {"Q2": group} for row in rows for group in "ababab"]
+    notes = (study := init_study(tmp_path / "study", write_export(tmp_path / "e.csv", rows))).notes
+    assert analyse(study).numbers.empty == analyse(study).nets.empty == warned
+    assert ("Mean" not in set(banner_book(study, "Q2").cells["answer"])) == warned
+    assert compare(study, "Q1", "Q2").groups["mean"].tolist() == pytest.approx([6, 6])
     assert any("numeric codes in place of choice text, as in 'Q1'" in note for note in notes) == warned
 
 
