@@ -86,12 +86,15 @@ def _in_order(blocks: Sequence[Block], level: int) -> Iterator[tuple[Block, int]
 
 
 def _turned(blocks: Sequence[Block]) -> list[bool]:
-    """Whether each block is on a sideways page: a table that fits only there, and the headings right above it."""
+    """Whether each block is on a sideways page: a table that fits only there, and what introduces it.
+
+    That is the paragraph and the headings right above it, which could otherwise be left alone on an upright page.
+    """
     turned = [False] * (len(blocks) + 1)
-    for place, block in reversed(list(enumerate(blocks))):
+    for place, (block, below) in reversed(list(enumerate(itertools.zip_longest(blocks, blocks[1:])))):
         if isinstance(block, Table):
             turned[place] = word_xml.longest_line(False) < sum(widths_of(block.columns)) <= word_xml.longest_line(True)
-        elif isinstance(block, Section):
+        elif isinstance(block, Section) or (isinstance(block, Paragraph) and isinstance(below, Table)):
             turned[place] = turned[place + 1]
     return turned[:-1]
 

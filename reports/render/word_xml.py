@@ -1,6 +1,7 @@
 """Word's paragraphs and tables as XML text. Through python-docx's objects, a table takes a hundred times as long."""
 
 import html
+import itertools
 
 from ..document import Table
 from .layout import widths_of
@@ -11,6 +12,7 @@ CODE = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/>'
 _ROWS_KEPT_TOGETHER = 18
 _POINTS, _SMALLEST_POINTS = 9, 8
 _CHARACTER_EMS = 0.547
+_INDENT = '<w:ind w:left="100"/>'
 _TEXT = '<w:t xml:space="preserve">'
 
 
@@ -34,6 +36,8 @@ def table(table: Table, sideways: bool) -> str:
     twips = [round(text_width(sideways).twips * width / sum(widths)) for width in widths]
     look = f'<w:sz w:val="{2 * _SMALLEST_POINTS}"/>' if sum(widths) > longest_line(sideways, _POINTS) else ""
     styles = [NUMBER_CELL if column.numeric else CELL for column in table.columns]
+    # Text that follows numbers would touch them, as they are set to the right.
+    indents = ["", *(_INDENT if pair == (NUMBER_CELL, CELL) else "" for pair in itertools.pairwise(styles))]
     rows = [[column.header for column in table.columns], *table.rows]
     xml = [
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{style_id(TABLE)}"/><w:tblW w:type="dxa" w:w="{sum(twips)}"/>',
@@ -44,8 +48,8 @@ def table(table: Table, sideways: bool) -> str:
     for number, values in enumerate(rows):
         keep = "<w:keepNext/>" if len(rows) <= _ROWS_KEPT_TOGETHER or number in (0, len(rows) - 1) else ""
         xml.append(f"<w:tr><w:trPr><w:cantSplit/>{'' if number else '<w:tblHeader/>'}</w:trPr>")
-        for value, style, width in zip(values, styles, twips, strict=True):
-            content = paragraph(run(str(value), look), style, keep)
+        for value, style, indent, width in zip(values, styles, indents, twips, strict=True):
+            content = paragraph(run(str(value), look), style, keep + indent)
             xml.append(f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{width}"/></w:tcPr>{content}</w:tc>')
         xml.append("</w:tr>")
     return "".join(xml) + "</w:tbl>"

@@ -37,8 +37,8 @@ def _figure(story: Story, number: int, panels: list[Curves], stamp: str) -> Figu
         tuple(panels),
         prose(
             "Straight lines join the sizes that were run, and bands are 95% intervals over users and draws. Each panel "
-            "has its own scale. Members are left out of every curve, so the nulls too may vary with size. They often "
-            "lie on each other."
+            "has its own scale. Members are left out of every curve, so the dashed lines may vary with size too. "
+            "They often cover each other."
         ),
         stamp=stamp,
     )

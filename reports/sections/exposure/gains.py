@@ -44,7 +44,7 @@ def effects_tables(story: Story) -> list[Block]:
             by_control=PERCENT(mean["replaced_control"]),
             by_retraining=PERCENT(mean["replaced_retrained"]),
         )
-        caption = f"Who gains and loses under {name}: {story.acting} {story.target}"
+        caption = f"{name}, {story.acting} {story.target}: who gains and loses"
         blocks += [_welfare_text(effects, name, key), Table(key, caption, _effect_columns(effects), note)]
     return blocks
 
