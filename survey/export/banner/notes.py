@@ -17,10 +17,10 @@ _METHOD = {
     "Tests of pairs": "They are t tests, whose standard errors allow for the weights, for groups that overlap, and "
     "for people who took several waves. A standard error is never less than that of two samples from one population.",
     "Overall tests": "Each asks whether the answers differ at all between the groups of one banner variable. For "
-    "one answer by one group, it is Pearson's chi-squared or Fisher's test, or with weights or a panel Rao and Scott's "
-    "F. For a number, it is Welch's test or its design-based form. Where people can give several answers or be in "
-    "several groups, it is the smallest p of all pairs, with Bonferroni's correction. The corrected p allows for all "
-    "the overall tests in this book, by Holm's method.",
+    "a single choice it is Pearson's chi-squared, or Fisher's test if counts are small. With weights or a panel it is "
+    "Rao and Scott's F. For a number it is Welch's test or its design-based form. Where people can give several "
+    "answers or be in several groups, it is the smallest p of all pairs, with Bonferroni's correction. The corrected "
+    "p allows for all the overall tests in this book, by Holm's method.",
     "Limits": "The tests treat the respondents as a random sample. They cover chance, and not who chose to take part.",
 }
 
@@ -35,7 +35,7 @@ def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> 
     yield "Filter", f"Only the {len(sample.design):,} for whom {subgroup}." if subgroup else "None."
     yield "Weights", " ".join(map(_weights, sample.waves)) if sample.waves[-1].settings.weights else "None."
     if sample.design.is_weighted:
-        yield "Effective base", "Kish's: the size of an unweighted sample that would be as precise."
+        yield "Effective base", "The size of an unweighted sample that would be as precise (Kish's formula)."
     yield from _METHOD.items()
     yield (
         f"Small bases ({SMALL})",
@@ -44,8 +44,8 @@ def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> 
     yield (
         f"Suppressed ({HIDDEN})",
         f"A group of fewer than {FEWEST_SHOWN} people is not shown. Where its answers could be worked out from the "
-        "total or from other columns, the next smallest group that this needs is not shown either. The table of a "
-        "banner variable with such a group has only its total.",
+        "total and the other columns, one more group is hidden to prevent that. If the question of a table is itself "
+        "a banner variable with such a group, that table shows only the total.",
     )
     if held_back:
         yield "Held back", held_back
