@@ -68,7 +68,7 @@ class Crosstab:
             factor = small_sample_factor(people, design.is_weighted, design.correction)
             variances = ratio(factor * self._squared_errors, self.bases.weights**2)
             covariance = np.where(np.eye(len(people), dtype=bool), variances[:, :, None], 0)
-        fourth = _in_groups(self.by, self.variate.answered * design.weights**4)
+        fourth = _in_groups(self.by, self.variate.answered * design.fourth_powers)
         df = ratio(self.bases.squares**2, fourth) - 1
         return Estimates(self.shares, covariance, people, self.effective_bases, df, design.is_weighted)
 
@@ -78,7 +78,7 @@ def crosstab(variate: Variate, design: Design, by: Variate | None = None) -> Cro
     by = by or everyone(len(design))
     variate.require_choices()
     by.require_choices()
-    powers = [None, design.weights, design.weights**2] if design.is_weighted else [None]
+    powers = [None, design.weights, design.squares] if design.is_weighted else [None]
     cells = _cells(variate, by, powers)
     if variate.has_one_choice:
         bases = [each.sum(axis=0) for each in cells]

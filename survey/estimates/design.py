@@ -23,6 +23,14 @@ class Design:
         return len(self.weights)
 
     @cached_property
+    def squares(self) -> np.ndarray:
+        return self.weights**2
+
+    @cached_property
+    def fourth_powers(self) -> np.ndarray:
+        return self.squares**2
+
+    @cached_property
     def _units(self) -> np.ndarray:
         return np.arange(len(self)) if self.persons is None else pd.factorize(self.persons)[0]
 

@@ -1,5 +1,7 @@
 """Whether answers depend on the group: Pearson's or Fisher's test, and Rao and Scott's under a design."""
 
+import functools
+
 import numpy as np
 from scipy import special
 
@@ -59,7 +61,7 @@ def rao_scott(table: Crosstab) -> Significance:
     phi_squared, v = _association(shares)
     if shares.size > _MOST_CELLS:
         return Significance("too large to test", effect=v)
-    contrasts = np.kron(np.diff(np.eye(rows)), np.diff(np.eye(columns)))
+    contrasts = _interactions(rows, columns)
     scaled = contrasts * np.divide(1, shares, out=np.zeros_like(shares), where=shares > 0).reshape(-1, 1)
     covariance = _cell_covariance(table, np.arange(weights.size).reshape(weights.shape)[kept].ravel())
     effects = np.linalg.pinv(contrasts.T @ scaled, hermitian=True) @ scaled.T @ covariance @ scaled
@@ -68,6 +70,12 @@ def rao_scott(table: Crosstab) -> Significance:
     f, df = float(phi_squared / np.trace(effects)), float(np.trace(effects) ** 2 / np.sum(effects * effects.T))
     df_error = df * (table.design.people - 1)
     return Significance("Rao-Scott F", f, df, df_error, float(special.fdtrc(df, df_error, f)), v)
+
+
+@functools.lru_cache(32)
+def _interactions(rows: int, columns: int) -> np.ndarray:
+    """The contrasts between cells that are zero when rows and columns have no interaction."""
+    return np.kron(np.diff(np.eye(rows)), np.diff(np.eye(columns)))
 
 
 def _cell_covariance(table: Crosstab, cells: np.ndarray) -> np.ndarray:

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..settings.estimates import NextWaveSettings
+from .inference import LEVEL
 from .variables import Variables
 
 
@@ -28,15 +30,21 @@ def next_wave_sizes(variables: Variables, headline: pd.Series | None) -> pd.Data
 def sample_sizes(share: float, goal: NextWaveSettings, design_effect: float, answering: float) -> dict[str, int]:
     """Respondents needed for the margin, and in each of two waves for the change.
 
-    `answering` is the share of respondents in the question's base.
+    `answering` is the share of respondents in the question's base. statsmodels has both formulas, but importing it
+    would add most of a second to every report.
     """
-    from statsmodels.stats.proportion import samplesize_confint_proportion, samplesize_proportions_2indep_onetail
-
     # A share at the very edge would promise a precision that the first contrary answer takes away.
     share = min(max(share, goal.margin), 1 - goal.margin)
-    towards_half = goal.change if share <= 0.5 else -goal.change
+    changed = share + goal.change if share <= 0.5 else share - goal.change
+    z_level, z_power = special.ndtri([1 - LEVEL / 2, goal.power])
+    sd_if_same = math.sqrt(2 * _variance((share + changed) / 2))
+    sd_if_changed = math.sqrt(_variance(share) + _variance(changed))
     needed = {
-        "for_margin": samplesize_confint_proportion(share, goal.margin),
-        "for_change": samplesize_proportions_2indep_onetail(towards_half, share, goal.power),
+        "for_margin": _variance(share) * (z_level / goal.margin) ** 2,
+        "for_change": ((z_level * sd_if_same + z_power * sd_if_changed) / goal.change) ** 2,
     }
     return {purpose: math.ceil(size * design_effect / answering) for purpose, size in needed.items()}
+
+
+def _variance(share: float) -> float:
+    return share * (1 - share)

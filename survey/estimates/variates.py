@@ -48,7 +48,7 @@ class Variate:
         """Whether a mean describes it better than shares do, as it does not for 0 and 1."""
         return self.is_numeric and not 0 < len(self.points) <= 2
 
-    @property
+    @cached_property
     def yes(self) -> str:
         """The answer that speaks for a yes-or-no question, and "" for any other question."""
         folded = {choice.casefold(): choice for choice in self.choices}

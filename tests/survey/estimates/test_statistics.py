@@ -10,6 +10,7 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.stats import proportion
 from surveys import write_study
 
 from altruism.data.errors import InputError
@@ -156,6 +157,15 @@ def test_sample_sizes_are_the_textbooks():
     # R's power.prop.test(p1 = 0.5, p2 = 0.75, power = 0.9) gives 76.7.
     assert sample_sizes(0.5, NextWaveSettings(change=0.25, power=0.9), 1, 1) == {"for_margin": 385, "for_change": 77}
     assert sample_sizes(0.5, NextWaveSettings(), 1.5, 0.5)["for_margin"] == 1153
+
+
+@pytest.mark.parametrize(("share", "change"), [(0.1, 0.1), (0.5, 0.05), (0.8, -0.2)])
+def test_sample_sizes_agree_with_statsmodels(share, change):
+    goal = NextWaveSettings(change=abs(change))
+    assert sample_sizes(share, goal, 1, 1) == {
+        "for_margin": np.ceil(proportion.samplesize_confint_proportion(share, goal.margin)),
+        "for_change": np.ceil(proportion.samplesize_proportions_2indep_onetail(change, share, goal.power)),
+    }
 
 
 def test_questions_that_nobody_answered_leave_nothing_to_test(tmp_path):
