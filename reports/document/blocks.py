@@ -11,7 +11,10 @@ from .tables import Table
 
 @dataclass(frozen=True)
 class Figure:
-    """Charts side by side, numbered as tables are. `alt` says in words what they show; `stamp` is drawn below."""
+    """Charts side by side, numbered as tables are. `alt` says in words what they show; `stamp` is drawn below.
+
+    `picture_note` follows the `note` on a page, and explains what the workbook's chart does not draw.
+    """
 
     key: str
     caption: str
@@ -20,6 +23,7 @@ class Figure:
     note: Paragraph = field(default_factory=Paragraph)
     number: str = ""
     stamp: str = ""
+    picture_note: str = ""
 
     @property
     def label(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .numbers import Format, Number, Range
 from .prose import Paragraph
@@ -14,10 +15,15 @@ class Column:
     header: str
     cells: tuple[Cell, ...]
 
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        """The cells as a page shows them."""
+        return tuple(map(str, self.cells))
+
     @property
     def width(self) -> float:
-        longest = max((len(str(cell)) for cell in self.cells), default=0)
-        words = [self.header] if self.numeric else [self.header, *map(str, self.cells)]
+        longest = max(map(len, self.texts), default=0)
+        words = [self.header] if self.numeric else [self.header, *self.texts]
         longest_word = min(20, max((len(word) for text in words for word in text.split()), default=0))
         return max(
             3,

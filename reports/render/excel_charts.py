@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -32,21 +32,23 @@ from .excel_numbers import number_pattern, stored_value
 
 # Okabe and Ito's palette.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
+_MARKER_COLOURS = ("#444444", "#D55E00")
 _LEVEL_FILLS = ("#E3E6EA", "#F5D999", "#99C7E0", "#99D8C7", "#EBC9DC")
 _DIVERGING = ((213, 94, 0), (227, 230, 234), (0, 114, 178))
 _WIDTH_PIXELS, _LEAST_PIXELS = 680, 340
+_MOST_STEPS = 8
 _GRID_LINES = {"visible": True, "line": {"color": "#E3E6EA"}}
 _PLAIN = {"bold": False, "size": 10}
 
 
 @dataclass(frozen=True)
 class _Cells:
-    """The `columns` that a chart is drawn from, which start at `first_row` of the `sheet`."""
+    """The `columns` that a chart is drawn from, and the `hidden` ones after them. All start at `first_row`."""
 
     sheet: str
     columns: Sequence[Column]
     first_row: int
-    lengths: list[Column] = field(default_factory=list)
+    hidden: list[Column] = field(default_factory=list)
 
     def series(self, name: str, x: int, y: int, rows: range) -> dict[str, Any]:
         """A copy of the values goes with their place, for viewers that do not read the cells."""
@@ -57,7 +59,7 @@ class _Cells:
         return series
 
     def value(self, column: int, row: int) -> Any:
-        cell = self.columns[column].cells[row]
+        cell = [*self.columns, *self.hidden][column].cells[row]
         if not isinstance(cell, Number):
             return str(cell)
         return None if cell.value is None else stored_value(cell.value, cell.format)
@@ -68,14 +70,18 @@ class _Cells:
         for side, end in (("minus", low), ("plus", low + 1)):
             pairs = ((self.value(middle, row), self.value(end, row)) for row in range(len(self.columns[0].cells)))
             lengths = [None if None in pair else abs(pair[0] - pair[1]) for pair in pairs]
-            column = len(self.columns) + len(self.lengths)
+            column = self.add_hidden(numbers(f"Error bar: {side}", lengths, GENERAL))
             area = xl_range_abs(self.first_row + rows[0], column, self.first_row + rows[-1], column)
             bars |= {
                 f"{side}_values": f"={quote_sheetname(self.sheet)}!{area}",
                 f"{side}_data": [lengths[r] for r in rows],
             }
-            self.lengths.append(numbers(f"Error bar: {side}", lengths, GENERAL))
         return bars
+
+    def add_hidden(self, column: Column) -> int:
+        """Returns its place in the sheet."""
+        self.hidden.append(column)
+        return len(self.columns) + len(self.hidden) - 1
 
 
 def for_excel(chart: Chart) -> Chart:
@@ -124,11 +130,11 @@ def add_chart(
     drawn.set_legend({"position": "top"} if len(drawn.series) > 1 else {"none": True})
     drawn.set_chartarea({"border": {"none": True}})
     drawn.show_hidden_data()
-    end = len(columns) + len(cells.lengths)
-    if cells.lengths:
+    end = len(columns) + len(cells.hidden)
+    if cells.hidden:
         sheet.set_column(len(columns), end - 1, options={"hidden": True})
     sheet.insert_chart(first_row, end, drawn, {"x_offset": 20, "object_position": 2})
-    return cells.lengths
+    return cells.hidden
 
 
 def _bars(book: Workbook, chart: Bars, cells: _Cells) -> Any:
@@ -138,7 +144,9 @@ def _bars(book: Workbook, chart: Bars, cells: _Cells) -> Any:
     for column, (name, colour) in enumerate(zip(chart.series, itertools.cycle(_COLOURS)), 1):
         interval = {"x_error_bars": cells.error_bars(column, lows[name], rows)} if name in lows else {}
         drawn.add_series(cells.series(name, 0, column, rows) | {"fill": {"color": colour}, "gap": 50} | interval)
-    _lay_down(drawn, _axis(chart.value_label, chart.format), len(rows) * (22 + 8 * len(chart.series)))
+    ends = [[0], *chart.series.values(), *itertools.chain(*chart.intervals.values())]
+    value_axis = _axis(chart.value_label, chart.format) | _extent(ends, chart.format)
+    _lay_down(drawn, value_axis, len(rows) * (22 + 8 * len(chart.series)))
     return drawn
 
 
@@ -173,19 +181,28 @@ def _dots(book: Workbook, chart: Dots, cells: _Cells) -> Any:
     drawn.add_series(cells.series(chart.value_label, 0, 1, rows) | look)
     drawn.set_x_axis({"label_position": "low", "interval_unit": 1})
     crossing = {} if chart.no_effect is None else {"crossing": chart.no_effect}
-    drawn.set_y_axis(_axis(chart.value_label, chart.format, chart.log_x) | crossing | _extent(chart))
+    ends = [chart.values, chart.lows, chart.highs, list(crossing.values())]
+    extent = {} if chart.log_x else _extent(ends, chart.format)
+    drawn.set_y_axis(_axis(chart.value_label, chart.format, chart.log_x) | crossing | extent)
     drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
     return drawn
 
 
-def _extent(chart: Dots) -> dict[str, float]:
-    """Round ends that hold every interval, as LibreOffice fits an axis to the dots alone."""
-    ends = np.array([*chart.values, *chart.lows, *chart.highs, chart.no_effect], float)
-    ends = stored_value(1, chart.format) * ends[np.isfinite(ends)]
-    if chart.log_x or len(set(ends)) < 2:
+def _extent(values: Iterable[Sequence[float]], shown: Format) -> dict[str, float]:
+    """Round ends for an axis. Left to itself, a spreadsheet cuts error bars off, and lets shares run to 120%."""
+    ends = np.array(list(itertools.chain(*values)), float)
+    ends = stored_value(1, shown) * ends[np.isfinite(ends)]
+    if len(set(ends)) < 2:
         return {}
-    step = 10 ** math.floor(math.log10(np.ptp(ends)))
-    return {"min": step * math.floor(ends.min() / step), "max": step * math.ceil(ends.max() / step)}
+    least_step = np.ptp(ends) / _MOST_STEPS
+    power = 10 ** math.floor(math.log10(least_step))
+    step = next(times * power for times in (1, 2, 5, 10) if times * power >= least_step)
+    steps = (ends / step).round(9)
+    return {"min": step * math.floor(steps.min()), "max": step * math.ceil(steps.max()), "major_unit": step}
+
+
+def _heights(curves: Sequence[Curve]) -> list[Sequence[float]]:
+    return [values for curve in curves for values in (curve.y, *(curve.band or ()))]
 
 
 def _timeline(book: Workbook, chart: Timeline, cells: _Cells) -> Any:
@@ -197,7 +214,7 @@ def _timeline(book: Workbook, chart: Timeline, cells: _Cells) -> Any:
             look["y_error_bars"] = cells.error_bars(column, next(lows), rows) | {"line": {"color": colour}}
         drawn.add_series(cells.series(curve.label, 0, column, rows) | look)
     drawn.set_x_axis({"label_position": "low"})
-    drawn.set_y_axis(_axis(chart.y_label, chart.y_format))
+    drawn.set_y_axis(_axis(chart.y_label, chart.y_format) | _extent(_heights(chart.curves), chart.y_format))
     drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
     return drawn
 
@@ -215,12 +232,26 @@ def _curves(book: Workbook, chart: Curves, cells: _Cells) -> Any:
         line = {"color": colour, "width": 1.75, "dash_type": "dash" if curve.dashed else "solid"}
         look: dict[str, Any] = {"line": line}
         if curve.band:
-            look["y_error_bars"] = cells.error_bars(2, 3, rows) | {"line": {"color": colour, "transparency": 60}}
+            look["y_error_bars"] = cells.error_bars(2, 3, rows) | {"line": {"color": colour, "transparency": 30}}
         drawn.add_series(cells.series(curve.label, 1, 2, rows) | look)
-    drawn.set_x_axis(_axis(chart.x_label, chart.x_format) | {"major_gridlines": {"visible": False}})
-    drawn.set_y_axis(_axis(chart.y_label, chart.y_format))
+    marked = [(marker.x, *(marker.interval or ())) for marker in chart.markers]
+    across = _extent([*(curve.x for curve in chart.curves), *marked], chart.x_format)
+    if upward := _extent(_heights(chart.curves), chart.y_format):
+        for marker, places, colour in zip(chart.markers, marked, itertools.cycle(_MARKER_COLOURS)):
+            rows = range(start, start := start + len(places))
+            drawn.add_series(_upright_lines(cells, marker.label, rows, upward, colour))
+    drawn.set_x_axis(_axis(chart.x_label, chart.x_format) | across | {"major_gridlines": {"visible": False}})
+    drawn.set_y_axis(_axis(chart.y_label, chart.y_format) | upward)
     drawn.set_size({"width": _WIDTH_PIXELS, "height": _LEAST_PIXELS})
     return drawn
+
+
+def _upright_lines(cells: _Cells, label: str, rows: range, extent: dict[str, float], colour: str) -> dict[str, Any]:
+    """Excel has no such lines, so each is the error bar of a point at the foot of the chart."""
+    foot = cells.add_hidden(numbers("Foot of the chart", [extent["min"]] * len(cells.columns[0].cells), GENERAL))
+    line, height = {"color": colour, "width": 1, "dash_type": "square_dot"}, extent["max"] - extent["min"]
+    bars = {"type": "fixed", "value": height, "direction": "plus", "end_style": 0, "line": line}
+    return cells.series(label, 1, foot, rows) | {"line": line, "y_error_bars": bars}
 
 
 def _axis(label: str, shown: Format, is_log: bool = False) -> dict[str, Any]:

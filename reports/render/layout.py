@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..document import Block, Cell, Column, Document, Format, Number, Paragraph, Range, Section, Table, decimals
+from ..document import Block, Cell, Column, Document, Figure, Format, Number, Paragraph, Range, Section, Table, decimals
 
 _GAP = 2
 """Between two columns, in characters."""
@@ -36,10 +36,15 @@ def printed(document: Document) -> Document:
 def _printed(block: Block) -> Block:
     if isinstance(block, Section):
         return Section(block.title, list(map(_printed, block.blocks)))
+    if isinstance(block, Figure) and block.picture_note:
+        return dataclasses.replace(block, note=block.note + Paragraph((block.picture_note,)))
     if isinstance(block, Table) and not block.workbook_only:
-        columns = (PrintedColumn(c.header, tuple(map(str, c.cells)), c.numeric, c.width) for c in evened(block.columns))
-        return dataclasses.replace(block, columns=tuple(columns))
+        return dataclasses.replace(block, columns=tuple(map(_printed_column, evened(block.columns))))
     return block
+
+
+def _printed_column(column: Column) -> PrintedColumn:
+    return PrintedColumn(column.header, column.texts, column.numeric, column.width)
 
 
 def evened(columns: Iterable[Column]) -> list[Column]:

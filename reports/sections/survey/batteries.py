@@ -108,5 +108,6 @@ def battery_figure(table: AnswerTable) -> Figure:
     stacks = Stacks(table.labels, {point: shares[point] for point in table.points}, "Question", "Share of answers")
     low, *_, high = table.points
     alt = f"Diverging bars of the answers to {len(table.labels)} questions, from “{low}” on the left to “{high}”."
-    note = prose("Base: those who answered each question. The line marks the middle of the scale.")
-    return Figure(f"{table.key}_figure", table.caption, alt, (stacks,), note)
+    note = prose("Base: those who answered each question.")
+    middle = "The line marks the middle of the scale."
+    return Figure(f"{table.key}_figure", table.caption, alt, (stacks,), note, picture_note=middle)

@@ -150,9 +150,9 @@ def _figure(survey: Survey, comparison: Comparison, key: str) -> Figure:
     values = (rows[part].tolist() for part in ("group", "mean", "low", "high"))
     dots = Dots(*values, text_of(survey, comparison.by), label, shown, shapes=comparison.shapes)  # pyright: ignore[reportCallIssue]
     note = prose("Base: as in {table}. Dots are means, with 95% intervals.", table=Reference(key))
-    note += prose("Behind them is the smoothed spread of each group's answers.") if comparison.shapes else Paragraph()
+    shapes = "Behind them is the smoothed spread of each group's answers." if comparison.shapes else ""
     alt = f"The mean of each of {len(rows)} groups, from {shown(rows['mean'].min())} to {shown(rows['mean'].max())}."
-    return Figure(f"{key}_figure", _subject(survey, comparison), alt, (dots,), note)
+    return Figure(f"{key}_figure", _subject(survey, comparison), alt, (dots,), note, picture_note=shapes)
 
 
 def correlation_blocks(survey: Survey) -> list[Block]:

@@ -7,8 +7,24 @@ import openpyxl
 import pypdf
 import pytest
 from docx.enum.section import WD_ORIENTATION
+from openpyxl.utils import range_boundaries
 
-from altruism.reports.document import COUNT, GENERAL, Document, Heatmap, Part, Table, numbers, prose, texts
+from altruism.reports.document import (
+    COUNT,
+    GENERAL,
+    PERCENT,
+    Curve,
+    Curves,
+    Document,
+    Figure,
+    Heatmap,
+    Marker,
+    Part,
+    Table,
+    numbers,
+    prose,
+    texts,
+)
 from altruism.reports.document.resolving import with_labels
 from altruism.reports.formats import render
 from altruism.reports.render import pdf
@@ -33,6 +49,23 @@ def test_word_turns_the_page_for_a_wide_table_and_back():
     assert [section.orientation for section in word.sections] == [upright, sideways, upright]
     assert word.sections[1].page_width > word.sections[1].page_height
     assert [len(table.columns) for table in word.tables] == [17, 18, 3]
+
+
+def test_a_sentence_between_wide_tables_gets_no_upright_page_of_its_own():
+    word = docx.Document(rendered("docx", table_of(16), prose("Next."), table_of(17)))
+    assert [section.orientation for section in word.sections] == [WD_ORIENTATION.PORTRAIT, WD_ORIENTATION.LANDSCAPE]
+
+
+def test_an_excel_chart_holds_its_intervals_and_draws_its_markers():
+    curve = Curve("Reach", [0, 1], [0.2, 0.4], band=([0.1, 0.3], [0.3, 0.77]))
+    curves = Curves([curve], "Size", "Reach", PERCENT, PERCENT, [Marker("Survey", 0.3)])
+    figure = Figure("f", "Reach", "", (curves,), picture_note="Shaded.")
+    sheet = openpyxl.load_workbook(rendered("xlsx", figure)).worksheets[1]
+    (chart,) = sheet._charts
+    assert (chart.x_axis.scaling.max, chart.y_axis.scaling.max) == (1, 0.8)
+    assert [float(point.v) for point in chart.series[1].xVal.numRef.numCache.pt] == [0.3]
+    assert "Shaded." not in str(list(sheet.values))
+    assert "Shaded." in rendered("md", figure).read().decode()
 
 
 def test_a_table_too_wide_for_any_page_is_split_and_stays_readable():
@@ -78,7 +111,9 @@ def test_each_figure_has_a_chart_that_reads_the_cells_beside_it(sample_report):
             continue
         for series in sheet._charts[0].series:
             values = (series.val or series.yVal).numRef
-            cells = [cell.value for (cell,) in sheet[values.f.rpartition("!")[2]] if cell.value is not None]
+            column, first, _, last = range_boundaries(values.f.rpartition("!")[2])
+            (cells,) = sheet.iter_cols(column, column, first, last, values_only=True)
+            cells = [cell for cell in cells if cell is not None]
             assert [float(point.v) for point in values.numCache.pt] == pytest.approx(cells)
     with zipfile.ZipFile(folder / "report.xlsx") as archive:
         assert any(b"errBars" in archive.read(name) for name in archive.namelist() if "charts/" in name)
