@@ -121,7 +121,7 @@ def _labelled_if_generated(part: Part) -> Part:
             return dataclasses.replace(node, note=node.note + prose(SAMPLE_LABEL))
         return dataclasses.replace(node, stamp=SAMPLE_LABEL) if isinstance(node, Figure) else node
 
-    return rewritten(part, label) if part.generated else part
+    return rewritten(part, label, cells=False) if part.generated else part
 
 
 def _with_own_text(

@@ -109,7 +109,7 @@ def _differing(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
 def _shown(exhibit: Table | Figure) -> str:
     """An exhibit's numbers as a reader sees them, so that noise in the last digit is no change."""
     tables = [exhibit.columns] if isinstance(exhibit, Table) else [chart.columns() for chart in exhibit.panels]
-    return json.dumps([[column.header, *map(str, column.cells)] for columns in tables for column in columns])
+    return json.dumps([[column.header, *column.texts] for columns in tables for column in columns])
 
 
 def _name(study: Study, path: Path) -> str:

@@ -63,7 +63,7 @@ DURATION = Format("duration")
 DATE = Format("date")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Number:
     """A computed value, made by calling a format: `PERCENT(0.08)`. Prose gives it a `name`."""
 
@@ -73,6 +73,11 @@ class Number:
 
     def __str__(self) -> str:
         return MISSING if self.value is None else self.format.text(self.value)
+
+    def __repr__(self) -> str:
+        """Short, because a report's digest reads it for every cell."""
+        shown = self.format
+        return f"Number({self.value}, {shown.kind} {'+' * shown.signed}.{shown.places}, {self.name!r})"
 
 
 def visible_percent(share: float, places: int) -> Number:

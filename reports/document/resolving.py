@@ -13,28 +13,35 @@ from ...data.errors import slug
 from .blocks import Figure, Part, exhibits_of
 from .numbers import Format, Number, Range
 from .prose import Reference
-from .tables import Table
+from .tables import Column, Table
 
 _Node = TypeVar("_Node")
 _LEAVES = frozenset([str, Number, Range, Format, float, int, bool])
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def rewritten(node: _Node, change: Callable[[Any], Any]) -> _Node:
-    """A copy of any piece of a document, with `change` applied to everything in it, innermost first."""
-    if type(node) in _LEAVES:
+def rewritten(node: _Node, change: Callable[[Any], Any], *, cells: bool = True) -> _Node:
+    """A copy of any piece of a document, with `change` applied to everything in it, innermost first.
+
+    Without `cells`, the columns of tables, which are most of a document, are left as they are.
+    """
+
+    def visit(node: Any) -> Any:
+        if type(node) in _LEAVES:
+            return change(node)
+        if isinstance(node, Column):
+            return Column(change(node.header), tuple(map(change, node.cells))) if cells else node
+        if dataclasses.is_dataclass(node):
+            node = node.__class__(**{name: visit(value) for name, value in vars(node).items()})
+        elif isinstance(node, Sequence) and not isinstance(node, str):
+            node = tuple(map(visit, node))
+        elif isinstance(node, Mapping):
+            node = {visit(key): visit(value) for key, value in node.items()}
+        elif isinstance(node, np.ndarray | pd.Series | pd.Index | np.generic):
+            return visit(node.tolist())
         return change(node)
-    inner: Any = node
-    if isinstance(node, np.ndarray | pd.Series | pd.Index | np.generic):
-        plain: Any = node.tolist()
-        return rewritten(plain, change)
-    if isinstance(node, Mapping):
-        inner = {rewritten(key, change): rewritten(value, change) for key, value in node.items()}
-    elif isinstance(node, Sequence) and not isinstance(node, str):
-        inner = tuple(rewritten(item, change) for item in node)
-    elif dataclasses.is_dataclass(node) and not isinstance(node, type):
-        inner = type(node)(**{name: rewritten(value, change) for name, value in vars(node).items()})
-    return change(inner)
+
+    return visit(node)
 
 
 def printable(node: object) -> object:
@@ -50,7 +57,7 @@ def with_named_numbers(part: Part, values: dict[str, Number]) -> Part:
             return node
         stem = f"{part.key}.{slug(node.name)}"
         names = itertools.chain([stem], (f"{stem}_{repeat}" for repeat in itertools.count(2)))
-        candidates = (dataclasses.replace(node, name=name) for name in names)
+        candidates = (Number(node.value, node.format, name) for name in names)
         return next(number for number in candidates if values.setdefault(number.name, number) == number)
 
     return rewritten(part, name)
@@ -66,7 +73,7 @@ def with_labels(parts: Sequence[Part]) -> tuple[Part, ...]:
             return Reference(node.key, labels[node.key]) if node.key in labels else "not shown here"
         return node
 
-    return tuple(rewritten(numbered, refer))
+    return tuple(rewritten(numbered, refer, cells=False))
 
 
 def _numbered(part: Part, labels: dict[str, str]) -> Part:
@@ -84,4 +91,4 @@ def _numbered(part: Part, labels: dict[str, str]) -> Part:
     def number(node: object) -> object:
         return dataclasses.replace(node, number=numbers[node.key]) if isinstance(node, Table | Figure) else node
 
-    return rewritten(part, number)
+    return rewritten(part, number, cells=False)
