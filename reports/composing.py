@@ -39,7 +39,7 @@ def compose(study: StudySource = None, progress: Progress = no_progress, workers
     study = open_study(study)
     settings = study.section("report", ReportSettings)
     order = _order(study, settings)
-    # Findings and the analyst's text alone still need results to speak of.
+    # The findings and the analyst's text quote results, even where no computed part is shown.
     wanted = [key for key in order if key in _COMPUTED] or list(_COMPUTED)
     values: dict[str, Number] = {}
     computed = _computed_parts(study, wanted, bool(settings.sections), progress, workers)

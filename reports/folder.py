@@ -26,7 +26,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes], made: Mapping[str, s
     removed = [name for name in obsolete if present[name] == made[name]]
     for name in (*changed, *removed):
         refuse_open_document(folder / name)
-        guard_output(folder / name, lambda _: True)  # a stranger's file is kept under another name, below
+        guard_output(folder / name, lambda _: True)  # a file that we did not write is kept under another name, below
     folder.mkdir(parents=True, exist_ok=True)
     for abandoned in folder.glob(f"{_STAGE_PREFIX}*"):
         shutil.rmtree(abandoned, ignore_errors=True)

@@ -42,7 +42,7 @@ def write_report(
     files = render(document, formats)
     before = read_provenance(out)
     made = before.outputs if before else {}
-    # Formats that this run does not write stay for as long as they tell the same story.
+    # Formats that this run does not write are kept if the report's content has not changed.
     current = {
         name: sha for name, sha in made.items() if before and before.content == now.content and (out / name).is_file()
     }

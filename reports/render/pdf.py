@@ -54,7 +54,7 @@ def _titles(exhibit: Table | Figure) -> str:
 
 
 def _table(table: Table, is_long: bool) -> str:
-    """Typst spends its time by the cell, so in a long report a column that needs no wrapping is one cell of lines."""
+    """Typst's time grows with the cells, so a long report sets a column that needs no wrapping as one cell."""
     sides = "".join("right," if column.numeric else "left," for column in table.columns)
     headers = _array(column.header for column in table.columns)
     breakable = str(len(table.rows) > _ROWS_KEPT_TOGETHER).lower()

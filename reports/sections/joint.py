@@ -62,7 +62,7 @@ def joint_part(experiment: Experiment, survey: Survey) -> Part | None:
 
 
 def _verdict(share: pd.Series, point: pd.Series) -> Paragraph:
-    """The two are told apart only where their intervals do not meet."""
+    """The share is called above or below the tipping point only if their intervals do not overlap."""
     if np.isnan(point["fraction"]):
         relation = "passes no tipping point at {alpha}, where no collective reliably raises the learner's rank"
     elif share["low"] >= point["high"]:

@@ -123,7 +123,7 @@ class _Asked:
         return all(map(self.among, names))
 
     def subgroups(self, settings: Iterable[_Settings]) -> list[tuple[_Settings, Variables]]:
-        """The estimates whose subgroup this wave can tell, each with that subgroup."""
+        """Each estimate with its subgroup, unless this wave lacks a question that defines the subgroup."""
         return [(each, self.now.where(each.where)) for each in settings if self.has_all(*each.where)]
 
 
@@ -180,7 +180,7 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
 
 
 def _tables(asked: _Asked) -> tuple[TableSettings, ...]:
-    """The tables with the questions that this wave has. The column of weights is no answer."""
+    """The tables with the questions that this wave has. The column of weights is left out."""
     now, tables = asked.now, []
     for table, _ in asked.subgroups(now.settings.table or default_tables(now.wave)):
         if questions := [name for name in asked.among(*table.questions) if name != now.weight_column]:
@@ -206,7 +206,7 @@ def _headline(asked: _Asked) -> pd.Series | None:
 
 
 def _description(asked: _Asked, seed: int) -> Description | None:
-    """A randomised study is described unasked, by what Prolific knew of people before they began."""
+    """By default, a randomised study is described by Prolific's demographics, which no arm can have changed."""
     now, arms = asked.now, asked.among(*asked.now.settings.randomised)
     known_before = [name for name in _KNOWN_BEFORE if now.can_count(name)]
     wanted = now.settings.describe or (DescribeSettings(questions=known_before) if arms and known_before else None)

@@ -42,7 +42,7 @@ class Crosstab:
         return np.nan_to_num(ratio(self.bases.weights**2, self.bases.squares))
 
     @cached_property
-    def worth(self) -> np.ndarray:
+    def effective_size(self) -> np.ndarray:
         """The sample size behind each share: Kish's, or less where its answer comes from people with large weights."""
         kish = np.broadcast_to(self.effective_bases, self.shares.shape)
         if not self.design.is_weighted:
@@ -55,8 +55,10 @@ class Crosstab:
         return self.cells.squares * (1 - 2 * self.shares) + self.bases.squares * self.shares**2
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        """Wilson's 95% interval of each share, at the sample size that it is worth."""
-        return wilson(self.shares * self.worth if self.design.is_weighted else self.cells.people, self.worth)
+        """Wilson's 95% interval of each share, at its effective size."""
+        return wilson(
+            self.shares * self.effective_size if self.design.is_weighted else self.cells.people, self.effective_size
+        )
 
     def estimates(self) -> Estimates:
         """The shares with their covariance between groups, choice by choice."""

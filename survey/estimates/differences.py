@@ -25,11 +25,14 @@ def with_holm(rows: Iterable[Row]) -> pd.DataFrame:
 
 
 def between_shares(first: Share, second: Share, is_weighted: bool) -> Row:
-    """The second share minus the first, with Newcombe's interval. Weighted shares count for what they are worth."""
+    """The second share minus the first, with Newcombe's interval. Weighted shares use their effective sizes."""
     difference = second.share - first.share
     if is_weighted:
-        both = ratio(first.share * first.worth + second.share * second.worth, first.worth + second.worth)
-        variance = both * (1 - both) * (ratio(1, first.worth) + ratio(1, second.worth))
+        both = ratio(
+            first.share * first.effective_size + second.share * second.effective_size,
+            first.effective_size + second.effective_size,
+        )
+        variance = both * (1 - both) * (ratio(1, first.effective_size) + ratio(1, second.effective_size))
         p = float(special.chdtrc(1, ratio(difference**2, variance)))
     else:
         p = _two_by_two(first.count, first.base, second.count, second.base)

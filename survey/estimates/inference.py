@@ -11,7 +11,7 @@ from .design import ratio
 
 LEVEL = 0.05
 LARGE_BASE = 200
-"""From this effective base on, R's degrees of freedom hold their level. Below it they promise too much."""
+"""From this effective base on, we use R's degrees of freedom. Below it, they give intervals that are too narrow."""
 
 
 class Significance(NamedTuple):
@@ -58,7 +58,7 @@ def holm(p: ArrayLike) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """A mean in each group: `values[..., group]` and `covariance[..., group, group]`. Shares lead with the choice.
+    """A mean in each group: `values[..., group]` and `covariance[..., group, group]`. For shares, `...` is the choice.
 
     `bases` count people, `effective_bases` are Kish's, and `df` are Satterthwaite's for each group's variance.
     Groups covary where they overlap or hold the same people.
@@ -84,7 +84,7 @@ class Estimates:
         return t_test(self.values, self.se, self.df)
 
     def contrast(self, first: ArrayLike, second: ArrayLike) -> Contrast:
-        """The second group minus the first, by Welch's t or its design-based kin. Arrays give many pairs at once."""
+        """The second group minus the first, by Welch's t or its design-based form. Arrays give many pairs at once."""
         first, second = np.broadcast_arrays(first, second)
         one, other = self.variances[..., first], self.variances[..., second]
         shared = self.covariance[..., first, second]

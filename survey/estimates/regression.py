@@ -108,7 +108,7 @@ def _problem(columns: np.ndarray, outcome: np.ndarray, model: str, errors: str) 
 
 
 def _separable(columns: np.ndarray, outcome: np.ndarray) -> bool:
-    """Whether some slopes and thresholds put nobody on the wrong side and somebody on the right one."""
+    """Whether the predictors sort the outcomes perfectly, apart from ties. Then no finite estimate exists."""
     from scipy.optimize import linprog
 
     levels, positions = np.unique(outcome, return_inverse=True)

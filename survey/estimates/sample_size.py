@@ -33,7 +33,7 @@ def sample_sizes(share: float, goal: NextWaveSettings, design_effect: float, ans
     `answering` is the share of respondents in the question's base. statsmodels has both formulas, but importing it
     would add most of a second to every report.
     """
-    # A share at the very edge would promise a precision that the first contrary answer takes away.
+    # A share of 0 or 1 has no variance, and would seem to need nobody.
     share = min(max(share, goal.margin), 1 - goal.margin)
     changed = share + goal.change if share <= 0.5 else share - goal.change
     z_level, z_power = special.ndtri([1 - LEVEL / 2, goal.power])

@@ -1,4 +1,4 @@
-"""What one question's answers come to: shares, nets, a summary of its numbers, and the Net Promoter Score."""
+"""The results of one question: shares, nets, a summary of its numbers, and the Net Promoter Score."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -18,14 +18,14 @@ _LEAST_PROMOTER, _MOST_DETRACTOR = 9, 6
 
 
 class Share(NamedTuple):
-    """`count` and `base` are people. The `share` and its interval are weighted, and `worth` such a sample size."""
+    """`count` and `base` are people. The `share` and its interval are weighted, and rest on `effective_size`."""
 
     count: int  # pyright: ignore[reportIncompatibleMethodOverride]
     base: int
     share: float
     low: float
     high: float
-    worth: float
+    effective_size: float
 
     def row(self) -> Row:
         return {"count": self.count, "base": self.base, "share": self.share, "low": self.low, "high": self.high}
@@ -34,7 +34,9 @@ class Share(NamedTuple):
 def shares_in(table: Crosstab) -> dict[str, dict[str, Share]]:
     """Each group's share of each choice."""
     bases = np.broadcast_to(table.bases.people, table.shares.shape)
-    parts = [part.T.tolist() for part in (table.cells.people, bases, table.shares, *table.interval(), table.worth)]
+    parts = [
+        part.T.tolist() for part in (table.cells.people, bases, table.shares, *table.interval(), table.effective_size)
+    ]
     return {
         group: dict(zip(table.variate.choices, map(Share, *columns), strict=True))
         for group, *columns in zip(table.by.choices, *parts, strict=True)
@@ -52,14 +54,14 @@ def share_of(marks: np.ndarray, design: Design) -> Share:
 
 
 def share_rows(variables: Variables, name: str) -> Iterator[Row]:
-    """A row for each choice. The base is those who answered; who skipped and who was not shown stand apart."""
+    """A row for each choice. The base is those who answered; skipped and not shown are counted apart."""
     variate, design = variables[name], variables.design
     shown, answered = variables.reach(name)
     for answer, share in overall_shares(variate, design).items():
         row = {"question": variate.name, "answer": answer, **share.row()}
         row |= {"skipped": shown - answered, "not_shown": len(design) - shown, "apart": answered - share.base}
         if design.is_weighted:
-            row |= {"unweighted_share": float(ratio(share.count, share.base)), "effective_base": share.worth}
+            row |= {"unweighted_share": float(ratio(share.count, share.base)), "effective_base": share.effective_size}
         yield row | {"subgroup": variables.subgroup}
 
 

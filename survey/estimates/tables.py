@@ -17,7 +17,7 @@ def default_tables(wave: Wave) -> list[TableSettings]:
         if question.matrix or dash:
             return question.matrix or heading, question.kind
         if question.text == question.name and len(scale := points(question)) > 2:
-            # A plain table marks no matrix, but items such as A1, A2 and A3 on one scale are one.
+            # A plain export does not mark its matrices, so items such as A1, A2 and A3 on one scale are taken for one.
             stem = re.fullmatch(r"(\D+)\d+", question.name)
             return stem[1] if stem else "", *scale
         return (question.name,)

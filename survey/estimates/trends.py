@@ -111,7 +111,7 @@ def _share_changes(before: _Reading, after: _Reading) -> Iterator[Row]:
     given = [answer for answer in answers if any(answer in side and side[answer].count for side in sides)]
     is_binary = len(given) == 2 and after.variate.has_one_choice
     mirror = (given[0] if given[1].casefold() == "yes" else given[1]) if is_binary else None
-    # An answer that one wave does not list may lie among its rare ones.
+    # An answer that one wave does not list may be part of its "Other answers".
     hidden = {answer for answer in answers for side in sides if answer not in side and OTHER_ANSWERS in side}
     hidden |= set() if before.shares.keys() == after.shares.keys() else {OTHER_ANSWERS}
     matched = _matched(before.variables, after.variables)

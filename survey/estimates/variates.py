@@ -45,12 +45,12 @@ class Variate:
 
     @property
     def is_quantity(self) -> bool:
-        """Whether a mean describes it better than shares do, as it does not for 0 and 1."""
+        """Whether a mean describes it better than shares do: numbers with more than two values."""
         return self.is_numeric and not 0 < len(self.points) <= 2
 
     @cached_property
     def yes(self) -> str:
-        """The answer that speaks for a yes-or-no question, and "" for any other question."""
+        """The Yes of a yes-or-no question, as it is spelled there, and "" for any other question."""
         folded = {choice.casefold(): choice for choice in self.choices}
         return folded["yes"] if self.has_one_choice and len(folded) <= 3 and {"yes", "no"} <= folded.keys() else ""
 

@@ -106,7 +106,7 @@ class RespondentData(Result):
 
 
 def _is_export(path: Path) -> bool:
-    """A download may have a column called "respondent" too, but not with these pseudonyms."""
+    """Whether we wrote this file. A download may have a column "respondent" too, but not our pseudonyms."""
     name, *values = (row[0] for row in open_tables(path)[0].top.values())
     return name in ("respondent", "person") and all(map(PSEUDONYM.fullmatch, values))
 

@@ -61,7 +61,7 @@ def _groups_text(experiment: Experiment, groups: pd.DataFrame) -> Paragraph:
 
 
 def _spread_text(changes: pd.Series) -> Paragraph:
-    """The ends of the large groups' gains. A group is named only if it stands clear of the next."""
+    """The least and greatest gain of the large groups. A group is named only if it clearly differs from the next."""
     if changes.empty:
         return Paragraph()
     text = prose(

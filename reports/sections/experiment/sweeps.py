@@ -23,7 +23,7 @@ from .wording import gain, gain_range, name
 _PLATEAU = 0.9
 """Gains within this share of the highest count as level with it."""
 _TELLING_PERCENT = 1
-"""One collective's gain or loss below this says nothing of the next one's."""
+"""A gain or loss below this is too small to report from a single collective."""
 
 
 def sweeps_section(experiment: Experiment) -> Section:

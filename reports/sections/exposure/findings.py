@@ -10,7 +10,7 @@ REACH = percent(2)
 
 
 def reach_finding(story: Story) -> Paragraph:
-    """The first size, and lest it mislead, the learners that only another size moves."""
+    """The verdicts at the first size, and then the learners that show an effect only at another size."""
     headline = reach_of(story.headline)
     unmoved = headline.loc[headline["verdict"] == NO_EFFECT, "learner"]
     moved = _moved(reach_of(story.effects))

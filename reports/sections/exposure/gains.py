@@ -30,7 +30,7 @@ _LOSERS_SHOWN = 5
 
 
 def effects_tables(story: Story) -> list[Block]:
-    """A table for each learner, after a word on what retraining alone does to it."""
+    """A table for each learner, after a sentence on the users' recall."""
     blocks: list[Block] = []
     for learner, effects in story.headline.groupby("learner", sort=False):
         name, key = learner_name(learner), f"{story.key}_{learner}"

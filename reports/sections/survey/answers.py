@@ -45,7 +45,7 @@ def answer_blocks(survey: Survey) -> list[Block]:
 
 
 def _drawn(tables: Sequence[AnswerTable], has_figure: bool) -> set[str]:
-    """The tables that ask for a figure, and unasked the first batteries, or else the first questions."""
+    """The tables with `figure = true`, and by default the first batteries, or else the first questions."""
     free = [t for t in tables if t.settings.figure is None and len(t.variates) <= _MOST_BARS and t.is_answered]
     unasked = [table for table in free if table.is_battery][:_UNASKED_FIGURES]
     if not (unasked or has_figure):
@@ -74,7 +74,7 @@ def _table_blocks(survey: Survey, table: AnswerTable) -> list[Block]:
 
 
 def _has_a_telling_mean(survey: Survey, table: AnswerTable) -> bool:
-    """A single question's, unless it only counts bands."""
+    """Whether the table is one question with a mean. The mean of a number's bands would mislead."""
     declared = survey.settings.derived.get(table.variates[0].name)
     return len(table.variates) == 1 and bool(table.means[0]) and not (declared and declared.bands)
 

@@ -142,7 +142,7 @@ def _change_table(survey: Survey, rows: pd.DataFrame, key: str, caption: str) ->
 
 
 def change_findings(survey: Survey) -> list[Paragraph]:
-    """The clearest changes that stand after correction. One against generated data is no finding."""
+    """The clearest changes that are significant after correction, except those against a generated wave."""
     if survey.generated:
         return []
     means = _clearest(survey, survey.trends.mean_changes, "mean_changes", CHANGE)

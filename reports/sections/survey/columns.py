@@ -1,4 +1,4 @@
-"""What the survey's tables share: how questions and bases are worded, and which answers earn a row."""
+"""What the survey's tables share: how questions and bases are worded, and which answers get a row."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -78,7 +78,7 @@ def stated(test: Significance, key: str) -> Paragraph:
 
 
 def leading(survey: Survey, rows: Iterable[Row]) -> list[Row]:
-    """The rows worth a page: all, except that Yes speaks for a yes-or-no question."""
+    """The rows that a page shows: all, but of a yes-or-no question only Yes."""
     return [row for row in rows if survey.variables[row["question"]].yes in ("", row["answer"])]
 
 

@@ -13,11 +13,11 @@ _MOST_OF_A_KIND = 3
 
 
 def findings(survey: Survey) -> tuple[Paragraph, ...]:
-    """The first comparisons and models are given whatever they found, so that the summary is no selection."""
+    """The first comparisons and models are given whatever they found, so that the summary is not biased."""
     comparisons = list(enumerate(survey.comparisons, 1))[:_MOST_OF_A_KIND]
     models = list(enumerate(survey.regressions, 1))[:_MOST_OF_A_KIND]
     found = [headline(survey, survey.headline)] if survey.headline is not None else []
-    if survey.wave.generated or survey.wave.answers.empty:  # what chance put into generated answers is no finding
+    if survey.wave.generated or survey.wave.answers.empty:  # differences in generated answers are only chance
         return tuple(found)
     found += [comparison_sentence(survey, comparison, f"means_{position}") for position, comparison in comparisons]
     found += [regression_sentence(survey, fit, f"regression_{position}") for position, fit in models if not fit.problem]

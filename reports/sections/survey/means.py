@@ -80,7 +80,7 @@ def comparison_sentence(survey: Survey, comparison: Comparison, key: str) -> Par
 
 
 def _contrasts(comparison: Comparison, key: str) -> Paragraph:
-    """The only contrast, or else the largest of those that stand after correction."""
+    """The only contrast, or else the largest of those that are significant after correction."""
     rows, change = comparison.contrasts, _formats(comparison)[2]
     if len(rows) > 1:
         rows = rows[rows["p_holm"] < LEVEL].sort_values("d", key=abs, ascending=False)

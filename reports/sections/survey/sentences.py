@@ -31,7 +31,7 @@ def headline(survey: Survey, share: pd.Series) -> Paragraph:
 
 
 def _weighted(survey: Survey) -> str:
-    """Beside a count and its base, a weighted share would look like a slip."""
+    """A weighted share is not the count divided by the base, so the sentence must say that it is weighted."""
     return " weighted" if survey.is_weighted else ""
 
 

@@ -72,7 +72,7 @@ def header_of(sample: BannerSample, by: Sequence[str]) -> Header:
 
 
 def names_the_wave(by: Sequence[str], questions: Sequence[str]) -> bool:
-    """A question that is called so comes first."""
+    """Whether `by` asks for the waves as groups. A question named "wave" is used in their place."""
     parts = {name_key(part) for spelt in by for part in spelt.split(NESTING)}
     return WAVE in parts and WAVE not in map(name_key, questions)
 

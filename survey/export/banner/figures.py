@@ -67,7 +67,7 @@ class Figures:
 
 
 def _is_plain(table: Crosstab) -> bool:
-    """Whether each person is in at most one of its cells, so that all follows from their sums."""
+    """Whether each person is in at most one of its cells, so that the cells' sums give every estimate."""
     return table.variate.has_one_choice and table.by.has_one_choice and not table.design.repeats_people
 
 

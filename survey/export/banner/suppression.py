@@ -14,9 +14,9 @@ _ROUNDING = 1e-6
 def suppressed(sample: BannerSample, header: Header, in_base: np.ndarray, bases: np.ndarray) -> np.ndarray:
     """Which columns to hide in a table. `bases` count each column's rows among those `in_base`.
 
-    A column's counts follow from those of others exactly when its members are a linear combination of theirs. So
-    while a few people's are, the smallest column that they need is hidden too. This covers the total, nestings
-    beside their parts, and groups that overlap.
+    A column's counts follow from those of others exactly when its members are a linear combination of theirs. For
+    as long as that holds for a small group, we also hide the smallest column in the combination. This covers the
+    total, nested groups beside their parts, and groups that overlap.
     """
     if sample.design.repeats_people:
         bases = sample.people_in(header.members & in_base[:, None])
@@ -29,7 +29,7 @@ def suppressed(sample: BannerSample, header: Header, in_base: np.ndarray, bases:
     gram, overlaps, sizes = columns.T @ columns, columns.T @ secrets, secrets.sum(axis=0)
 
     def recovered(hidden: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Which secrets the other columns give back, and which columns take part in that."""
+        """Which protected sets can be worked out from the visible columns, and from which columns."""
         factors = np.linalg.pinv(gram * np.outer(~hidden, ~hidden), rcond=1e-11, hermitian=True) @ overlaps
         found = sizes - (factors * overlaps).sum(axis=0) < _ROUNDING
         return found, (np.abs(factors[:, found]) > _ROUNDING).any(axis=1) & ~hidden
@@ -43,7 +43,7 @@ def suppressed(sample: BannerSample, header: Header, in_base: np.ndarray, bases:
 
 
 def _few_people(sample: BannerSample, header: Header, members: np.ndarray, small: np.ndarray) -> Iterator[np.ndarray]:
-    """The small groups, and what is left of a column or a whole span without a variable's larger groups, if few."""
+    """The sets of people to protect: small groups, and small remainders once larger groups are subtracted."""
     yield members[:, small]
     wholes = np.column_stack([members, *(members[:, span.columns].any(axis=1) for span in header.spans)])
     for span in header.spans:

@@ -54,7 +54,7 @@ class Tabulator:
         variate, figures = stub.variate, Figures(stub, self.header, self.sample.design)
         whole = figures.shares if variate.choices else figures.means()[0]
         hidden = self._hidden(variate, whole.bases)
-        # A question differs by its own answers without any test.
+        # A question is not tested against groups that are made from it.
         testable = ~hidden & ~self.header.made_from(variate.name)
         tested = testable & ~self._is_small(whole)
         lines, tests = self._shares(figures, tested) if variate.choices else ([], self._mean_tests(figures, tested))
