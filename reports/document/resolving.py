@@ -31,8 +31,8 @@ def rewritten(node: _Node, change: Callable[[Any], Any], *, cells: bool = True) 
             return change(node)
         if isinstance(node, Column):
             return Column(change(node.header), tuple(map(change, node.cells))) if cells else node
-        if dataclasses.is_dataclass(node):
-            node = node.__class__(**{name: visit(value) for name, value in vars(node).items()})
+        if dataclasses.is_dataclass(node) and not isinstance(node, type):
+            node = type(node)(**{name: visit(value) for name, value in vars(node).items()})
         elif isinstance(node, Sequence) and not isinstance(node, str):
             node = tuple(map(visit, node))
         elif isinstance(node, Mapping):
