@@ -188,7 +188,7 @@ def _dots(book: Workbook, chart: Dots, cells: _Cells) -> Any:
     return drawn
 
 
-def _extent(values: Iterable[Sequence[float]], shown: Format) -> dict[str, float]:
+def _extent(values: Iterable[Sequence[float]], shown: Format) -> dict[str, Any]:
     """Round ends for an axis. Left to itself, a spreadsheet cuts error bars off, and lets shares run to 120%."""
     ends = np.array(list(itertools.chain(*values)), float)
     ends = stored_value(1, shown) * ends[np.isfinite(ends)]
@@ -198,7 +198,14 @@ def _extent(values: Iterable[Sequence[float]], shown: Format) -> dict[str, float
     power = 10 ** math.floor(math.log10(least_step))
     step = next(times * power for times in (1, 2, 5, 10) if times * power >= least_step)
     steps = (ends / step).round(9)
-    return {"min": step * math.floor(steps.min()), "max": step * math.ceil(steps.max()), "major_unit": step}
+    ticks = {"major_unit": step, "num_format": _tick_pattern(step, shown)}
+    return {"min": step * math.floor(steps.min()), "max": step * math.ceil(steps.max()), **ticks}
+
+
+def _tick_pattern(step: float, shown: Format) -> str:
+    """As many decimals as tell one tick from the next."""
+    shown_step = 100 * step if shown.kind == "percent" else step
+    return number_pattern(replace(shown, places=max(0, -math.floor(round(math.log10(shown_step), 9)))))
 
 
 def _heights(curves: Sequence[Curve]) -> list[Sequence[float]]:
@@ -246,7 +253,7 @@ def _curves(book: Workbook, chart: Curves, cells: _Cells) -> Any:
     return drawn
 
 
-def _upright_lines(cells: _Cells, label: str, rows: range, extent: dict[str, float], colour: str) -> dict[str, Any]:
+def _upright_lines(cells: _Cells, label: str, rows: range, extent: dict[str, Any], colour: str) -> dict[str, Any]:
     """Excel has no such lines, so each is the error bar of a point at the foot of the chart."""
     foot = cells.add_hidden(numbers("Foot of the chart", [extent["min"]] * len(cells.columns[0].cells), GENERAL))
     line, height = {"color": colour, "width": 1, "dash_type": "square_dot"}, extent["max"] - extent["min"]

@@ -53,8 +53,8 @@ class _WordWriter:
         match block:
             case Section():
                 yield word_xml.paragraph(word_xml.run(block.title), f"Heading {level}")
-            case Paragraph():
-                yield word_xml.paragraph(_runs(block))
+            case Paragraph():  # on a sideways page, it introduces the table below
+                yield word_xml.paragraph(_runs(block), properties="<w:keepNext/>" if sideways else "")
             case Bullets():
                 style = "List Number" if block.ordered else "List Bullet"
                 yield from (word_xml.paragraph(_runs(item), style) for item in block.items)

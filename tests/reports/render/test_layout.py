@@ -63,6 +63,7 @@ def test_an_excel_chart_holds_its_intervals_and_draws_its_markers():
     sheet = openpyxl.load_workbook(rendered("xlsx", figure)).worksheets[1]
     (chart,) = sheet._charts
     assert (chart.x_axis.scaling.max, chart.y_axis.scaling.max) == (1, 0.8)
+    assert chart.y_axis.number_format.formatCode == "#,##0%"
     assert [float(point.v) for point in chart.series[1].xVal.numRef.numCache.pt] == [0.3]
     assert "Shaded." not in str(list(sheet.values))
     assert "Shaded." in rendered("md", figure).read().decode()
