@@ -45,6 +45,8 @@ def prevalence(
     Each array has an entry for each answer. `final` is 1, 0 or NaN, and `scores` are suggestions made
     without the answer's own marks. An `aided` code, made in bulk or beside a suggestion, is a gap in a sample.
     """
+    if not len(final):  # nobody answered the question
+        return Prevalence(0, 0, np.nan, 0.0, 1.0, "incomplete", 0, 0, 0)
     known = ~np.isnan(final)
     everyone = np.ones_like(known)
     blind = known if aided is None else known & ~aided
@@ -68,7 +70,7 @@ def _rough_width(known: np.ndarray) -> float:
 
 
 def _estimate(values: np.ndarray, sample: np.ndarray, scores: np.ndarray | None) -> tuple[float, float, float]:
-    """The difference estimator, and Wilson's interval at the sample size that its variance is worth."""
+    """The difference estimator, and Wilson's interval at its effective sample size."""
     coded, size = values[sample], int(sample.sum())
     share, worth = float(coded.mean()), float(size)
     if scores is not None:

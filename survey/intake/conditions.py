@@ -31,7 +31,7 @@ def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
 
 
 def require_choices(question: Question, answers: Iterable[str], place: str) -> None:
-    """A misspelt answer would match nobody, and so silently drop or keep everyone."""
+    """Refuse a misspelt answer, which would match nobody and so silently drop or keep everyone."""
     known, answers = set(map(fold, question.choices)), list(answers)
     if known and answers and known.isdisjoint(map(fold, answers)):
         error = unknown(f"answer to {question.name}", answers[0], question.choices, place)
@@ -58,7 +58,7 @@ def _bound(bound: float | datetime.date) -> float | pd.Timestamp:
 def _comparable(question: Question, values: pd.Series, bound: float | datetime.date) -> pd.Series:
     if isinstance(bound, datetime.date):
         if (times := parse_times(values.fillna("").astype("str"))) is None:
-            raise InputError(f"The dates in {question.name!r} cannot be read beyond doubt. Write them as 2024-09-01.")
+            raise InputError(f"The dates in {question.name!r} are unreadable or ambiguous. Write them as 2024-09-01.")
         return times.dt.normalize()
     if scale := points(question):
         return values.map(scale).astype(float)
