@@ -42,7 +42,7 @@ class Crosstab:
         return np.nan_to_num(ratio(self.bases.weights**2, self.bases.squares))
 
     @cached_property
-    def worth(self) -> np.ndarray:
+    def effective_size(self) -> np.ndarray:
         """The sample size behind each share: Kish's, or less where its answer comes from people with large weights."""
         kish = np.broadcast_to(self.effective_bases, self.shares.shape)
         if not self.design.is_weighted:
@@ -55,8 +55,10 @@ class Crosstab:
         return self.cells.squares * (1 - 2 * self.shares) + self.bases.squares * self.shares**2
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        """Wilson's 95% interval of each share, at the sample size that it is worth."""
-        return wilson(self.shares * self.worth if self.design.is_weighted else self.cells.people, self.worth)
+        """Wilson's 95% interval of each share, at its effective size."""
+        return wilson(
+            self.shares * self.effective_size if self.design.is_weighted else self.cells.people, self.effective_size
+        )
 
     def estimates(self) -> Estimates:
         """The shares with their covariance between groups, choice by choice."""
@@ -68,7 +70,7 @@ class Crosstab:
             factor = small_sample_factor(people, design.is_weighted, design.correction)
             variances = ratio(factor * self._squared_errors, self.bases.weights**2)
             covariance = np.where(np.eye(len(people), dtype=bool), variances[:, :, None], 0)
-        fourth = _in_groups(self.by, self.variate.answered * design.weights**4)
+        fourth = _in_groups(self.by, self.variate.answered * design.fourth_powers)
         df = ratio(self.bases.squares**2, fourth) - 1
         return Estimates(self.shares, covariance, people, self.effective_bases, df, design.is_weighted)
 
@@ -78,7 +80,7 @@ def crosstab(variate: Variate, design: Design, by: Variate | None = None) -> Cro
     by = by or everyone(len(design))
     variate.require_choices()
     by.require_choices()
-    powers = [None, design.weights, design.weights**2] if design.is_weighted else [None]
+    powers = [None, design.weights, design.squares] if design.is_weighted else [None]
     cells = _cells(variate, by, powers)
     if variate.has_one_choice:
         bases = [each.sum(axis=0) for each in cells]

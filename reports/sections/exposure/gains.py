@@ -30,7 +30,7 @@ _LOSERS_SHOWN = 5
 
 
 def effects_tables(story: Story) -> list[Block]:
-    """A table for each learner, after a word on what retraining alone does to it."""
+    """A table for each learner, after a sentence on the users' recall."""
     blocks: list[Block] = []
     for learner, effects in story.headline.groupby("learner", sort=False):
         name, key = learner_name(learner), f"{story.key}_{learner}"
@@ -44,7 +44,7 @@ def effects_tables(story: Story) -> list[Block]:
             by_control=PERCENT(mean["replaced_control"]),
             by_retraining=PERCENT(mean["replaced_retrained"]),
         )
-        caption = f"Who gains and loses under {name}: {story.acting} {story.target}"
+        caption = f"{name}, {story.acting} {story.target}: who gains and loses"
         blocks += [_welfare_text(effects, name, key), Table(key, caption, _effect_columns(effects), note)]
     return blocks
 
