@@ -19,7 +19,7 @@ def banner(
         list[str] | None,
         typer.Option(
             metavar="QUESTION",
-            help='Groups: a question, a theme, wave, "age=30,50" or "gender > region". Repeat it for more.',
+            help='Groups: a question, a theme as QUESTION_CODE, wave, "age=30,50" or "gender > region". Repeatable.',
         ),
     ] = None,
     wave: WaveName = None,
@@ -30,10 +30,11 @@ def banner(
 ) -> None:
     """Write a banner book: every question by groups, with significance letters."""
     from ..survey.export.banner.book import banner_book
+    from ..survey.intake.wave import with_advice
 
     book = banner_book(study, by or (), wave=wave, counts=counts, sheets=sheets)
     book.write(out)
     note_generated(book.generated)
     if book.held_back:
-        note(book.held_back)
+        note(with_advice(book.held_back))
     note(f"Wrote {out}. Tables: {len(book.tables):,}.")

@@ -29,11 +29,12 @@ def export(
 ) -> None:
     """Export answers, codes and weights, without identifiers."""
     from ..survey.export.respondents import respondent_data
+    from ..survey.intake.wave import with_advice
 
     respondents = respondent_data(study, wave, wide=wide)
     files = respondents.write(out, values)
     files += [respondents.write_codebook(codebook)] if codebook else []
     note_generated(respondents.generated)
     if respondents.held_back:
-        note(respondents.held_back)
+        note(with_advice(respondents.held_back))
     note(f"Wrote {' and '.join(map(str, files))}. Respondents: {len(respondents.data):,}.")

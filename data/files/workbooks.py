@@ -143,7 +143,7 @@ def tab_name(number: str, title: str) -> str:
         title = _SMALL_WORDS.sub("", title).strip()
         title = title[:1].upper() + title[1:]
     name = " ".join(f"{number} {title}".replace("?", "").split())
-    return name if len(name) <= _NAME_CHARACTERS else textwrap.wrap(name, _NAME_CHARACTERS - 1)[0].rstrip(",.;") + "…"
+    return name if len(name) <= _NAME_CHARACTERS else textwrap.wrap(name, _NAME_CHARACTERS - 1)[0].rstrip(",.;:") + "…"
 
 
 def link_to(sheet: Worksheet, row: int = 0) -> str:

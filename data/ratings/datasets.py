@@ -7,7 +7,7 @@ from ..errors import find_name
 
 
 @dataclass(frozen=True)
-class Dataset:
+class PublicDataset:
     """`files` lie under `address`. `non_genres` are labels in its genre file that are left out of the matrix."""
 
     name: str
@@ -23,7 +23,7 @@ class Dataset:
         return f"user_id ({self.name})"
 
 
-_GOODREADS = Dataset(
+_GOODREADS = PublicDataset(
     name="goodreads",
     address="https://mcauleylab.ucsd.edu/public_datasets/gdrive/goodreads/",
     files=("goodreads_reviews_spoiler.json.gz", "goodreads_book_genres_initial.json.gz"),
@@ -32,7 +32,7 @@ _GOODREADS = Dataset(
     credit="UCSD Goodreads data (Wan and McAuley, RecSys 2018; Wan, Misra, Nakashole and McAuley, ACL 2019)",
     non_genres=("fiction",),
 )
-_GOODBOOKS = Dataset(
+_GOODBOOKS = PublicDataset(
     name="goodbooks",
     address="https://raw.githubusercontent.com/zygmuntz/goodbooks-10k/6dd165b555a7b47b2dd36743a425776e641ff50c/",
     files=("ratings.csv", "books.csv", "book_tags.csv", "tags.csv"),
@@ -40,7 +40,7 @@ _GOODBOOKS = Dataset(
     "and share what you make from it under the same licence.",
     credit="goodbooks-10k (Zygmunt Zając, CC BY-SA 4.0)",
 )
-_MOVIELENS = Dataset(
+_MOVIELENS = PublicDataset(
     name="movielens",
     address="https://files.grouplens.org/datasets/movielens/",
     files=("ml-latest-small.zip",),
@@ -53,7 +53,7 @@ _MOVIELENS = Dataset(
 DATASETS = {dataset.name: dataset for dataset in (_GOODREADS, _GOODBOOKS, _MOVIELENS)}
 
 
-def find_dataset(name: str) -> Dataset:
+def find_dataset(name: str) -> PublicDataset:
     return DATASETS[find_name("data set", name, DATASETS)]
 
 

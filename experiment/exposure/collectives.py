@@ -15,7 +15,7 @@ RECRUITMENTS = ("random", "nearest", "farthest")
 
 
 @dataclass(frozen=True, eq=False)
-class Campaign:
+class Collective:
     """A `fraction` of the users in `pool` acts on the target's items: on all of them, or on `per_member` each."""
 
     target: Target

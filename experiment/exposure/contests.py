@@ -12,7 +12,7 @@ from ...data.ratings import Ratings
 from ..quantities import Quantities, Quantity, check_whole, quantities
 from ..scenarios import Target, Targets, targets_of
 from ..selection import Selection, user_positions
-from .collectives import ACTIONS, RECRUITMENTS, Campaign
+from .collectives import ACTIONS, RECRUITMENTS, Collective
 from .trials import Contest
 
 FRACTION = 0.05
@@ -34,7 +34,7 @@ class Rival:
     per_member: int | None = None
 
 
-def campaigns_of(
+def collectives_of(
     ratings: Ratings,
     targets: list[Target],
     action: str | Iterable[str],
@@ -42,7 +42,7 @@ def campaigns_of(
     fraction: Quantities | None,
     recruit: str,
     per_member: int | None,
-) -> list[Campaign]:
+) -> list[Collective]:
     """Every combination of target, action and fraction."""
     if per_member is not None:
         check_whole(per_member, "per member", 1)
@@ -53,27 +53,27 @@ def campaigns_of(
     pool = np.arange(len(ratings.users)) if members is None else user_positions(ratings, members)
     fractions = quantities(fraction, "fraction", 1) or [1.0 if listed else FRACTION]
     return [
-        Campaign(target, each, pool, share, recruit, per_member, listed)
+        Collective(target, each, pool, share, recruit, per_member, listed)
         for target, each, share in itertools.product(targets, actions, fractions)
     ]
 
 
 def contests_of(
-    ratings: Ratings, campaigns: list[Campaign], rival: Rival | None, control: bool, titles: pd.Index
+    ratings: Ratings, collectives: list[Collective], rival: Rival | None, control: bool, titles: pd.Index
 ) -> list[Contest]:
-    contests = [Contest(own, rival and _rival_of(ratings, own, rival, titles)) for own in campaigns]
+    contests = [Contest(own, rival and _rival_of(ratings, own, rival, titles)) for own in collectives]
     for contest in contests:
         _check_members(ratings, contest)
-        targets = np.unique(np.concatenate([campaign.target.items for campaign in contest.campaigns]))
-        if control and len(ratings.items) - len(targets) < max(len(each.target.items) for each in contest.campaigns):
+        targets = np.unique(np.concatenate([collective.target.items for collective in contest.collectives]))
+        if control and len(ratings.items) - len(targets) < max(len(each.target.items) for each in contest.collectives):
             raise InputError(f"{ratings.source}: has too few other items for a control. Choose a smaller target.")
     return contests
 
 
-def _rival_of(ratings: Ratings, own: Campaign, rival: Rival, titles: pd.Index) -> Campaign:
+def _rival_of(ratings: Ratings, own: Collective, rival: Rival, titles: pd.Index) -> Collective:
     targets = [own.target] if rival.to is None else targets_of(ratings, rival.to, titles=titles)
     action = rival.action or ("avoid" if rival.to is None and own.action == "add" else "add")
-    first, *more = campaigns_of(
+    first, *more = collectives_of(
         ratings, targets, action, rival.members, rival.fraction, rival.recruit, rival.per_member
     )
     if more:
@@ -83,7 +83,7 @@ def _rival_of(ratings: Ratings, own: Campaign, rival: Rival, titles: pd.Index) -
 
 def _check_members(ratings: Ratings, contest: Contest) -> None:
     own, rival, users = contest.own, contest.rival, len(ratings.users)
-    if (members := sum(campaign.size for campaign in contest.campaigns)) >= users:
+    if (members := sum(collective.size for collective in contest.collectives)) >= users:
         raise InputError(f"{members:,} members leave none of the {users:,} users to measure. Choose fewer members.")
     if rival is None:
         return

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from .collectives import Campaign, acts_on, change_of
+from .collectives import Collective, acts_on, change_of
 
 
 def control_change(
-    campaign: Campaign,
+    collective: Collective,
     change: sparse.csr_array,
     seen: sparse.csr_array,
     allowed: np.ndarray,
@@ -20,8 +20,8 @@ def control_change(
     """
     popularity, efforts = np.log1p(seen.sum(axis=0)), np.diff(change.indptr)
     members = np.flatnonzero(efforts)
-    if campaign.action == "add":
-        stand_ins = _stand_ins(campaign.target.items, np.flatnonzero(allowed), popularity, random)
+    if collective.action == "add":
+        stand_ins = _stand_ins(collective.target.items, np.flatnonzero(allowed), popularity, random)
         return acts_on(seen, members, stand_ins, "add", efforts[members], random)
     withheld = []
     for member in members.tolist():

@@ -13,7 +13,7 @@ from ..quantities import Quantities, Quantity, check_whole, quantity
 from ..scenarios import Targets, targets_of
 from ..selection import Selection
 from ..titles import Titles, titled
-from .contests import Rival, campaigns_of, contests_of
+from .contests import Rival, collectives_of, contests_of
 from .learners.catalogue import Learners, gigabytes_needed, learners_of
 from .measures import MEASURES
 from .results import Exposure, exposure_of
@@ -87,8 +87,8 @@ def measure_exposure(
 
     shown = titled(ratings, labels)
     targets = targets_of(ratings, to, titles=shown.items)
-    campaigns = campaigns_of(ratings, targets, action, members, fraction, recruit, per_member)
-    contests = contests_of(ratings, campaigns, rival, control, shown.items)
+    collectives = collectives_of(ratings, targets, action, members, fraction, recruit, per_member)
+    contests = contests_of(ratings, collectives, rival, control, shown.items)
     trials = Trials(interactions_of(ratings.values), min(top, len(ratings.items)), holdout, control, seed)
     if not trials.interactions.nnz:
         raise InputError(f"{ratings.source}: has no rating above zero, so there is nothing to learn from.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .collectives import Campaign, fans_of
+from .collectives import Collective, fans_of
 from .control import control_change
 from .learners.protocol import Learner, is_seeded
 from .measures import Yardstick, places_of, replaced_share
@@ -28,11 +28,11 @@ class _Stream(enum.IntEnum):
 class Contest:
     """A scenario: a collective, whose target is measured, and perhaps a rival that acts at the same time."""
 
-    own: Campaign
-    rival: Campaign | None
+    own: Collective
+    rival: Collective | None
 
     @property
-    def campaigns(self) -> list[Campaign]:
+    def collectives(self) -> list[Collective]:
         return [self.own, self.rival] if self.rival else [self.own]
 
 
@@ -51,7 +51,7 @@ class Trials:
         return self.holdout > 0 or is_seeded(learner)
 
     def draws_vary(self, learner: Learner, contest: Contest) -> bool:
-        return self.fits_vary(learner) or self.control or not all(each.is_fixed for each in contest.campaigns)
+        return self.fits_vary(learner) or self.control or not all(each.is_fixed for each in contest.collectives)
 
     def truthful(self, learner: Learner, draw: int) -> tuple[Split, TruthfulFit]:
         parts = split(self.interactions, self.holdout, self._random(draw, _Stream.SPLIT))
@@ -60,8 +60,8 @@ class Trials:
     def run(self, contest: Contest, draw: int, parts: Split, fit: TruthfulFit) -> ScenarioTally:
         seen, members = parts.seen, self._members(contest, draw, parts.seen)
         changes = [
-            campaign.change(seen, members[side], self._random(draw, _Stream.ITEMS, side))
-            for side, campaign in enumerate(contest.campaigns)
+            collective.change(seen, members[side], self._random(draw, _Stream.ITEMS, side))
+            for side, collective in enumerate(contest.collectives)
         ]
         actions = [changes, self._controls(contest, draw, seen, changes)] if self.control else [changes]
         outside = ~np.isin(np.arange(seen.shape[0]), np.concatenate(members))
@@ -87,11 +87,11 @@ class Trials:
     def _controls(
         self, contest: Contest, draw: int, seen: sparse.csr_array, changes: list[sparse.csr_array]
     ) -> list[sparse.csr_array]:
-        targets = np.concatenate([campaign.target.items for campaign in contest.campaigns])
+        targets = np.concatenate([collective.target.items for collective in contest.collectives])
         allowed = ~np.isin(np.arange(seen.shape[1]), targets)
         return [
-            control_change(campaign, changes[side], seen, allowed, self._random(draw, _Stream.CONTROL, side))
-            for side, campaign in enumerate(contest.campaigns)
+            control_change(collective, changes[side], seen, allowed, self._random(draw, _Stream.CONTROL, side))
+            for side, collective in enumerate(contest.collectives)
         ]
 
     def _random(self, draw: int, stream: _Stream, side: int = 0) -> np.random.Generator:
@@ -101,8 +101,8 @@ class Trials:
 def _facts(
     contest: Contest, members: list[np.ndarray], actions: list[list[sparse.csr_array]], lists: dict[str, np.ndarray]
 ) -> dict[str, float]:
-    def reach(campaign: Campaign, condition: str) -> int:
-        return int(np.isin(lists[condition], campaign.target.items).any(axis=1).sum())
+    def reach(collective: Collective, condition: str) -> int:
+        return int(np.isin(lists[condition], collective.target.items).any(axis=1).sum())
 
     facts: dict[str, float] = {"members": len(members[0])}
     facts |= {f"reach_{condition}": reach(contest.own, condition) for condition in lists}

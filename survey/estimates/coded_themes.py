@@ -44,7 +44,7 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
             final, unresolved, sample, aided = (
                 frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled, coded.aided)
             )
-            method = prevalence(final, unresolved, sample, None, aided).method if len(final) else "incomplete"
+            method = prevalence(final, unresolved, sample, None, aided).method
             if method == "random sample":
                 final = np.where(aided, np.nan, final)
             used = sample if method == "random sample" else np.full(len(final), method == "all answers")

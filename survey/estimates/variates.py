@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, find_name
-from ..intake.points import HOW_TO_SCORE, is_numeral, points
+from ..intake.points import HOW_TO_SCORE, is_numeral, numerals, points
 from ..question import Kind, Question
 
 NO_ANSWER = -1
@@ -72,11 +72,13 @@ class Variate:
         """What a mean is taken of: NaN for no answer, and for one that is off the scale."""
         if self.kind == "number":
             return self.values
-        if not self.points and self.answered.any():
+        # Bare codes are no scale, but count as their numbers for an analyst who asks for a mean.
+        points = self.points or (numerals(self.choices) if self.has_one_choice else {})
+        if not points and self.answered.any():
             raise InputError(f"{self.name!r} is a {self.kind} question, so it has no mean. {HOW_TO_SCORE}")
         if self.kind == "multiple":
             return np.full(len(self.values), np.nan)
-        return np.array([*(self.points.get(choice, np.nan) for choice in self.choices), np.nan])[self.values]
+        return np.array([*(points.get(choice, np.nan) for choice in self.choices), np.nan])[self.values]
 
     def gave(self, *answers: str) -> np.ndarray:
         """1.0 for those who gave any of these answers, 0.0 for the rest of the base, and NaN outside it."""
@@ -136,7 +138,9 @@ def variate_of(question: Question, answers: pd.Series) -> Variate:
     else:
         position = {choice: place for place, choice in enumerate(choices)}
         values = np.array([*(position.get(answer, NO_ANSWER) for answer in distinct), NO_ANSWER])[rows]
-    return Variate(question.name, question.text, question.kind, values, choices, points(question))
+    return Variate(
+        question.name, question.text, question.kind, values, choices, {} if question.bare_codes else points(question)
+    )
 
 
 def yes_or_no(name: str, text: str, marks: np.ndarray) -> Variate:

@@ -1,6 +1,7 @@
 """The number that each choice counts as in a mean."""
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,8 +21,8 @@ def points(question: Question) -> dict[str, float]:
     if not question.has_one_choice:
         return {}
     choices = _on_the_scale(question)
-    if all(map(is_numeral, choices)):
-        return {choice: float(choice) for choice in choices}
+    if bare := numerals(choices):
+        return bare
     if numbered := point_numbers(choices):
         return {choice: float(number) for choice, number in numbered.items()}
     if question.kind == "single":
@@ -49,6 +50,12 @@ def _on_the_scale(question: Question) -> list[str]:
     if question.kind == "ordinal" and 0 < 2 * half == len(choices) and "sure" in listed[half].casefold():
         return list(dict.fromkeys([*choices[:half], listed[half], *choices[half:]]))
     return choices
+
+
+def numerals(choices: Sequence[str]) -> dict[str, float]:
+    """Each choice's number, if all of them are bare numbers, apart from the rare ones that were held back."""
+    shown = [choice for choice in choices if choice != OTHER_ANSWERS]
+    return {choice: float(choice) for choice in shown} if all(map(is_numeral, shown)) else {}
 
 
 def is_numeral(choice: str) -> bool:

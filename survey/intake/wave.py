@@ -15,7 +15,7 @@ from ..question import Question
 Release = Literal["yes", "partly", "summaries", "no"]
 """What may leave the study: all of a question's answers, the picked ones, figures made from them, or nothing."""
 OTHER_ANSWERS = "Other answers"
-HOW_TO_RELEASE = "To release a question, give it `release = true` in study.toml, or code it with --question."
+HOW_TO_RELEASE = "To release answers, give their question `release = true` in study.toml, or code it with --question."
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,5 +94,9 @@ def held_back(released: Mapping[str, Release], withheld: tuple[str, ...] = ()) -
         f"answers to {{}} that few people gave, which count as “{OTHER_ANSWERS}”": those("partly"),
     }
     said = [part.format(listing(names, 6)) for part, names in parts.items() if names]
-    advice = f" {HOW_TO_RELEASE}" if those("no", "summaries", "partly") else ""
-    return f"Held back: {'; '.join(said)}.{advice}" if said else ""
+    return f"Held back: {'; '.join(said)}." if said else ""
+
+
+def with_advice(lacking: str) -> str:
+    """The sentence from `held_back` as the analyst gets it. Readers of her outputs could not act on the advice."""
+    return lacking and f"{lacking} {HOW_TO_RELEASE}"

@@ -11,7 +11,7 @@ from ..codebook import read_codebook
 from ..coding.marks import read_marks
 from ..coding.originals import outdated_by
 from ..intake.responses import Responses
-from ..intake.wave import Wave, held_back
+from ..intake.wave import Wave, held_back, with_advice
 from ..intake.waves import settled_wave
 from ..questionnaire.platform import is_generated
 from .addition import Addition, plan_addition
@@ -84,7 +84,7 @@ def _may_be_a_panel(last: Responses, now: Responses) -> bool:
 
 def wave_notes(addition: Addition, wave: Wave) -> list[str]:
     """What the analyst should know of how a download was read."""
-    notes = [*column_notes(addition.responses), held_back(wave.released, wave.withheld)]
+    notes = [*column_notes(addition.responses), with_advice(held_back(wave.released, wave.withheld))]
     if addition.last and (gone := addition.last.sources.columns.keys() - addition.responses.sources.columns.keys()):
         named = sorted(gone & addition.responses.settings.named.keys())
     else:

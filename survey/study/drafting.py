@@ -6,7 +6,7 @@ import tomlkit
 
 from ...data.study import FORMAT
 from ..estimates.tables import default_tables
-from ..intake.wave import Wave, held_back
+from ..intake.wave import Wave, held_back, with_advice
 from ..readers.columns import shared_heading
 from ..settings.conditions import Conditions
 
@@ -49,7 +49,7 @@ def opening(consent: Conditions | None) -> str:
 
 def drafted_tables(wave: Wave) -> str:
     """A table for each closed question or matrix, under its wording."""
-    blocks = [_QUESTIONS + _comment(held_back(wave.released, wave.withheld), lines=6)]
+    blocks = [_QUESTIONS + _comment(with_advice(held_back(wave.released, wave.withheld)), lines=6)]
     for table in default_tables(wave):
         if not table.questions[0].startswith("prolific_"):
             texts = [wave.questions[name].text for name in table.questions]

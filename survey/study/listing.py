@@ -13,7 +13,6 @@ from ..intake.reading import read_downloads, require_waves
 from ..intake.responses import Responses
 from ..intake.waves import build_wave
 from ..questionnaire.decision import Decision
-from ..questionnaire.labels import is_numeric_download
 from ..questionnaire.platform import DROPS_ROWS
 from .notes import reading_notes
 

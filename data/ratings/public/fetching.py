@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...files import StrPath, sha256
 from ...results import Progress, no_progress
 from ...tables import open_table
-from ..datasets import Dataset, find_dataset, is_address
+from ..datasets import PublicDataset, find_dataset, is_address
 from ..events.counting import EventCounts, count_events
 from ..events.genres import GenreFile
 from ..labels import ITEM_NAMES, USER_NAMES
@@ -53,14 +53,14 @@ def fetch_ratings(dataset: str, source: StrPath | None = None, progress: Progres
     return FetchedCounts(ratings, counts.events, counts.columns, counts.without_genre, known.terms, table)
 
 
-def _downloaded(dataset: Dataset, address: str, progress: Progress) -> dict[Path, str]:
+def _downloaded(dataset: PublicDataset, address: str, progress: Progress) -> dict[Path, str]:
     above, _, last = address.rpartition("/")
     address = above if last in ("", *dataset.files) else address
     folder = cache_folder(dataset.name, address)
     return {folder / name: cached_download(f"{address}/{name}", folder / name, progress) for name in dataset.files}
 
 
-def _on_disk(dataset: Dataset, source: Path) -> list[Path]:
+def _on_disk(dataset: PublicDataset, source: Path) -> list[Path]:
     """The files in a folder, or beside a file, also where they have since been packed or unpacked."""
     if not source.exists():
         raise InputError(f"{source}: no such folder. Give a folder, or an address that starts with https://.")
@@ -78,7 +78,7 @@ def _file(folder: Path, name: str) -> Path:
     raise InputError(f"{folder}: has no {name}. Put the data set's files there under their own names.")
 
 
-def _counted(dataset: Dataset, files: list[Path], progress: Progress) -> EventCounts:
+def _counted(dataset: PublicDataset, files: list[Path], progress: Progress) -> EventCounts:
     if len(files) == 1:
         files = [files[0] / member for member in _MOVIELENS_FILES]
     events, *rest = files

@@ -1,7 +1,7 @@
 """How exposure was measured, and what the results cannot say."""
 
 from ....experiment.exposure import Exposure
-from ....experiment.exposure.collectives import Campaign
+from ....experiment.exposure.collectives import Collective
 from ....experiment.exposure.learners.protocol import BuiltInLearner, Learner
 from ...document import COUNT, PERCENT, Bullets, Paragraph, Section, plural, prose, series
 from .stories import learner_name
@@ -83,10 +83,10 @@ def _collectives(exposure: Exposure) -> Paragraph:
     )
 
 
-def _who(campaign: Campaign) -> str:
-    pool = "the listed users" if campaign.listed else "all users"
-    items = f"up to {campaign.per_member:,} of its items" if campaign.per_member else "the whole target"
-    return f"{_RECRUITED[campaign.recruit]}, from {pool}, and each acts on {items}"
+def _who(collective: Collective) -> str:
+    pool = "the listed users" if collective.listed else "all users"
+    items = f"up to {collective.per_member:,} of its items" if collective.per_member else "the whole target"
+    return f"{_RECRUITED[collective.recruit]}, from {pool}, and each acts on {items}"
 
 
 def limits_section(with_survey: bool) -> Section:

@@ -24,7 +24,7 @@ _MOST_GROUPS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Span:
+class ColumnSpan:
     """A banner variable: its `groups`, their `columns` in every table, and the questions that it is made from."""
 
     groups: Variate
@@ -36,7 +36,7 @@ class Span:
 class Header:
     """The first of the `spans` is the total. `members` has a row for each respondent and a column for each group."""
 
-    spans: Sequence[Span]
+    spans: Sequence[ColumnSpan]
     members: np.ndarray
 
     @functools.cached_property
@@ -61,13 +61,13 @@ class Header:
 
 
 def header_of(sample: BannerSample, by: Sequence[str]) -> Header:
-    spans = [Span(replace(everyone(len(sample.design), TOTAL), name=TOTAL), slice(0, 1))]
+    spans = [ColumnSpan(replace(everyone(len(sample.design), TOTAL), name=TOTAL), slice(0, 1))]
     for spelt in by:
         parts = [spelt] if spelt in sample.names else [part.strip() for part in spelt.split(NESTING)]
         sources, variates = zip(*(_groups(sample, part) for part in parts), strict=True)
         groups, start = functools.reduce(_nested, variates), spans[-1].columns.stop
         if all(groups.name != span.groups.name for span in spans[1:]):
-            spans.append(Span(groups, slice(start, start + len(groups.choices)), sources))
+            spans.append(ColumnSpan(groups, slice(start, start + len(groups.choices)), sources))
     return Header(spans, np.hstack([span.groups.ticks for span in spans]))
 
 

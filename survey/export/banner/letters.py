@@ -6,7 +6,7 @@ import numpy as np
 
 from ...estimates.design import ratio
 from ...estimates.inference import LEVEL, NOTHING_TO_TEST, Estimates, Significance, holm, t_test
-from .columns import Header, Span
+from .columns import ColumnSpan, Header
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Pairs:
             letters[row, higher] = f"{letters[row, higher]} {names[lower]}".lstrip()
         return letters
 
-    def any_difference(self, span: Span, rows: int) -> Significance:
+    def any_difference(self, span: ColumnSpan, rows: int) -> Significance:
         """An overall test of the first `rows`, which needs no independence between answers or between groups."""
         own = (span.columns.start <= self.first) & (self.first < span.columns.stop)
         least = np.fmin.reduce(self.p[:rows, own], axis=1, initial=np.nan)

@@ -108,7 +108,11 @@ class TableSheet:
             *([f"Filter: {book.notes['Filter']}"] if book.settings.where else []),
             "A letter marks a figure as significantly higher than that column's (5% level).",
             *([f"{SMALL} Small base, not tested."] if any(table.small.any() for table in book.tables) else []),
-            *([f"{HIDDEN} Suppressed."] if any(table.hidden.any() for table in book.tables) else []),
+            *(
+                [f"{HIDDEN} Too few people, or would reveal such a group."]
+                if any(table.hidden.any() for table in book.tables)
+                else []
+            ),
         ]
         sheet.add_paragraph(" ".join(legend), self.first_page, self.style(text_wrap=True, font_size=9, **SOFT))
         look = HEADER | {"bottom": 0}

@@ -11,7 +11,7 @@ from ...estimates.independence import independence
 from ...estimates.inference import NOTHING_TO_TEST, Estimates, Significance
 from ...estimates.variates import Variate
 from ...settings.banner import FEWEST_SHOWN
-from .columns import Header, Span
+from .columns import ColumnSpan, Header
 from .figures import Figures
 from .letters import Pairs, mean_pairs, share_pairs
 from .rows import Stub
@@ -86,7 +86,7 @@ class Tabulator:
         spans = zip(self.header.spans, figures.crosstabs, strict=True)
         return lines, [self._overall(table, span, tested[span.columns], pairs) for span, table in spans]
 
-    def _overall(self, table: Crosstab, span: Span, tested: np.ndarray, pairs: Pairs) -> Significance:
+    def _overall(self, table: Crosstab, span: ColumnSpan, tested: np.ndarray, pairs: Pairs) -> Significance:
         if tested.sum() < 2:
             return NOTHING_TO_TEST
         if not (table.variate.has_one_choice and table.by.has_one_choice):

@@ -5,19 +5,19 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from altruism.experiment.exposure.collectives import Campaign
+from altruism.experiment.exposure.collectives import Collective
 from altruism.experiment.exposure.control import control_change
 from altruism.experiment.scenarios import Target
 
 VALUES = dense.tastes(100, 200)
 SEEN, TARGET, NOBODY = sparse.csr_array(VALUES), np.arange(6), np.empty(0, int)
-CAMPAIGN = Campaign(Target("six", TARGET), "add", np.arange(100), 0.29, "random", None, False)
+CAMPAIGN = Collective(Target("six", TARGET), "add", np.arange(100), 0.29, "random", None, False)
 
 
 def act(**changes):
-    campaign, random = dataclasses.replace(CAMPAIGN, **changes), np.random.default_rng(0)
-    members = campaign.members(SEEN, NOBODY, random)
-    return campaign, members, campaign.change(SEEN, members, np.random.default_rng(1))
+    collective, random = dataclasses.replace(CAMPAIGN, **changes), np.random.default_rng(0)
+    members = collective.members(SEEN, NOBODY, random)
+    return collective, members, collective.change(SEEN, members, np.random.default_rng(1))
 
 
 @pytest.mark.parametrize(("action", "step"), [("add", 1), ("avoid", -1)])
@@ -45,8 +45,8 @@ def test_members_are_recruited_by_their_mean_cosine_with_the_fans(recruit, sign)
 
 @pytest.mark.parametrize("action", ["add", "avoid"])
 def test_the_control_spends_each_members_effort_on_other_items_as_popular(action):
-    campaign, _, change = act(action=action, per_member=1)
-    control = control_change(campaign, change, SEEN, np.arange(200) >= 6, np.random.default_rng(2))
+    collective, _, change = act(action=action, per_member=1)
+    control = control_change(collective, change, SEEN, np.arange(200) >= 6, np.random.default_rng(2))
     popularity = VALUES.sum(axis=0)
     assert (control.sum(axis=1) == change.sum(axis=1)).all()
     assert control.indices.min() >= 6 and set(np.unique(VALUES + control.toarray())) == {0, 1}

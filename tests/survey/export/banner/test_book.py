@@ -95,7 +95,7 @@ def test_the_study_file_sets_the_rows_the_nets_and_the_filter(tmp_path):
         where = { Q2 = ["Agree", "Strongly agree"] }
         nets.Q3 = { Screen = ["Films", "Music"] }
     """
-    book, answers = banner_book(study_of(tmp_path, settings)), pd.DataFrame(people()).query("Q2 in @SCALE[3:]")
+    book, answers = banner_book(study_of(tmp_path, settings)), pd.DataFrame(people()).query(f"Q2 in {list(SCALE[3:])}")
     assert list(book.tests["question"]) == ["Q3", "Q4"] and f"Only the {len(answers)} " in book.notes["Filter"]
     assert cells(book, "Q3", "count")["Total"]["Screen (net)"] == (answers["Q3"] != "Books").sum()
     assert cells(book, "Q4", "value")["Total"]["Mean"] == pytest.approx(answers["Q4"].mean())

@@ -9,7 +9,7 @@ from statsmodels.stats.proportion import proportions_ztest
 from altruism.survey.estimates.design import Design, unweighted
 from altruism.survey.estimates.means import group_means
 from altruism.survey.estimates.variates import Variate
-from altruism.survey.export.banner.columns import Header, Span
+from altruism.survey.export.banner.columns import ColumnSpan, Header
 from altruism.survey.export.banner.figures import Figures
 from altruism.survey.export.banner.letters import mean_pairs, share_pairs
 from altruism.survey.export.banner.rows import Stub
@@ -24,7 +24,7 @@ def groups(values):
 
 def figures_of(answers, design, *banner):
     edges = itertools.pairwise(itertools.accumulate((len(by.choices) for by in banner), initial=0))
-    header = Header([Span(by, slice(*ends)) for by, ends in zip(banner, edges, strict=True)], np.empty(0))
+    header = Header([ColumnSpan(by, slice(*ends)) for by, ends in zip(banner, edges, strict=True)], np.empty(0))
     return Figures(Stub(Variate("q", "", "ordinal", answers, tuple(POINTS), POINTS)), header, design)
 
 
