@@ -1,9 +1,12 @@
 """Which format a file has, told by its content and never by its name."""
 
+import mmap
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+
+import pyarrow as pa
 
 from ..errors import InputError
 from ..files.encodings import codec_name
@@ -60,12 +63,13 @@ def _recognised(start: bytes, signatures: dict[str, bytes]) -> str | None:
     return next((name for name, signature in signatures.items() if re.match(signature, start, re.DOTALL)), None)
 
 
-def _seekable(path: Path) -> object:
+def _seekable(path: Path) -> Path | pa.Buffer:
     """Parquet is read from its end, so a packed file is unpacked to disk first."""
     if path.is_file():
         with path.open("rb") as file:
             if file.read(len(_PARQUET)) == _PARQUET:
                 return path
-    unpacked = tempfile.TemporaryFile()  # noqa: SIM115, as it lives as long as its table
-    unpacked.writelines(unpacked_chunks(path))
-    return unpacked
+    with tempfile.TemporaryFile() as unpacked:
+        unpacked.writelines(unpacked_chunks(path))
+        unpacked.flush()
+        return pa.py_buffer(mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ))  # it outlives the file

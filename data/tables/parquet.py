@@ -17,7 +17,7 @@ from .table_file import BATCH_ROWS, Part, TableFile
 
 
 def open_parquet(content: Any, source: str) -> TableFile:
-    """`content` is a path or an open file."""
+    """`content` is a path or a buffer."""
     with _opened(content, source) as file:
         names, height = file.schema_arrow.names, file.metadata.num_rows
         head = next(file.iter_batches(TOP_ROWS, use_threads=False), None)

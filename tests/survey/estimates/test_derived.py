@@ -42,7 +42,7 @@ def test_each_way_to_derive_a_question(study_of, settings, expected):
         ("[survey.question.pet]\nrange = [1, 2]", "`range` applies to numbers"),
         ("[survey.question.new]\nbands = [1]", "Give both or neither"),
         ('[survey.question.new]\nof = "pet"\nbands = [1]', "not a number"),
-        ('[survey.question.new]\nof = "pet"\nrecode = { Fur = "Cat" }', "no place for 'Dog', 'Fish'"),
+        ('[survey.question.new]\nof = "pet"\nrecode = { Fur = "Cat" }', "does not list 'Dog', 'Fish'"),
         ('[survey.question.new]\nof = "new"\ntop = 1', "depends on itself"),
         ('[survey.question.pet]\nof = "view"\ntop = 1', "has a question 'pet' already"),
         ('[survey.scale.s]\nitems = ["age", "view"]\nreverse = "age"', "needs the scale's `range`"),
