@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from .schooling import schooling_levels
+
 _NO_OPINION = (
     r"(i )?(would )?(prefer|rather) not( to)?( say| answer| disclose| respond)?|(i )?do(n.?| no)t (know|remember)"
     r"|no opinion|not applicable|does not apply|n/a|(un|not )familiar \(n/a\)|can(.t|not) say"
@@ -104,13 +106,13 @@ def find_scale(answers: Collection[str], common: Collection[str]) -> Scale | Non
 
 
 def in_order(choices: Iterable[str]) -> list[str]:
-    """Alphabetical, with 2 before 10 and "Under 18" before "18-24". "Other" and its like come last.
+    """Alphabetical, with 2 before 10, "Under 18" before "18-24" and school before college. "Other" comes last.
 
     >>> in_order(["Other", "10 km", "Under 2 km", "2 km"])
     ['Under 2 km', '2 km', '10 km', 'Other']
     """
     choices = list(choices)
-    numbers = point_numbers(choices)
+    numbers = point_numbers(choices) or schooling_levels([choice for choice in choices if not _ASIDE.match(choice)])
     return sorted(
         choices, key=lambda c: (c not in numbers and bool(_ASIDE.match(c)), int(numbers.get(c, 0)), _sort_key(c), c)
     )
