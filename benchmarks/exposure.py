@@ -22,7 +22,7 @@ from timing import best_seconds, print_ratio
 
 from altruism.data import Ratings, read_ratings
 from altruism.experiment.exposure import measure_exposure
-from altruism.experiment.exposure.collectives import Campaign
+from altruism.experiment.exposure.collectives import Collective
 from altruism.experiment.exposure.learners.catalogue import BUILT_IN
 from altruism.experiment.exposure.lists import top_lists
 from altruism.experiment.exposure.splitting import interactions_of
@@ -59,18 +59,18 @@ def compare(name: str, ratings: Ratings) -> None:
     """5% of the users add 30 items. Our side recruits, acts, learns and measures; the refit only makes lists."""
     everyone = np.arange(len(ratings.users))
     members, others = everyone[::20], np.delete(everyone, np.s_[::20])
-    campaign = Campaign(Target("niche", TARGET), "add", members, 1, "random", None, True)
+    collective = Collective(Target("niche", TARGET), "add", members, 1, "random", None, True)
     trials = Trials(interactions_of(ratings.values), TOP, 0.2, False, 0)
     start = time.perf_counter()
     parts, fit = trials.truthful(BUILT_IN[name](), 1)
     shared = time.perf_counter() - start
-    change = campaign.change(parts.seen, members, np.random.default_rng(0))
+    change = collective.change(parts.seen, members, np.random.default_rng(0))
 
     def refit() -> np.ndarray:
         changed = parts.seen + change
         return ease_refit(changed, others) if name == "ease" else implicit_refit(name, changed, others)
 
-    seconds = best_seconds({"ours": lambda: trials.run(Contest(campaign, None), 1, parts, fit), "refit": refit}, 5)
+    seconds = best_seconds({"ours": lambda: trials.run(Contest(collective, None), 1, parts, fit), "refit": refit}, 5)
     print_ratio(f"{name}, a scenario", seconds["ours"], "refit", seconds["refit"], 5 if name == "ease" else 1)
     same = (fit.after(change, others)[others] == refit()).all(axis=1)
     print(f"  identical lists: {same.sum():,} of {len(same):,}; shared truthful fits: {shared:.2f} s")
