@@ -4,7 +4,7 @@ import numpy as np
 
 from altruism.survey.estimates.design import Design
 from altruism.survey.estimates.variates import Variate
-from altruism.survey.export.banner.columns import Header, Span
+from altruism.survey.export.banner.columns import ColumnSpan, Header
 from altruism.survey.export.banner.figures import Figures
 from altruism.survey.export.banner.letters import mean_pairs, share_pairs
 from altruism.survey.export.banner.rows import Stub
@@ -26,7 +26,7 @@ def overlapping(random: np.random.Generator, people: int, *shares: float) -> Var
 def rates(random: np.random.Generator, by: Variate, spread: float, chances: list[float], panel: bool = False) -> str:
     """The share of tables with a letter, in the worst row of percents and in the row of means."""
     size = len(by.values)
-    header, lettered = Header([Span(by, slice(0, len(by.choices)))], by.ticks), []
+    header, lettered = Header([ColumnSpan(by, slice(0, len(by.choices)))], by.ticks), []
     persons = np.arange(size) % (size // len(by.choices)) if panel else None
     for _ in range(TABLES):
         answers = random.choice(5, size, p=chances)
