@@ -14,7 +14,7 @@ test-lowest:
 	$(PYTHON) -m venv --clear build/lowest
 	sed 's/\[distributed\]//' pyproject.toml | grep -oE '[a-z][a-z0-9-]*>=[0-9.]+' | sed 's/>=/==/' > build/lowest.txt
 	$(LOWEST)/python -m pip install --quiet --constraint build/lowest.txt --editable ".[dev]"
-	$(LOWEST)/pytest -n auto
+	$(LOWEST)/pytest -n auto -W ignore::DeprecationWarning
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
