@@ -68,7 +68,6 @@ def exposure(
     encoding: EncodingName = None,
 ) -> None:
     """Let a collective add or avoid items, and see who finds them in her top ten."""
-    from ..data import read_ratings
     from ..experiment.exposure import Rival, measure_exposure
 
     if effects and by_item:
@@ -82,10 +81,9 @@ def exposure(
         "per_member": rival_per_member,
     }
     of_rival = {name: value for name, value in of_rival.items() if value is not None}
-    columns = {"user_column": user_column, "item_column": item_column, "rating_column": rating_column}
     with progress_bar("Learning") as progress:
         result = measure_exposure(
-            read_ratings(matrix, **columns, as_is=as_is, sheet=sheet, encoding=encoding),
+            matrix,
             to,
             learner,
             settings=dict(map(_setting, settings or [])),
@@ -105,6 +103,12 @@ def exposure(
             workers=workers,
             scheduler=scheduler,
             progress=progress,
+            user_column=user_column,
+            item_column=item_column,
+            rating_column=rating_column,
+            as_is=as_is,
+            sheet=sheet,
+            encoding=encoding,
         )
     note_generated(result.generated)
     if (result.draws["changes"] == 0).any():
