@@ -11,7 +11,7 @@ from .agreement import agreement_statistics
 from .coded import CodedWave
 from .prevalence import Prevalence, prevalence
 from .quotes import picked_quotes
-from .sampling import random_sample
+from .sampling import random_sample, theme_evidence
 from .scores import read_scores
 
 _COLUMNS = ["question", "code", "label", *(column.name for column in fields(Prevalence)), "coders"]
@@ -64,9 +64,7 @@ def _shares(coded: CodedWave) -> Iterator[tuple]:
     for question, codes in coded.scheme.items():
         asked, mine = coded.asked(question), coders[coders["question"] == question]
         for code in codes if len(mine) else ():
-            final, unresolved, sample, aided = (
-                frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled, coded.aided)
-            )
+            final, unresolved, sample, aided = theme_evidence(coded, sampled, asked, code)
             scored = None if scores is None else scores[code][asked]
             # Answers that arrived after the suggestions were made get the mean score.
             guesses = None if scored is None or scored.isna().all() else scored.fillna(scored.mean()).to_numpy()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..coding.coded import CodedWave
 from ..coding.prevalence import prevalence
-from ..coding.sampling import random_sample
+from ..coding.sampling import random_sample, theme_evidence
 from .variates import Variate, yes_or_no
 
 
@@ -41,9 +41,7 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
         asked = coded.asked(question)
         rows = people.get_indexer(coded.final.index.get_level_values("respondent")[asked])
         for code in codes:
-            final, unresolved, sample, aided = (
-                frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled, coded.aided)
-            )
+            final, unresolved, sample, aided = theme_evidence(coded, sampled, asked, code)
             method = prevalence(final, unresolved, sample, None, aided).method
             if method == "random sample":
                 final = np.where(aided, np.nan, final)
