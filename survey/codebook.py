@@ -12,10 +12,10 @@ import pandas as pd
 
 from ..data.errors import InputError, unknown
 from ..data.files import StrPath
-from ..data.study import STUDY_FILE, Study, StudySource, open_study
+from ..data.study import CODEBOOK_FILE, STUDY_FILE, Study, StudySource, open_study
 from ..data.tables import read_table
 
-CODEBOOK_FILE, CODES_FILE, SUGGESTIONS_FILE = "codebook.csv", "codes.csv", "suggestions.csv"
+CODES_FILE, SUGGESTIONS_FILE = "codes.csv", "suggestions.csv"
 JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE = "codes.jsonl", "notes.csv", "proposals.csv", "unblinded.csv"
 CODING_FILES = (CODES_FILE, SUGGESTIONS_FILE, JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE)
 """What coding keeps in a wave's folder."""

@@ -1,9 +1,12 @@
 """The study folder and its settings."""
 
 from .folder import (
+    CODEBOOK_FILE,
     FORMAT,
     SAMPLE_FOLDER,
     STUDY_FILE,
+    WAVES_FOLDER,
+    WITHDRAWN_FILE,
     Study,
     StudySettings,
     StudySource,
@@ -13,9 +16,12 @@ from .folder import (
 )
 
 __all__ = [
+    "CODEBOOK_FILE",
     "FORMAT",
     "SAMPLE_FOLDER",
     "STUDY_FILE",
+    "WAVES_FOLDER",
+    "WITHDRAWN_FILE",
     "Study",
     "StudySettings",
     "StudySource",

@@ -12,7 +12,7 @@ from ..files import StrPath, read_text
 from .settings import AnySettings, Settings, validated
 
 FORMAT = 1
-STUDY_FILE = "study.toml"
+STUDY_FILE, CODEBOOK_FILE, WITHDRAWN_FILE, WAVES_FOLDER = "study.toml", "codebook.csv", "withdrawn.csv", "waves"
 SAMPLE_FOLDER = Path(__file__).parents[1] / "sample" / "study"
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from ..errors import InputError
 from ..files import StrPath
 from ..tables import open_tables
-from .folder import STUDY_FILE, open_study
+from .folder import CODEBOOK_FILE, STUDY_FILE, WAVES_FOLDER, WITHDRAWN_FILE, open_study
 
 IsOwn = Callable[[Path], bool]
 """Whether a file is an earlier output of the command that is about to write."""
-_STUDY_FILES = (STUDY_FILE, "codebook.csv", "withdrawn.csv", "waves")
+_STUDY_FILES = (STUDY_FILE, CODEBOOK_FILE, WITHDRAWN_FILE, WAVES_FOLDER)
 
 
 def guard_output(path: StrPath, is_own: IsOwn | None = None, inputs: Iterable[StrPath] = ()) -> None:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from ...data.errors import InputError, find_name
 from ...data.files import locked
 from ...data.results import Result
-from ...data.study import Study, StudySource, own_study
-from ..codebook import CODEBOOK_FILE, Code, Codebook, code_key, read_codebook
+from ...data.study import CODEBOOK_FILE, Study, StudySource, own_study
+from ..codebook import Code, Codebook, code_key, read_codebook
 from ..intake.waves import load_waves
 from .coded import all_questions, coding_of
 from .marks import read_marks, write_csv, write_marks

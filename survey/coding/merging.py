@@ -8,8 +8,8 @@ import pandas as pd
 from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Result
-from ...data.study import StudySource, own_study
-from ..codebook import CODEBOOK_FILE, Code, Codebook, code_key
+from ...data.study import CODEBOOK_FILE, StudySource, own_study
+from ..codebook import Code, Codebook, code_key
 from .coded import CodedWave, WaveSource, coding_of, open_coding, with_codeless_questions
 from .marks import ADJUDICATED, MARK, under_present_names, write_csv
 from .notes import add_notes

@@ -11,10 +11,10 @@ import pandas as pd
 from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Progress, Result, no_progress
-from ...data.study import StudySource, own_study
+from ...data.study import CODEBOOK_FILE, StudySource, own_study
 from ...data.study.outputs import guard_output
 from ...data.tables import TableSource, read_table
-from ..codebook import CODEBOOK_FILE, MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook
+from ..codebook import MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook
 from ..intake.redaction import redacted
 from ..questionnaire.evidence import COMMON
 from ..settings.coding import DEFAULT_ENCODER

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...data.study import Study
+from ...data.study import WAVES_FOLDER, Study
 from ...data.tables import read_table
 from ..codebook import CODES_FILE, read_codebook
 from ..settings import SurveySettings
@@ -22,7 +22,7 @@ def coding_so_far(study: Study, settings: SurveySettings) -> CodingSoFar:
     questions = {question for code in (*codebook, *codebook.proposed) for question in code.questions}
     responses = {}
     for wave in settings.wave:
-        folder = study.folder / "waves" / wave.name
+        folder = study.folder / WAVES_FOLDER / wave.name
         questions.update(entry.question for entry in read_journal(folder)[0])
         if (file := folder / CODES_FILE).exists():
             marks = read_table(file, {"response": (), "question": ()})

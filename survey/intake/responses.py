@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import find_name
-from ...data.study import Study
+from ...data.study import WAVES_FOLDER, Study
 from ..questionnaire.answers import Answers, read_answers
 from ..questionnaire.decision import Decision, Declared
 from ..questionnaire.families import question_columns, with_families
@@ -130,7 +130,7 @@ class Responses:
 
 
 def wave_folder(study: Study, wave: WaveSettings) -> Path:
-    return study.folder / "waves" / wave.name
+    return study.folder / WAVES_FOLDER / wave.name
 
 
 def stored_responses(

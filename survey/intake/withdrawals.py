@@ -5,10 +5,9 @@ import io
 from collections.abc import Iterable
 
 from ...data.files import write_bytes
-from ...data.study import Study
+from ...data.study import WITHDRAWN_FILE, Study
 from ...data.tables import read_table
 
-WITHDRAWN_FILE = "withdrawn.csv"
 Withdrawal = tuple[str, str]
 """A participant's id with "", or a response's id with the name of its wave."""
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from ...data.errors import InputError
 from ...data.files import StrPath, read_text, replacing, write_bytes
-from ...data.study import SAMPLE_FOLDER, STUDY_FILE, Study, open_study
-from ..codebook import CODEBOOK_FILE
+from ...data.study import CODEBOOK_FILE, SAMPLE_FOLDER, STUDY_FILE, Study, open_study
 from ..intake.consent import consent_of
 from ..intake.doubts import doubts
 from ..intake.waves import build_wave

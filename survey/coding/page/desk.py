@@ -12,8 +12,8 @@ import pandas as pd
 
 from ....data.errors import InputError
 from ....data.files import locked
-from ....data.study import open_study
-from ...codebook import CODEBOOK_FILE, CODES_FILE, CODING_FILES, read_codebook
+from ....data.study import CODEBOOK_FILE, open_study
+from ...codebook import CODES_FILE, CODING_FILES, read_codebook
 from ...intake.journal import Entry, append_to_journal, read_journal
 from ..coded import CodedWave, open_coding
 from ..marks import AIDED, read_marks, write_marks
