@@ -11,7 +11,7 @@ from ...data.tables import open_tables
 from ..readers.prolific import cleaned_ids
 from ..readers.times import time_zone
 from ..settings.conditions import Conditions
-from .panel import came_before, carried_over
+from .panel import came_before, carried_over, person_ids
 from .responses import Responses
 from .withdrawals import Withdrawal
 
@@ -97,7 +97,7 @@ def _misses(responses: Responses, conditions: Conditions, setting: str, blank_fa
 def _withdrawn(responses: Responses, withdrawn: Collection[Withdrawal]) -> pd.Series:
     people = [who for who, wave in withdrawn if not wave]
     own = [response for response, wave in withdrawn if wave.casefold() == responses.wave.name.casefold()]
-    return responses.participants.isin(people) | responses.ids.isin([*people, *own])
+    return person_ids(responses).isin(people) | responses.ids.isin([*people, *own])
 
 
 def _pilots(responses: Responses) -> pd.Series:

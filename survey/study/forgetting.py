@@ -6,6 +6,7 @@ from ...data.errors import InputError
 from ...data.files import locked
 from ...data.results import Result
 from ...data.study import StudySource, own_study
+from ..intake.panel import person_ids
 from ..intake.pseudonyms import pseudonyms
 from ..intake.reading import read_downloads, require_waves
 from ..intake.withdrawals import add_withdrawals
@@ -25,11 +26,12 @@ def forget(study: StudySource, person: str) -> Forgotten:
     with locked(study.folder):
         require_waves(downloads := read_downloads(study))
         people, named = set(), {}
+        persons = {responses: person_ids(responses) for responses in downloads.responses}
         for responses in downloads.responses:
-            names = (responses.participants, responses.ids, pseudonyms(responses))
+            names = (persons[responses], responses.ids, pseudonyms(responses))
             named[responses] = sum(column.str.casefold() == wanted for column in names) > 0
-            people.update(responses.participants[named[responses]].dropna())
-        hers = {responses: rows | responses.participants.isin(people) for responses, rows in named.items()}
+            people.update(persons[responses][named[responses]].dropna())
+        hers = {responses: rows | persons[responses].isin(people) for responses, rows in named.items()}
         hers = {responses: rows for responses, rows in hers.items() if rows.any()}
         if not hers:
             raise InputError(f"{study.folder}: no participant id, response id or pseudonym is {person!r}.")

@@ -1,5 +1,5 @@
 import pytest
-from surveys import pid, write_columns, write_export, write_prolific, write_study
+from surveys import pid, write_columns, write_export, write_prolific, write_study, write_table
 
 from altruism.data.errors import InputError
 from altruism.reports.composing import compose
@@ -113,6 +113,21 @@ def test_a_forgotten_person_stays_out_of_later_downloads(study, tmp_path, altrui
     assert "row 5" in altruism("survey", "forget", study, known_as(load_wave(study))).out
     add_wave(study, write_export(tmp_path / "larger.csv", [{"Q1": "Yes"}] * 6))
     assert load_wave(study).excluded["reasons"].tolist() == ["consent revoked"]
+
+
+@pytest.mark.parametrize("known_as", [lambda wave: "Ab3", lambda wave: wave.answers.index[3]])
+def test_a_panel_that_is_keyed_by_the_exports_own_id_forgets_her_in_every_wave(tmp_path, known_as):
+    def download(name, spelt):
+        return write_table(tmp_path / name, {"id": [f"{spelt}{n}" for n in range(9)], "tea": ["Yes", "No", "No"] * 3})
+
+    study = init_study(tmp_path / "panel", download("first.csv", "AB"))
+    study.file.write_text(
+        study.file.read_text().replace("[survey.exclude]", "[survey]\npanel = true\n[survey.exclude]")
+    )
+    add_wave(study, download("second.csv", "ab"), wave="second")
+    assert len(forget(study, known_as(load_wave(study))).rows) == 2
+    add_wave(study, download("third.csv", "aB"), wave="third")
+    assert sizes(study) == [8, 8, 8]
 
 
 def test_forgetting_a_stranger_is_an_error(study):
