@@ -62,6 +62,8 @@ def _weights(variables: Variables) -> str:
     name, weighting = variables.wave.name, variables.weighting
     if not weighting:
         return f"Wave {name} is not weighted: {variables.unweighted_because}."
+    if not variables.design.is_weighted:
+        return f"Wave {name} is not weighted: the study does not apply its weights."
     if variables.weight_column:
         how = f"has the weights in “{variables.weight_column}”"
     else:

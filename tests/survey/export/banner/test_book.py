@@ -167,3 +167,9 @@ def test_the_csv_has_the_fixed_columns_and_says_what_it_lacks(tmp_path):
 def test_what_cannot_head_a_banner_is_refused(tmp_path, by, message):
     with pytest.raises(InputError, match=message):
         banner_book(study_of(tmp_path), by)
+
+
+@pytest.mark.parametrize(("apply", "said"), [("true", "is raked to"), ("false", "is not weighted")])
+def test_the_notes_claim_weights_only_where_they_are_applied(tmp_path, apply, said):
+    settings = f"[survey.weights]\napply = {apply}\nmargins = {{ Q1 = {{ North = 0.7, South = 0.3 }} }}"
+    assert said in banner_book(study_of(tmp_path, settings), "Q1").notes["Weights"]
