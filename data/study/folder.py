@@ -1,7 +1,7 @@
 """The study folder: plain files, found through `study.toml`."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -31,10 +31,11 @@ class StudySettings(Settings):
 
 @dataclass(frozen=True)
 class Study:
-    """A study folder whose `study.toml` has been read."""
+    """A study folder whose `study.toml` has been read. A function that is given one sees later changes to the file."""
 
     folder: Path
     settings: StudySettings
+    _text: str = field(repr=False)
 
     @property
     def file(self) -> Path:
@@ -67,19 +68,20 @@ def study_text(file: Path) -> str:
 def open_study(source: StudySource = None) -> Study:
     """Open a study by its folder or its `study.toml`. With no argument, open the generated sample study."""
     if isinstance(source, Study):
-        return source
+        unchanged = source.file.is_file() and study_text(source.file) == source._text
+        return source if unchanged else open_study(source.folder)
     path = SAMPLE_FOLDER if source is None else Path(source)
     folder = path.parent if path.name.lower() == STUDY_FILE else path
     file = folder / STUDY_FILE
     if not file.is_file():
         raise InputError(f"{folder}: is not a study folder, as it has no {STUDY_FILE}. `altruism init` makes one.")
     try:
-        given = tomllib.loads(study_text(file))
+        given = tomllib.loads(text := study_text(file))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file}: is not valid TOML: {error}.") from None
     if isinstance(version := given.get("format"), int) and version > FORMAT:
         raise InputError(f"{file}: has format {version}, and this release reads {FORMAT}. Upgrade user-altruism.")
-    return Study(folder, validated(StudySettings, given, str(file)))
+    return Study(folder, validated(StudySettings, given, str(file)), text)
 
 
 def own_study(source: StudySource) -> Study:

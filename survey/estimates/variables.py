@@ -80,9 +80,8 @@ class Variables:
     def reach(self, name: str) -> tuple[int, int]:
         """How many were shown a question, and how many gave any answer, in its base or apart from it."""
         if (name := self.name(name)) in self.themes:
-            return int(self.wave.shown[self.themes[name].question].to_numpy()[self.rows].sum()), int(
-                self[name].answered.sum()
-            )
+            shown = self.wave.shown[self.themes[name].question].to_numpy()
+            return int(shown[self.rows].sum()), int(self[name].answered.sum())
         shown, answered = self.wave.shown[name].to_numpy(), ~self.wave.answers[name].array.isna()
         return int(shown[self.rows].sum()), int(np.sum(answered[self.rows]))
 
@@ -137,7 +136,7 @@ def _naming(study: Study, names: Collection[str]) -> Study:
         return study
     summarised = [*study.section("survey", SurveySettings).summarise, *names]
     survey = {**(study.settings.survey or {}), "summarise": summarised}
-    return Study(study.folder, study.settings.model_copy(update={"survey": survey}))
+    return replace(study, settings=study.settings.model_copy(update={"survey": survey}))
 
 
 def variables_of(coding: CodedWave, settings: SurveySettings) -> Variables:

@@ -54,8 +54,7 @@ def init_study(
             except InputError as error:  # the scratch folder's name means nothing to the user
                 raise InputError(str(error).replace(f"{source / STUDY_FILE}, ", "")) from None
         _copy(source, folder)
-    study = open_study(folder)
-    return NewStudy(study.folder, study.settings, tuple(notes))
+    return NewStudy(**vars(open_study(folder)), notes=tuple(notes))
 
 
 def _draft(

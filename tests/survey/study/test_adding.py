@@ -190,3 +190,9 @@ def test_a_download_is_parsed_once(study, tmp_path, monkeypatch):
     monkeypatch.setattr(TableFile, "read", lambda file, *rest: parsed.append(file.source) or read(file, *rest))
     add_wave(study, write_export(tmp_path / "later.csv", [YES, NO, NO]))
     assert [sum(file.endswith(name) for file in parsed) for name in ("first.csv", "later.csv")] == [1, 1]
+
+
+def test_a_study_that_was_opened_earlier_sees_a_wave_that_is_added(tmp_path):
+    study = init_study(tmp_path / "study", write_export(tmp_path / "june.csv", [{"Q1": "Yes"}] * 4))
+    add_wave(study, write_export(tmp_path / "july.csv", [{"Q1": "No"}] * 6, first=10, day="2025-07-01"))
+    assert [len(wave.answers) for wave in load_waves(study)] == [4, 6]
