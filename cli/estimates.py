@@ -70,9 +70,10 @@ def tables(
     if csv:
         return print_csv(survey.crosstabs if by else survey.shares)
     for text, table, footnote in plain_blocks(group_blocks(survey) if by else survey_results(survey)):
-        say(f"{textwrap.fill(text, 100, replace_whitespace=False)}\n") if table is None else print_frame(
-            table, text, footnote
-        )
+        if table is None:
+            say(f"{textwrap.fill(text, 100, replace_whitespace=False)}\n")
+        else:
+            print_frame(table, text, footnote)
     return None
 
 
@@ -115,7 +116,8 @@ def compare(
         return print_csv(found.groups)
     what = f"Share “{found.answer}” of" if found.answer else "Mean of"
     title = f"{what} {found.question} by {found.by} ({'weighted' if found.weighted else 'unweighted'})"
-    tests = "; ".join(f"{test.test}: p {P_VALUE(test.p)}" for test in (found.test, found.rank_test) if test.p >= 0)
+    possible = [test for test in (found.test, found.rank_test) if not math.isnan(test.p)]
+    tests = "; ".join(f"{test.test}: p {P_VALUE(test.p)}" for test in possible)
     print_frame(found.groups[["group", "n", "mean", "sd", "se", "low", "high"]], title, tests)
     contrasts = found.contrasts.drop(columns=["se", "t", "df"])
     shown = contrasts.assign(**{name: contrasts[name].map(P_VALUE).astype(str) for name in ("p", "p_holm")})

@@ -43,6 +43,14 @@ def whole_part(amount: np.ndarray | float) -> np.ndarray:
     return np.floor(np.multiply(amount, 1 + 1e-12)).astype(int)
 
 
+def check_counts(seed: int, **counts: int | None) -> None:
+    """Require a seed of at least 0, and counts of at least 1 where they are given."""
+    check_whole(seed, "seed", 0)
+    for name, count in counts.items():
+        if count is not None:
+            check_whole(count, name, 1)
+
+
 def check_whole(value: object, name: str, least: int) -> None:
     if not (isinstance(value, int | np.integer) and value >= least):
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")

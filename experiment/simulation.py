@@ -14,7 +14,7 @@ from ..data.results import Progress, Result, no_progress
 from ..theory.lanczos import MOST_DIMENSIONS
 from .baseline import Baseline
 from .cautions import cautions_of
-from .quantities import Quantities, check_whole, quantities
+from .quantities import Quantities, check_counts, quantities
 from .scenarios import Scenario, Target, Targets, pool_and_targets
 from .selection import Selection
 from .sweep import Sweeper, learning_from
@@ -79,9 +79,7 @@ def simulate(
     fractions = quantities(fraction, "fraction", 1) or [0.5 if members is None else 1.0]
     if draws is None:
         draws = 1 if fractions == [1] and not control else DRAWS
-    for name, value, least in (("draws", draws, 1), ("seed", seed, 0), ("workers", workers, 1)):
-        if value is not None:
-            check_whole(value, name, least)
+    check_counts(seed, draws=draws, workers=workers)
     efforts = efforts_of(strength, eta)
     ratings, pool, targets = pool_and_targets(read_ratings(ratings, **reading), source, members, to, labels)
     with learning_from(ratings):

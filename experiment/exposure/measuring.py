@@ -9,7 +9,7 @@ from ...data import limits
 from ...data.errors import InputError
 from ...data.ratings import RatingsSource, ReadingOptions, read_ratings
 from ...data.results import Progress, no_progress
-from ..quantities import Quantities, Quantity, check_whole, quantity
+from ..quantities import Quantities, Quantity, check_counts, quantity
 from ..scenarios import Targets, targets_of
 from ..selection import Selection
 from ..titles import Titles, titled
@@ -72,9 +72,7 @@ def measure_exposure(
        members  reach_before  reach_after
     0        2             0            2
     """
-    for name, value, least in (("top", top, 1), ("draws", draws, 1), ("seed", seed, 0), ("workers", workers, 1)):
-        if value is not None:
-            check_whole(value, name, least)
+    check_counts(seed, top=top, draws=draws, workers=workers)
     if (holdout := quantity(holdout, "holdout", 1)) == 1:
         raise InputError(
             "A holdout of 1 leaves the learner nothing to learn from. Choose a share below 1, such as 0.2."

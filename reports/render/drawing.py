@@ -11,14 +11,13 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from ..document import Bars, Curves, Dots, Format, Heatmap, Stacks
+from .palette import COLOURS, PALE
 
 Rows = Bars | Stacks | Dots
 """The charts that have a row for each category."""
 
-# Okabe and Ito's palette.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
 INK = "#222222"
-_LEVEL_COLOURS = ("#E3E6EA", "#E69F00", "#0072B2", "#009E73", "#CC79A7")
+_LEVEL_COLOURS = (PALE, "#E69F00", "#0072B2", "#009E73", "#CC79A7")
 _DIVERGING = LinearSegmentedColormap.from_list("signed", ["#D55E00", "#F7F7F7", "#0072B2"])
 _MARKER_STYLES = (("#222222", ":"), ("#009E73", "-."), ("#CC79A7", "--"))
 _LABEL_CHARACTERS, _LABEL_LINES = 34, 3

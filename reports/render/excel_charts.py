@@ -29,15 +29,14 @@ from ..document import (
     texts,
 )
 from .excel_numbers import number_pattern, stored_value
+from .palette import COLOURS, PALE
 
-# Okabe and Ito's palette.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#666666")
 _MARKER_COLOURS = ("#444444", "#D55E00")
-_LEVEL_FILLS = ("#E3E6EA", "#F5D999", "#99C7E0", "#99D8C7", "#EBC9DC")
+_LEVEL_FILLS = (PALE, "#F5D999", "#99C7E0", "#99D8C7", "#EBC9DC")
 _DIVERGING = ((213, 94, 0), (227, 230, 234), (0, 114, 178))
 _WIDTH_PIXELS, _LEAST_PIXELS = 680, 340
 _MOST_STEPS = 8
-_GRID_LINES = {"visible": True, "line": {"color": "#E3E6EA"}}
+_GRID_LINES = {"visible": True, "line": {"color": PALE}}
 _PLAIN = {"bold": False, "size": 10}
 
 
@@ -141,7 +140,7 @@ def _bars(book: Workbook, chart: Bars, cells: _Cells) -> Any:
     drawn: Any = book.add_chart({"type": "bar"})
     rows = range(len(chart.categories))
     lows = dict(zip(chart.intervals, itertools.count(1 + len(chart.series), 2)))
-    for column, (name, colour) in enumerate(zip(chart.series, itertools.cycle(_COLOURS)), 1):
+    for column, (name, colour) in enumerate(zip(chart.series, itertools.cycle(COLOURS)), 1):
         interval = {"x_error_bars": cells.error_bars(column, lows[name], rows)} if name in lows else {}
         drawn.add_series(cells.series(name, 0, column, rows) | {"fill": {"color": colour}, "gap": 50} | interval)
     ends = [[0], *chart.series.values(), *itertools.chain(*chart.intervals.values())]
@@ -177,7 +176,7 @@ def _dots(book: Workbook, chart: Dots, cells: _Cells) -> Any:
     """Upright, as Excel sets dots against categories in no other way."""
     drawn: Any = book.add_chart({"type": "line"})
     rows = range(len(chart.categories))
-    look = {"line": {"none": True}, "marker": _marker(_COLOURS[0]), "y_error_bars": cells.error_bars(1, 2, rows)}
+    look = {"line": {"none": True}, "marker": _marker(COLOURS[0]), "y_error_bars": cells.error_bars(1, 2, rows)}
     drawn.add_series(cells.series(chart.value_label, 0, 1, rows) | look)
     drawn.set_x_axis({"label_position": "low", "interval_unit": 1})
     crossing = {} if chart.no_effect is None else {"crossing": chart.no_effect}
@@ -215,7 +214,7 @@ def _heights(curves: Sequence[Curve]) -> list[Sequence[float]]:
 def _timeline(book: Workbook, chart: Timeline, cells: _Cells) -> Any:
     drawn: Any = book.add_chart({"type": "line"})
     rows, lows = range(len(chart.times)), itertools.count(1 + len(chart.curves), 2)
-    for column, (curve, colour) in enumerate(zip(chart.curves, itertools.cycle(_COLOURS)), 1):
+    for column, (curve, colour) in enumerate(zip(chart.curves, itertools.cycle(COLOURS)), 1):
         look = {"line": {"color": colour, "width": 1.75}, "marker": _marker(colour)}
         if curve.band:
             look["y_error_bars"] = cells.error_bars(column, next(lows), rows) | {"line": {"color": colour}}
@@ -233,7 +232,7 @@ def _marker(colour: str) -> dict[str, Any]:
 def _curves(book: Workbook, chart: Curves, cells: _Cells) -> Any:
     drawn: Any = book.add_chart({"type": "scatter", "subtype": "straight"})
     start = 0
-    for curve, colour in zip(chart.curves, itertools.cycle(_COLOURS)):
+    for curve, colour in zip(chart.curves, itertools.cycle(COLOURS)):
         if not (rows := range(start, start := start + len(curve.x))):
             continue
         line = {"color": colour, "width": 1.75, "dash_type": "dash" if curve.dashed else "solid"}

@@ -16,6 +16,7 @@ from matplotlib.patches import Patch
 
 from ..document import Bars, Chart, Curves, Dots, Figure, Heatmap, Stacks, Timeline
 from .drawing import Rows, draw_bars, draw_curves, draw_heatmap, rows_height, wrapped
+from .palette import PALE
 
 Pictures = Mapping[str, bytes]
 """Each picture by its path in the report folder."""
@@ -36,7 +37,7 @@ _STYLE = {
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "grid.color": "#E3E6EA",
+    "grid.color": PALE,
     "legend.frameon": False,
     "lines.linewidth": 1.6,
     "xtick.major.size": 0,

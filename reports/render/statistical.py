@@ -8,7 +8,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from ..document import Dots, Stacks, Timeline
-from .drawing import COLOURS, INK, label_rows, round_ticks, wrapped
+from .drawing import INK, label_rows, round_ticks, wrapped
+from .palette import COLOURS, PALE
 
 _LEAST_LABELLED = 0.06
 _MOST_WAVES_NAMED = 8
@@ -19,7 +20,7 @@ def draw_stacks(axes: Axes, chart: Stacks) -> list[Patch]:
     """Each bar's lower half lies left of the line, with half of any middle point. Returns the legend's entries."""
     shares = np.nan_to_num(np.array(list(chart.series.values()), float))
     count, places = len(shares), np.arange(len(chart.categories))
-    colours = sns.blend_palette([COLOURS[5], "#E3E6EA", COLOURS[0]], count)
+    colours = sns.blend_palette([COLOURS[5], PALE, COLOURS[0]], count)
     left_of_line = np.clip(count / 2 - np.arange(count), 0, 1) @ shares
     starts = shares.cumsum(axis=0) - shares - left_of_line
     for point, (widths, lefts, colour) in enumerate(zip(shares, starts, colours, strict=True)):

@@ -18,7 +18,7 @@ from ..questionnaire.evidence import COMMON
 from ..questionnaire.identifiers import SHARED_BY
 from ..questionnaire.scales import in_order
 from ..questionnaire.spelling import fold
-from ..settings.intake import QuestionSettings
+from ..settings.questions import QuestionSettings
 from .logic import only_where
 from .redaction import redacted
 from .responses import Responses

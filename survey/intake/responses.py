@@ -22,7 +22,8 @@ from ..readers.prolific import Submissions, question_name, read_submissions
 from ..readers.times import parse_times, zone_in
 from ..settings import SurveySettings
 from ..settings.conditions import Conditions
-from ..settings.intake import QuestionSettings, WaveSettings
+from ..settings.intake import WaveSettings
+from ..settings.questions import QuestionSettings
 from .conditions import meets, require_choices
 from .identities import Identities
 from .participants import participant_ids, with_demographics

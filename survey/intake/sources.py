@@ -7,7 +7,8 @@ from ...data.errors import InputError, find_name, name_key, unknown
 from ...data.tables import distinct_names
 from ..questionnaire.decision import Decision, Declared
 from ..settings import SurveySettings
-from ..settings.intake import QuestionSettings, WaveSettings
+from ..settings.intake import WaveSettings
+from ..settings.questions import QuestionSettings
 
 
 class ColumnNames:

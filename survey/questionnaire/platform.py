@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from ...data.errors import name_key
 from ..readers.columns import PROLIFIC_ID, ExportColumn
@@ -52,6 +53,7 @@ _STATE_VALUES = {
     "finished": re.compile("|".join(TRUE | FALSE)),
     "progress": re.compile(r"\d{1,3}%?"),
 }
+_CELLS_SAMPLED = 200
 _MOSTLY = 0.75
 
 
@@ -155,7 +157,7 @@ def is_placeholder(cell: str) -> bool:
 
 
 def _first(tally: Mapping[str, int]) -> list[str]:
-    return [cell for cell, _ in zip(tally, range(200), strict=False)]
+    return list(islice(tally, _CELLS_SAMPLED))
 
 
 def _tells_apart(tally: Tally) -> bool:

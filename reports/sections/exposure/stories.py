@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ....experiment.exposure import Exposure
+from ..experiment.wording import called
 
 _LEARNER_NAMES = {"ease": "EASE", "svd": "SVD", "popular": "Popular", "als": "ALS", "bpr": "BPR", "knn": "Neighbours"}
 
@@ -51,6 +52,6 @@ def stories_of(exposure: Exposure) -> list[Story]:
             frame[(frame["to"] == target) & (frame["action"] == action) & (frame["fraction"] == first.fraction)]
             for frame in (exposure.effects, exposure.draws, exposure.items)
         )
-        name = f"item {target}" if str(target).isdigit() else str(target)
+        name = called(target)
         stories.append(Story(f"exposure_{number}", name, str(action), first.listed, effects, headline, draws, items))
     return stories
