@@ -31,6 +31,11 @@ def listing(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(quoted[:most]) + rest
 
 
+def install_advice(extra: str) -> str:
+    """The project is on no package index, so an extra is installed from its folder."""
+    return f'This needs the {extra} extra. In your clone of the project, run: pip install ".[{extra}]"'
+
+
 def unknown(kind: str, name: str, known: Iterable[str], place: str = "") -> InputError:
     """The error for a name that is not among the known ones. Only a slip in spelling gets a suggestion."""
     by_key = {name_key(candidate): candidate for candidate in known}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from typing import Any, TypeVar
 
-from ..data.errors import InputError
+from ..data.errors import InputError, install_advice
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -82,7 +82,7 @@ def _on_cluster(work: Callable[[Task], Answer], tasks: Sequence[Task], scheduler
         import dask.config
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError('A scheduler needs Dask. In your clone, run: pip install ".[cluster]"') from None
+        raise InputError(install_advice("cluster")) from None
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

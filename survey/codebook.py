@@ -13,7 +13,7 @@ import pandas as pd
 from ..data.errors import InputError, unknown
 from ..data.files import StrPath
 from ..data.study import CODEBOOK_FILE, STUDY_FILE, Study, StudySource, open_study
-from ..data.tables import read_table
+from .csv_files import read_csv, write_csv
 
 CODES_FILE, SUGGESTIONS_FILE = "codes.csv", "suggestions.csv"
 JOURNAL_FILE, NOTES_FILE, PROPOSALS_FILE, UNBLINDED_FILE = "codes.jsonl", "notes.csv", "proposals.csv", "unblinded.csv"
@@ -129,7 +129,7 @@ def read_codebook(source: StudySource | pd.DataFrame = None) -> Codebook:
         source = open_study(source).folder / CODEBOOK_FILE
         if not source.exists():
             return Codebook(str(source))
-    table = read_table(source, {"code": ()}, _OPTIONAL | _SELDOM)
+    table = read_csv(source, {"code": ()}, _OPTIONAL | _SELDOM)
     table.require_filled("code")
     rows = table.frame().reindex(columns=list(dict.fromkeys([*_COLUMNS, *table.columns])), fill_value="")
     table.take((rows["merged_into"] == "").to_numpy()).require_unique("code")
@@ -144,6 +144,12 @@ def read_codebook(source: StudySource | pd.DataFrame = None) -> Codebook:
         )
     drafts = tuple(code for code in codes if code.proposed.startswith(MACHINE_MADE))
     return Codebook(table.source, tuple(code for code in codes if code not in drafts), drafts)
+
+
+def write_codebook(study: Study, codebook: Codebook) -> Codebook:
+    """Replace the study's codebook with this one. The caller holds the study's lock."""
+    write_csv(study.folder / CODEBOOK_FILE, codebook.tidy())
+    return codebook
 
 
 def _codes(within: dict[tuple[str, ...], list], path: tuple[str, ...]) -> tuple[Code, ...]:

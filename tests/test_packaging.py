@@ -1,6 +1,7 @@
 import doctest
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,11 @@ def test_the_wheel_holds_every_file_and_works_on_its_own(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, env=unpacked, check=True, capture_output=True, text=True
     )
     assert used.stdout.startswith(str(tmp_path / "site")) and (tmp_path / "report" / "report.html").exists()
+
+
+def test_nothing_tells_users_to_install_from_an_index():
+    pages = [*FILES, *ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), *(ROOT / "docs").glob("*.ipynb")]
+    assert [page.name for page in pages if re.search(rb"pip install\W+(user-)?altruism", page.read_bytes())] == []
 
 
 def test_help_loads_no_scientific_library():

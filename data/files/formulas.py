@@ -3,6 +3,8 @@
 import re
 
 FORMULA_START = r"[=@\t\r]|[+-][0-9.]*[^0-9.]"
+MADE_INERT = rf"^'({FORMULA_START})"
+"""Replacing this by its group undoes `inert`."""
 
 
 def inert(text: str) -> str:

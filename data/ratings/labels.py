@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ..errors import InputError
-from ..files.formulas import FORMULA_START
+from ..files.formulas import FORMULA_START, MADE_INERT
 from ..tables.batches import Batch
 from .datasets import DATASETS
 
@@ -48,7 +48,7 @@ def clean_labels(text: pa.Array, place: Callable[[int], str]) -> pa.Array:
             if (first := pc.index(pc.match_substring_regex(text, pattern), True).as_py()) >= 0:
                 label = text[first].as_py()[:80]
                 raise InputError(f"{place(first)}: the id {label and f'{label!r} '}{problem}.")
-    return pc.replace_substring_regex(text, rf"^(\d+)[.,]00?$|^'((?:{FORMULA_START}).*)", r"\1\2")
+    return pc.replace_substring_regex(text, rf"^(\d+)[.,]00?$|{MADE_INERT}", r"\1\2")
 
 
 def ids_in(batch: Batch, role: str) -> pa.Array:

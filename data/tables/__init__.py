@@ -4,14 +4,15 @@ Opening a text file and reading its columns imports neither pandas nor SciPy, wh
 """
 
 from .cells import Cells
-from .columns import cell_text
-from .header import HEADER_WITHIN, distinct_names, matching_columns
+from .columns import cell_text, unescaped
+from .header import HEADER_WITHIN, Aliases, distinct_names, matching_columns
 from .numbers import parse_numbers
 from .opening import TableSource, open_table, open_tables, read_table
 from .table_file import ColumnLabels, TableFile
 
 __all__ = [
     "HEADER_WITHIN",
+    "Aliases",
     "Cells",
     "ColumnLabels",
     "TableFile",
@@ -23,4 +24,5 @@ __all__ = [
     "open_tables",
     "parse_numbers",
     "read_table",
+    "unescaped",
 ]

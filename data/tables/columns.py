@@ -15,6 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..files.formulas import MADE_INERT
+
 _MAYBE_UNTIDY = r"^[^!-~¡-˿]|[^!-~¡-˿]$|[^ -˿\n]"
 """Letters up to U+02FF are composed already."""
 CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -81,6 +83,13 @@ def encoded(column: RawColumn) -> pa.DictionaryArray:
         tidied = text_array(map(tidy, values.to_pylist())).dictionary_encode()
         values, recoded[used] = tidied.dictionary, as_numpy(tidied.indices)
     return pa.DictionaryArray.from_arrays(index_array(recoded[codes]), values, safe=False)
+
+
+def unescaped(column: pa.DictionaryArray) -> pa.DictionaryArray:
+    """The column without the apostrophes that keep a spreadsheet from running text as a formula."""
+    if not matching(column.dictionary, MADE_INERT).any():
+        return column
+    return encoded(pc.replace_substring_regex(column.dictionary, MADE_INERT, r"\1").take(column.indices))
 
 
 def blank_rows(columns: Iterable[RawColumn], rows: int) -> np.ndarray:

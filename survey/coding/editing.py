@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from ...data.errors import InputError, find_name
 from ...data.files import locked
 from ...data.results import Result
-from ...data.study import CODEBOOK_FILE, Study, StudySource, own_study
-from ..codebook import Code, Codebook, code_key, read_codebook
+from ...data.study import Study, StudySource, own_study
+from ..codebook import Code, Codebook, code_key, read_codebook, write_codebook
 from ..intake.waves import load_waves
 from .coded import all_questions, coding_of
-from .marks import read_marks, write_csv, write_marks
+from .marks import read_marks, write_marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ def add_code(
         added = Code(
             code.strip(), label or code, description, tuple(find_name("question", q, asked) for q in questions)
         )
-        return CodebookChange(_written(study, read_codebook(study).replacing([], [added])))
+        return CodebookChange(write_codebook(study, read_codebook(study).replacing([], [added])))
 
 
 def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> CodebookChange:
@@ -47,7 +47,7 @@ def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> C
         code, name = before.find(old), new.strip()
         formerly = tuple(former for former in (*code.formerly, code.name) if code_key(former) != code_key(name))
         renamed = replace(code, name=name, label=label or _label_as(code, name), formerly=formerly)
-        after = _written(study, before.replacing([code], [renamed]))
+        after = write_codebook(study, before.replacing([code], [renamed]))
         _respell_marks(study, after)
         return CodebookChange(after)
 
@@ -61,7 +61,7 @@ def describe_code(study: StudySource, code: str, *, label: str = "", description
         new = replace(
             old, label=label or old.label, description=old.description if description is None else description
         )
-        return CodebookChange(_written(study, codebook.replacing([old], [new])))
+        return CodebookChange(write_codebook(study, codebook.replacing([old], [new])))
 
 
 def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
@@ -70,7 +70,7 @@ def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
     with locked(study.folder):
         codebook = read_codebook(study)
         accepted = [replace(draft, proposed="") for draft in _drafts(codebook, themes)]
-        return CodebookChange(_written(study, codebook.replacing([], accepted)))
+        return CodebookChange(write_codebook(study, codebook.replacing([], accepted)))
 
 
 def discard_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
@@ -80,7 +80,7 @@ def discard_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
         codebook = read_codebook(study)
         unwanted = _drafts(codebook, themes)
         kept = tuple(draft for draft in codebook.proposed if draft not in unwanted)
-        return CodebookChange(_written(study, replace(codebook, proposed=kept)))
+        return CodebookChange(write_codebook(study, replace(codebook, proposed=kept)))
 
 
 def _drafts(codebook: Codebook, names: Sequence[str]) -> list[Code]:
@@ -126,11 +126,6 @@ def _label_as(code: Code, name: str) -> str:
     return name if code.label == code.name else code.label
 
 
-def _written(study: Study, codebook: Codebook) -> Codebook:
-    write_csv(study.folder / CODEBOOK_FILE, codebook.tidy())
-    return codebook
-
-
 def _regrouped(study: Study, before: Codebook, old: Sequence[Code], new: Sequence[Code]) -> CodebookChange:
     after, waves = before.replacing(old, new), load_waves(study)
 
@@ -140,7 +135,7 @@ def _regrouped(study: Study, before: Codebook, old: Sequence[Code], new: Sequenc
         return sum(len(each.drop_duplicates(["row", "coder"])) for each in theirs)
 
     reopened = max(readings(before, old) - readings(after, new), 0)
-    return CodebookChange(_written(study, after), reopened)
+    return CodebookChange(write_codebook(study, after), reopened)
 
 
 def _respell_marks(study: Study, codebook: Codebook) -> None:

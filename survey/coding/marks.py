@@ -6,11 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...data import limits
 from ...data.errors import InputError, name_key
-from ...data.files import replacing
-from ...data.tables import Cells, read_table
+from ...data.tables import Cells
 from ..codebook import CODES_FILE, JOURNAL_FILE, Codebook, code_key, split_names
+from ..csv_files import read_csv, write_csv
 from ..intake.journal import read_journal
 
 ADJUDICATED = "adjudicated"
@@ -66,7 +65,7 @@ def read_marks(folder: Path, codebook: Codebook) -> pd.DataFrame:
 def _filed_marks(file: Path, codebook: Codebook) -> pd.DataFrame:
     if not file.exists():
         return pd.DataFrame(columns=COLUMNS, dtype="str").astype({"value": float})
-    table = read_table(file, dict.fromkeys([*MARK, "value"], ()), dict.fromkeys(DETAILS, ()))
+    table = read_csv(file, dict.fromkeys([*MARK, "value"], ()), dict.fromkeys(DETAILS, ()))
     for column in MARK:
         table.require_filled(column)
     marks = table.frame().loc[lambda rows: rows["value"] != ""]
@@ -135,11 +134,3 @@ def write_marks(folder: Path, marks: pd.DataFrame) -> None:
     """Write all of a wave's marks, among them those of the journal. The caller holds the study's lock."""
     write_csv(folder / CODES_FILE, marks.astype({"value": int}))
     (folder / JOURNAL_FILE).unlink(missing_ok=True)
-
-
-def write_csv(path: Path, frame: pd.DataFrame) -> None:
-    """Replace a file, unless the new one would be too large to read back."""
-    limits.check_limit(frame.size + frame.shape[1], limits.CELLS, "cells", path)
-    with replacing(path) as draft:
-        frame.to_csv(draft, index=False, lineterminator="\n")
-        limits.check_limit(draft.stat().st_size, limits.FILE_BYTES, "bytes", path)

@@ -8,10 +8,10 @@ import pandas as pd
 from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Result
-from ...data.study import CODEBOOK_FILE, StudySource, own_study
-from ..codebook import Code, Codebook, code_key
+from ...data.study import StudySource, own_study
+from ..codebook import Code, Codebook, code_key, write_codebook
 from .coded import CodedWave, WaveSource, coding_of, open_coding, with_codeless_questions
-from .marks import ADJUDICATED, MARK, under_present_names, write_csv
+from .marks import ADJUDICATED, MARK, under_present_names
 from .notes import add_notes
 from .recording import changes, record
 
@@ -75,7 +75,7 @@ def merge_sheet(
         conflict = f"contradicts the mark that {coder} gave before. If it is a correction, add --revise."
         filled.refuse(problems + ([] if revise else _at(changed, conflict)))
         if new_codes:
-            write_csv(study.folder / CODEBOOK_FILE, coded.codebook.tidy())
+            write_codebook(study, coded.codebook)
         add_notes(coded.wave.folder, {(response, q, coder): note for response, q, note in contents.notes.to_numpy()})
         if len(new) or len(changed):
             record(coded, pd.concat([new, changed]))

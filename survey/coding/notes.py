@@ -1,15 +1,12 @@
 """`notes.csv`: what coders wrote beside answers. No report or export shows it."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from ...data.files.formulas import FORMULA_START, inert
-from ...data.tables import read_table
 from ..codebook import NOTES_FILE
-from .marks import write_csv
+from ..csv_files import read_csv, write_csv
 
 NoteKey = tuple[str, str, str]
 """A response, a question and a coder."""
@@ -20,16 +17,16 @@ _COLUMNS = ["response", "question", "coder", "note"]
 def read_notes(folder: Path) -> dict[NoteKey, str]:
     if not (file := folder / NOTES_FILE).exists():
         return {}
-    rows = read_table(file, dict.fromkeys(_COLUMNS, ())).frame()[_COLUMNS].to_numpy()
-    return {(response, q, coder): re.sub(f"^'(?={FORMULA_START})", "", note) for response, q, coder, note in rows}
+    rows = read_csv(file, dict.fromkeys(_COLUMNS, ())).frame()[_COLUMNS].to_numpy()
+    return {(response, question, coder): note for response, question, coder, note in rows}
 
 
 def set_notes(folder: Path, notes: Mapping[NoteKey, str]) -> None:
     """Replace these notes; an empty one is deleted. The caller holds the study's lock."""
     stored = read_notes(folder)
     if any(stored.get(key, "") != note for key, note in notes.items()):
-        kept = {key: inert(note) for key, note in {**stored, **notes}.items() if note}
-        write_csv(folder / NOTES_FILE, pd.DataFrame([(*key, note) for key, note in kept.items()], columns=_COLUMNS))
+        kept = [(*key, note) for key, note in {**stored, **notes}.items() if note]
+        write_csv(folder / NOTES_FILE, pd.DataFrame(kept, columns=_COLUMNS))
 
 
 def add_notes(folder: Path, notes: Mapping[NoteKey, str]) -> None:

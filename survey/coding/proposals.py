@@ -13,15 +13,15 @@ from ...data.files import StrPath, locked
 from ...data.results import Progress, Result, no_progress
 from ...data.study import CODEBOOK_FILE, StudySource, own_study
 from ...data.study.outputs import guard_output
-from ...data.tables import TableSource, read_table
-from ..codebook import MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook
+from ...data.tables import TableSource
+from ..codebook import MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook, write_codebook
+from ..csv_files import read_csv, write_csv
 from ..intake.redaction import redacted
 from ..questionnaire.evidence import COMMON
 from ..settings.coding import DEFAULT_ENCODER
 from .coded import CodedWave, WaveSource
-from .marks import write_csv
 from .selection import open_questions
-from .suggestions import NONE, check_out, load_encoder, study_encoder
+from .suggestions import NONE, check_out, load_encoder, read_texts, study_encoder
 
 if TYPE_CHECKING:
     from .features import Encode
@@ -60,9 +60,7 @@ def propose_codes(
     The codebook goes to the CSV file `out`, and `id, codes` to the CSV file `assigned`.
     """
     _check(themes, out, assigned, answers)
-    table = read_table(answers, {"id": (), "text": ("answer", "comment")})
-    table.require_filled("id")
-    table.require_unique("id")
+    table = read_texts(answers)
     ids = table.series("id").tolist()
     given = pd.DataFrame({"id": ids, "person": ids, "text": redacted(table.series("text").tolist())}, dtype="str")
     encode = load_encoder(encoder or DEFAULT_ENCODER, progress)
@@ -108,7 +106,7 @@ def proposed_rows(coded: CodedWave) -> dict[str, np.ndarray]:
     """The rows of the answers in each theme that was proposed, the most typical first."""
     if not (file := coded.wave.folder / PROPOSALS_FILE).exists():
         return {}
-    members = read_table(file, {"response": (), "question": (), "theme": ()}).frame()
+    members = read_csv(file, {"response": (), "question": (), "theme": ()}).frame()
     members = members.assign(row=coded.rows_in(members)).query("row >= 0")
     return {str(theme): rows.to_numpy() for theme, rows in members.groupby("theme")["row"]}
 
@@ -169,10 +167,10 @@ def _store(coded: CodedWave, answers: pd.DataFrame, strengths: pd.DataFrame, dra
     ]
     with locked(coded.study.folder):
         if (file := coded.wave.folder / PROPOSALS_FILE).exists():
-            earlier = read_table(file, {"theme": ()}).frame()
+            earlier = read_csv(file, {"theme": ()}).frame()
             members.append(earlier[~earlier["theme"].isin(strengths.columns)])
         write_csv(file, pd.concat(members))
-        write_csv(coded.study.folder / CODEBOOK_FILE, replace(read_codebook(coded.study), proposed=drafts).tidy())
+        write_codebook(coded.study, replace(read_codebook(coded.study), proposed=drafts))
 
 
 def _delivered(

@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from ...data.tables import read_table
 from ..codebook import SUGGESTIONS_FILE
+from ..csv_files import read_csv, write_csv
 from .coded import CodedWave
-from .marks import write_csv
 
 _KEY = ["response", "question"]
 _SCORE = "score of "
@@ -23,7 +22,7 @@ def read_scores(coded: CodedWave) -> pd.DataFrame | None:
     file = coded.wave.folder / SUGGESTIONS_FILE
     if not file.exists():
         return None
-    table = read_table(file, dict.fromkeys(_KEY, ()))
+    table = read_csv(file, dict.fromkeys(_KEY, ()))
     codes = {name: coded.codebook.get(name.removeprefix(_SCORE)) for name in table.columns if name.startswith(_SCORE)}
     names = {column: code.name for column, code in codes.items() if code}
     rows = coded.rows_in(table.frame())

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, name_key
+from ...data.errors import InputError, install_advice, name_key
 from ...data.files import StrPath
 from ...data.results import Progress, Result, no_progress
 from ...data.study import StudySource, own_study
 from ...data.study.outputs import guard_output, headed
-from ...data.tables import Cells, TableSource, read_table
+from ...data.tables import Cells, TableSource
 from ..codebook import Code, Codebook, read_codebook, split_names
+from ..csv_files import read_csv, write_csv
 from ..settings.coding import DEFAULT_ENCODER
 from .coded import CodedWave, WaveSource, open_coding
-from .marks import write_csv
 from .scores import write_scores
 
 if TYPE_CHECKING:
@@ -61,9 +61,7 @@ def suggest_codes(
     codebook = codebook if codebook.codes else Codebook(codebook.source, codebook.proposed)
     if not codebook.codes or codebook.get(NONE):
         raise InputError(f"{codebook.source}: needs at least one code, and none of them may be called {NONE!r}.")
-    table = read_table(answers, {"id": (), "text": ("answer", "comment")}, {"codes": ("code",)})
-    table.require_filled("id")
-    table.require_unique("id")
+    table = read_texts(answers)
     marks = _plain_marks(table, codebook)
     encode = load_encoder(encoder or DEFAULT_ENCODER, progress)
     _, suggested, chosen = _suggest(table.series("text"), marks, codebook.codes, encode, seed)
@@ -108,6 +106,14 @@ def suggest_wave(
     return Suggestions(ranked[["codes", "doubt"]].reset_index(), quality.reset_index(drop=True), coded.wave.generated)
 
 
+def read_texts(source: TableSource) -> Cells:
+    """A plain table of `id, text`, and perhaps `codes`."""
+    table = read_csv(source, {"id": (), "text": ("answer", "comment")}, {"codes": ("code",)})
+    table.require_filled("id")
+    table.require_unique("id")
+    return table
+
+
 def check_out(out: Path, *inputs: object) -> None:
     if out.suffix.lower() != ".csv":
         raise InputError(f"{out}: suggestions are written as CSV. End the name in .csv.")
@@ -119,15 +125,15 @@ def study_encoder(coded: CodedWave) -> StrPath:
     return folder if folder.is_dir() else coded.settings.encoder
 
 
-def has_extra() -> bool:
-    return all(map(find_spec, ("huggingface_hub", "onnxruntime", "sklearn", "tokenizers")))
+def missing_extra() -> str:
+    """What to install before codes can be suggested or proposed; "" if nothing is missing."""
+    installed = all(map(find_spec, ("huggingface_hub", "onnxruntime", "sklearn", "tokenizers")))
+    return "" if installed else install_advice("suggest")
 
 
 def load_encoder(encoder: StrPath, progress: Progress) -> "Encode":
-    if not has_extra():
-        raise InputError(
-            'Suggestions and proposals need the suggest extra. In your clone, run: pip install ".[suggest]"'
-        )
+    if advice := missing_extra():
+        raise InputError(advice)
     from .encoder import Encoder
 
     return partial(Encoder(encoder).encode, progress=progress)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...data.study import WAVES_FOLDER, Study
-from ...data.tables import read_table
 from ..codebook import CODES_FILE, read_codebook
+from ..csv_files import read_csv
 from ..settings import SurveySettings
 from .journal import read_journal
 
@@ -25,7 +25,7 @@ def coding_so_far(study: Study, settings: SurveySettings) -> CodingSoFar:
         folder = study.folder / WAVES_FOLDER / wave.name
         questions.update(entry.question for entry in read_journal(folder)[0])
         if (file := folder / CODES_FILE).exists():
-            marks = read_table(file, {"response": (), "question": ()})
+            marks = read_csv(file, {"response": (), "question": ()})
             questions.update(marks.distinct("question")[0])
             responses[wave.name] = frozenset(marks.distinct("response")[0])
     return CodingSoFar(frozenset(questions), responses)

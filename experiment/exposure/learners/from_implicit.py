@@ -10,14 +10,14 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from ....data.errors import InputError
+from ....data.errors import InputError, install_advice
 from .protocol import BuiltInLearner, Scorer
 
 
 class ImplicitLearner(BuiltInLearner):
     def model_post_init(self, context: Any) -> None:
         if find_spec("implicit") is None:
-            raise InputError('needs the library implicit. In a clone of the project, run: pip install ".[learners]"')
+            raise InputError(install_advice("learners"))
 
 
 class _Factorisation(ImplicitLearner):

@@ -8,17 +8,16 @@ from tempfile import TemporaryFile
 import numpy as np
 import pandas as pd
 
-from ....data.tables import read_table
 from ...codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
-from ..marks import write_csv
+from ...csv_files import read_csv, write_csv
 from ..scores import read_scores
-from ..suggestions import has_extra
+from ..suggestions import missing_extra
 from .desk import Desk, stamp
 
 _SEEN = ["response", "question", "coder"]
 _LEAST_CHANCE = 0.3
 _STEPS_BETWEEN_RUNS = 20
-_SUGGEST = f"import sys; from {__name__.split('.coding.')[0]} import suggest_wave; suggest_wave(*sys.argv[1:])"
+_SUGGEST = "import sys; from altruism.survey import suggest_wave; suggest_wave(*sys.argv[1:])"
 
 
 class Suggester:
@@ -44,8 +43,8 @@ class Suggester:
 
     @property
     def status(self) -> str:
-        if not has_extra():
-            return 'New suggestions need: pip install "user-altruism[suggest]"'
+        if advice := missing_extra():
+            return f"No new suggestions are made. {advice}"
         if self._run and self._run.poll():
             self._errors.seek(0)
             return "Suggesting failed: " + self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
@@ -62,7 +61,7 @@ class Suggester:
 
     def _learn(self, steps: int) -> None:
         desk = self._desk
-        if desk.names and has_extra() and not self._is_running():
+        if desk.names and not missing_extra() and not self._is_running():
             self._errors.truncate(self._errors.seek(0))
             command = [sys.executable, "-P", "-c", _SUGGEST, desk.study.folder, desk.layout.wave.name]
             self._run, self._learnt = subprocess.Popen(command, stderr=self._errors), (desk.edition, steps)
@@ -84,6 +83,6 @@ class Unblinding:
 
     def _all(self) -> set[tuple[str, ...]]:
         if (state := stamp(self._file)) != self._read:
-            rows = read_table(self._file, dict.fromkeys(_SEEN, ())).frame()[_SEEN].to_numpy() if state else []
+            rows = read_csv(self._file, dict.fromkeys(_SEEN, ())).frame()[_SEEN].to_numpy() if state else []
             self._read, self._seen = state, set(map(tuple, rows))
         return self._seen

@@ -7,7 +7,7 @@ from ....data.results import SAMPLE_NOTICE
 from ...codebook import Code
 from .. import editing
 from ..proposals import propose_wave, proposed_rows
-from ..suggestions import has_extra
+from ..suggestions import missing_extra
 from .desk import Desk
 
 _NAME_CHARACTERS, _TYPICAL_ANSWERS = 40, 3
@@ -31,7 +31,7 @@ class CodebookEditing:
             "wording": {name: coded.wave.questions[name].text or name for name in desk.questions},
             "scheme": coded.scheme,
             "codes": [_described(coded.codebook.find(name)) for name in names],
-            "can_propose": has_extra(),
+            "missing_extra": missing_extra(),
         }
 
     def drafts(self) -> dict:

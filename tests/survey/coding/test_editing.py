@@ -157,3 +157,15 @@ def test_a_mark_on_a_merged_code_is_never_taken_for_one_on_its_part(study, tmp_p
     np.testing.assert_array_equal(final_codes(study)["why", "price"][:2], [1, np.nan])
     merge_codes(study, ["price", "parking"], "practical")
     assert final_codes(study)["why", "practical"][:2].tolist() == [0, 1]
+
+
+def test_names_that_excel_would_run_are_stored_as_text_and_read_back_as_typed(study):
+    code(study, "@first")
+    before = final_codes(study)
+    rename_code(study, "price", "-ve", label="=1+1")
+    for file in (study / "codebook.csv", codes_file(study)):
+        assert not pd.read_csv(file, dtype="str").stack().str.match(r"[=@+-]").any()
+    assert (read_codebook(study).find("price").name, read_codebook(study).find("-ve").label) == ("-ve", "=1+1")
+    assert final_codes(study).equals(before.rename(columns={"price": "-ve"}))
+    code(study, "@first")
+    assert set(stored(study)["coder"]) == {"'@first"}

@@ -77,7 +77,7 @@ function draftList(drafts) {
   return [
     h("h2", {}, "Proposed themes"),
     h("p.faint", {}, "These are machine-made, and count for nothing until you accept them and mark answers."),
-    study.can_propose ? propose : h("p", {}, 'Proposing needs: pip install "user-altruism[suggest]"'),
+    study.missing_extra ? h("p", {}, study.missing_extra) : propose,
     drafts.map(draftItem),
   ];
 }

@@ -1,0 +1,31 @@
+"""The CSV files that coding keeps. Analysts open them in Excel, which would turn a code named `-ve` into an error."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from ..data import limits
+from ..data.files import replacing
+from ..data.files.formulas import inert
+from ..data.tables import Aliases, Cells, TableSource, read_table, unescaped
+
+_IDS = ("response", "id")
+"""These columns stay as the download spells them, as other programs join on them."""
+
+
+def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    """Replace a file, unless the new one would be too large to read back."""
+    limits.check_limit(frame.size + frame.shape[1], limits.CELLS, "cells", path)
+    texts = frame.select_dtypes(exclude="number").columns.difference(_IDS)
+    frame = frame.assign(**{name: frame[name].astype("category").map(inert, na_action="ignore") for name in texts})
+    with replacing(path) as draft:
+        frame.to_csv(draft, index=False, lineterminator="\n")
+        limits.check_limit(draft.stat().st_size, limits.FILE_BYTES, "bytes", path)
+
+
+def read_csv(source: TableSource, required: Aliases, optional: Aliases | None = None) -> Cells:
+    """A table as `read_table` gives it, without the apostrophes that `write_csv` put before formulas."""
+    table = read_table(source, required, optional)
+    columns = {name: column if name in _IDS else unescaped(column) for name, column in table.columns.items()}
+    return replace(table, columns=columns)
