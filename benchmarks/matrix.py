@@ -18,7 +18,7 @@ import psutil
 from matrix_inputs import GENRES, generated_files
 from timing import best_seconds, print_ratio
 
-TARGETS = {"Polars by JSON": 2, "Polars by regex": 2, "pandas": 20}
+TARGETS = {"Polars by JSON": 1.5, "Polars by regex": 1.5, "pandas": 20}
 MEMORY_TARGET_MB = 300
 
 # Two ways to take the ids: Polars' JSON parser, and a regular expression, which is faster and checks no JSON.

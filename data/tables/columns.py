@@ -9,6 +9,7 @@ Arrow imports pandas to convert a list or a NumPy array, so arrays are built her
 import datetime
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ def taken(column: RawColumn, positions: np.ndarray) -> RawColumn:
 def joined(parts: Sequence[RawColumn]) -> RawColumn:
     if parts and not isinstance(parts[0], list):
         return pa.concat_arrays(parts)
-    return [cell for part in parts for cell in part]
+    return list(chain.from_iterable(parts))
 
 
 def encoded(column: RawColumn) -> pa.DictionaryArray:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from ...data.errors import name_key, slug
+from ...data.errors import InputError, name_key, slug
 from ...data.files import StrPath
 from ...data.tables import read_table
 from .columns import PROLIFIC_ID
@@ -51,7 +51,8 @@ class Submissions:
 
 def read_submissions(path: StrPath) -> Submissions:
     table = read_table(path, {"participant": ["Participant id"], "status": []}, _OPTIONAL)
-    cells = table.frame()
+    if (cells := table.frame()).empty:
+        raise InputError(f"{table.source}: has a header and no rows under it. Download it from Prolific again.")
     shouted = cells.apply(lambda column: column.str.upper().str.replace(r"[ _-]", " ", regex=True))
     started = parse_times(cells["started"]) if "started" in cells else None
     rows = {

@@ -116,3 +116,8 @@ def test_counts_equal_a_cross_table_however_events_are_grouped(seed, group):
         by_item.to_frame().set_index(["user", "item"])["rating"].to_dict()
         == events.value_counts().rename(str).to_dict()
     )
+
+
+def test_a_genre_is_one_genre_however_its_letters_are_encoded():
+    genres = pd.DataFrame({"book_id": [1, 2, 3], "genres": ["poésie", "poe\u0301sie", "\uff50oésie"]})
+    assert build_matrix(EVENTS, genres).ratings.to_frame().sum().to_dict() == {"poésie": 5}

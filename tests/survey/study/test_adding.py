@@ -96,6 +96,11 @@ def test_another_surveys_export_points_to_init(sample_study, tmp_path):
         add_wave(sample_study, write_export(tmp_path / "b.csv", [YES]))
 
 
+def test_a_prolific_file_with_no_rows_is_refused(study, tmp_path):
+    with pytest.raises(InputError, match=r"p\.csv: has a header and no rows"):
+        add_wave(study, tmp_path / "first.csv", write_rows(tmp_path / "p.csv", [["Participant id", "Status"]]))
+
+
 def test_another_studys_prolific_file_is_refused(study, tmp_path):
     with pytest.raises(InputError, match="shares no participant"):
         add_wave(study, tmp_path / "first.csv", write_prolific(tmp_path / "p.csv", {77: {}}))
