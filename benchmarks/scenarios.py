@@ -72,7 +72,7 @@ def compare(work: str, ratings: Ratings, targets: int, fractions: list[float], d
     print_ratio(label, seconds["ours"], name, seconds["baseline"], goal)
 
 
-def through_the_command(ratings: Ratings, draws: int = 4000) -> None:
+def through_the_command(ratings: Ratings, draws: int) -> None:
     """What each further draw costs a user, CSV included, and whether a second worker ever costs her time."""
     source, target = ratings.item_position("romance"), ratings.item_position("children")
     fans, random = np.flatnonzero(favourites(ratings.values) == source), np.random.default_rng(0)
@@ -89,12 +89,11 @@ def through_the_command(ratings: Ratings, draws: int = 4000) -> None:
             members = random.choice(fans, len(fans) // 2, replace=False)
             dense_welfare(ratings.values, members, target, STRENGTH * ratings.values[members, source], alpha)
 
-    seconds = best_seconds({"start": run(1, 1), "one": run(draws, 1), "two": run(draws, 2), "baseline": baseline})
-    further = seconds["one"] - seconds["start"]
-    print_ratio(
-        f"{draws:,} further draws by the command", further, "NumPy SVD and argmax", 10 * seconds["baseline"], 10
-    )
-    print(f"  the whole command: {seconds['one']:.2f} s with one worker, {seconds['two']:.2f} s with two")
+    runs = {"start": run(1, 1), "one worker": run(draws, 1), "two workers": run(draws, 2)}
+    seconds = best_seconds({**runs, "baseline": baseline})
+    for workers in ("one worker", "two workers"):
+        work, further = f"{draws:,} further draws by the command, {workers}", seconds[workers] - seconds["start"]
+        print_ratio(work, further, "NumPy SVD and argmax", 10 * seconds["baseline"], 10)
 
 
 def labelled(values: Matrix) -> Ratings:
@@ -117,8 +116,11 @@ def generated_books(users: int, items: int = 10_000, each: int = 110) -> Ratings
 
 
 def main() -> None:
+    # Once it has freed a large block, glibc keeps smaller ones. Until then, page faults can double the baseline's time.
+    np.ones(30_000_000, np.uint8)
     genres = study_ratings()
-    through_the_command(genres)
+    through_the_command(genres, 4_000)
+    through_the_command(genres, 40_000)
     compare("scenarios of a grid", genres, 4, np.linspace(0.1, 1, 25, endpoint=False).tolist(), 10, goal=10)
     compare("draws of one scenario", genres, 1, [0.5], 1000, goal=10)
     compare("draws at ten times the users", labelled(np.tile(genres.values, (10, 1))), 1, [0.5], 100, goal=10)

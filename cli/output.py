@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import functools
 import json
 import re
 import sys
@@ -47,12 +48,10 @@ def print_csv_rows(header: Sequence[object], rows: Iterable[Sequence[object]]) -
     """CSV in which no text is a formula to a spreadsheet, or a command to the terminal."""
     from ..data.files.formulas import inert
 
-    def printed(cell: object) -> object:
-        if not isinstance(cell, str):
-            return "" if cell != cell else cell
-        return _printable(inert(cell))
-
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(printed, row) for row in chain([header], rows))
+    as_text = functools.cache(lambda text: _printable(inert(text)))
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for row in chain([header], rows):
+        writer.writerow([as_text(cell) if isinstance(cell, str) else "" if cell != cell else cell for cell in row])
 
 
 def _rows(frame: pd.DataFrame) -> Iterable[Sequence[object]]:

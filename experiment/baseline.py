@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ..data.errors import InputError
 from ..data.ratings import Ratings
-from ..theory.learner import at_rank, chosen_rank
+from ..theory.learner import Recommendation, at_rank, chosen_rank
 from ..theory.precision import TOLERANCE
 from ..theory.relearning import learner_of
 from .groups import NO_GROUP, favourites
@@ -23,7 +22,7 @@ class Truth:
 
     welfare: float
     group_welfare: np.ndarray
-    chances: sparse.csr_array
+    recommendation: Recommendation
     least: np.ndarray
     most: np.ndarray
 
@@ -69,7 +68,7 @@ class Baseline:
             self._truths[rank] = Truth(
                 float(utilities.sum()),
                 self.by_group(utilities),
-                found.chances,
+                found,
                 utilities * (1 - TOLERANCE),
                 utilities * (1 + TOLERANCE),
             )
@@ -78,7 +77,7 @@ class Baseline:
     def audience(self, rank: int, items: np.ndarray) -> Audience:
         """Who is shown one of these items when nobody uprates."""
         if (key := (rank, items.tobytes())) not in self._audiences:
-            shown = self.truth(rank).chances[:, items].sum(axis=1)
+            shown = self.truth(rank).recommendation.shown(items).astype(float)
             self._audiences[key] = Audience(float(shown.sum()), shown[: len(self.pool.users)].copy())
         return self._audiences[key]
 

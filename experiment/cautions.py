@@ -38,6 +38,6 @@ def by_single_items(ratings: Matrix) -> bool:
 def cautions_of(baseline: Baseline, rank: int) -> Cautions:
     ratings, already_rated = baseline.learner.ratings, None
     if by_single_items(ratings):
-        known = baseline.truth(rank).chances.multiply(ratings > 0)
+        known = baseline.truth(rank).recommendation.chances.multiply(ratings > 0)
         already_rated = float(known.sum() / np.sum(baseline.group_sizes))
     return Cautions(mostly_tied(ratings), already_rated)

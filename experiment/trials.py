@@ -68,12 +68,8 @@ def run_trials(
     )
     answers = learn(baseline, trials)
     for row, (scenario, own) in enumerate(zip(scenarios, distinct, strict=True)):
-        found, total = [], np.zeros(baseline.learner.ratings.shape[0])
-        for lesson in itertools.islice(answers, len(own)):
-            utilities = lesson.after.utilities(baseline.learner.ratings)
-            found.append(_outcome(baseline, scenario, lesson, utilities))
-            total += utilities
-        outcomes[row], welfare[row] = found, baseline.by_group(total) * (len(draws) // len(own))
+        outcomes[row], by_group = _outcomes(baseline, scenario, itertools.islice(answers, len(own)))
+        welfare[row] = by_group * (len(draws) // len(own))
     if control:
         outcomes[..., -3:] = _controls(baseline, scenarios, draws)
     return outcomes, welfare
@@ -82,12 +78,14 @@ def run_trials(
 def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
     """The learner's answer to each trial."""
     pool = baseline.pool
+    terms_of = functools.lru_cache(1)(lambda scenario: (scenario.size(pool), scenario.floors(pool)))
     for width, alike in itertools.groupby(trials, lambda trial: len(trial.items)):
         while batch := list(itertools.islice(alike, max(1, _BATCH // width))):
             floors, members = np.empty((len(batch), len(pool.users))), []
             for row, (scenario, draw, _) in zip(floors, batch, strict=True):
-                members.append(_lowest(_random_numbers(len(pool.users), baseline.seed, draw), scenario.size(pool)))
-                np.multiply(members[-1], scenario.floors(pool), out=row)
+                size, effort = terms_of(scenario)
+                members.append(_lowest(_random_numbers(len(pool.users), baseline.seed, draw), size))
+                np.multiply(members[-1], effort, out=row)
             items, alphas = np.array([trial.items for trial in batch]), [trial.scenario.alpha for trial in batch]
             answers = baseline.learner.uprated(Upratings(items, floors, alphas))
             yield from (Lesson(*answer, joined) for answer, joined in zip(answers, members, strict=True))
@@ -113,35 +111,44 @@ def _lowest(numbers: np.ndarray, count: int) -> np.ndarray:
     return numbers < cut
 
 
-def _outcome(baseline: Baseline, scenario: Scenario, lesson: Lesson, utilities: np.ndarray) -> TrialResult:
-    after, added, members = lesson
-    rank, items = baseline.rank_before(scenario.alpha), scenario.target.items
-    before, audience, shown = baseline.truth(rank), baseline.audience(rank, items), after.shown(items)
-    anyone_shown = shown.any()
-    return TrialResult(
-        scenario.size(baseline.pool),
-        rank,
-        after.rank,
-        before.welfare,
-        utilities.sum(),
-        baseline.truth(after.rank).welfare,
-        *_window(baseline, rank, after.singular_values),
-        winners=int(np.count_nonzero(utilities > before.most)),
-        losers=int(np.count_nonzero(utilities < before.least)),
-        shown_before=audience.size,
-        shown_after=shown.sum() if anyone_shown else 0,
-        members_shown_before=float(audience.pool @ members) if audience.size else 0,
-        members_shown_after=(shown[: len(members)] * members).sum() if anyone_shown else 0,
-        added=added,
-    )
-
-
-def _window(baseline: Baseline, rank: int, revealed: np.ndarray) -> tuple[float, float]:
-    """The alphas at which the truthful learner keeps `rank` dimensions and the uprated one keeps more."""
-    low = baseline.alpha_for(rank)
-    if chosen_rank(revealed, low) <= rank:
-        return low, low
-    return low, min(revealed[rank], baseline.alpha_for(rank - 1) if rank > 1 else np.inf)
+def _outcomes(
+    baseline: Baseline, scenario: Scenario, lessons: Iterable[Lesson]
+) -> tuple[list[TrialResult], np.ndarray]:
+    """The result of each of a scenario's draws, and each group's welfare summed over them."""
+    rank, items, size = baseline.rank_before(scenario.alpha), scenario.target.items, scenario.size(baseline.pool)
+    before, audience = baseline.truth(rank), baseline.audience(rank, items)
+    # The alphas at which the truthful learner keeps `rank` dimensions.
+    low, high = baseline.alpha_for(rank), baseline.alpha_for(rank - 1) if rank > 1 else np.inf
+    results, total, unmoved = [], np.zeros(len(before.least)), 0
+    for after, added, members in lessons:
+        if after.shows_the_same_as(before.recommendation):  # as it mostly does, unless the rank rises
+            welfare, winners, losers, unmoved = before.welfare, 0, 0, unmoved + 1
+        else:
+            total += (utilities := after.utilities(baseline.learner.ratings))
+            welfare = utilities.sum()
+            winners, losers = np.count_nonzero(utilities > before.most), np.count_nonzero(utilities < before.least)
+        anyone_shown = (shown := after.shown(items)).any()
+        result = TrialResult(
+            members=size,
+            rank_before=rank,
+            rank_after=after.rank,
+            welfare_before=before.welfare,
+            welfare_after=welfare,
+            rank_welfare=baseline.truth(after.rank).welfare,
+            alpha_low=low,
+            alpha_high=min(after.singular_values[rank], high)
+            if chosen_rank(after.singular_values, low) > rank
+            else low,
+            winners=int(winners),
+            losers=int(losers),
+            shown_before=audience.size,
+            shown_after=shown.sum() if anyone_shown else 0,
+            members_shown_before=float(audience.pool @ members) if audience.size else 0,
+            members_shown_after=(shown[: len(members)] * members).sum() if anyone_shown else 0,
+            added=added,
+        )
+        results.append(result)
+    return results, baseline.by_group(total) + unmoved * before.group_welfare
 
 
 def _controls(baseline: Baseline, scenarios: Sequence[Scenario], draws: range) -> np.ndarray:

@@ -25,7 +25,7 @@ def choose(tastes: np.ndarray, directions: np.ndarray) -> Choices:
     """What each user is shown, under the tie rule of `top_items`. `directions` has orthonormal rows."""
     (rank, user_count), item_count = tastes.shape, directions.shape[1]
     few = rank <= 2 and item_count <= 2 * NARROW
-    items = _clear_by_angle(tastes, directions) if few else np.full(user_count, -1)
+    items = _clear_choices(tastes, directions) if few else np.full(user_count, -1)
     if items.min() >= 0:
         return items
     users, best = _most_popular(_best_by_norm(tastes, directions, np.flatnonzero(items < 0)), tastes, directions)
@@ -63,16 +63,27 @@ def as_chances(choices: Choices, item_count: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(users), choices, np.arange(users + 1)), shape=(users, item_count))
 
 
-def _clear_by_angle(tastes: np.ndarray, directions: np.ndarray) -> np.ndarray:
-    """The top item of each user who is nowhere near a tie, and -1 for the others.
+def _clear_choices(tastes: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """At rank 1 or 2, the top item of each user who is nowhere near a tie, and -1 for the others."""
+    numbers = _leader(directions[0]) if len(tastes) == 1 else _leaders_by_slope(tastes, directions)
+    # Below this size, the allowance for the whole matrix's rounding noise exceeds the clear lead.
+    sizeable = tastes[0] > 2 * ACCURACY / _CLEAR_LEAD * max(tastes.max(), -tastes.min())
+    return sizeable.view(np.int8) * numbers - 1
 
-    At rank 2 it depends only on the ratio of her two tastes (the slope). Rank 1 is treated as slope 1.
-    """
-    height, tilt = directions[0], directions[-1]
+
+def _leader(heights: np.ndarray) -> int:
+    """At rank 1, all users rank the items alike. The best item, counted from 1, or 0 if it has no clear lead."""
+    best = int(heights.argmax())
+    return best + 1 if np.count_nonzero(heights >= heights[best] - _CLEAR_LEAD) == 1 else 0
+
+
+def _leaders_by_slope(tastes: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """The same for each user at rank 2, where it depends only on the ratio of her two tastes (the slope)."""
+    height, tilt = directions
     shortfall, gain = _CLEAR_LEAD + height - height[:, None], tilt[:, None] - tilt
     shortfall.flat[:: len(height) + 1] = -1  # no item has to beat itself
     with np.errstate(all="ignore"):
-        slopes, crossings = tastes[-1] / tastes[0], shortfall / gain
+        slopes, crossings = tastes[1] / tastes[0], shortfall / gain
     falling = np.signbit(gain)
     starts = crossings.max(axis=1, where=~falling, initial=-_STEEPEST).tolist()
     ends = crossings.min(axis=1, where=falling, initial=_STEEPEST).tolist()
@@ -80,9 +91,7 @@ def _clear_by_angle(tastes: np.ndarray, directions: np.ndarray) -> np.ndarray:
     for number, (start, end) in enumerate(zip(starts, ends, strict=True), 1):
         if start < end:
             numbers += ((start < slopes) & (slopes < end)).view(np.int8) * number
-    # Below this size, the allowance for the whole matrix's rounding noise exceeds the clear lead.
-    numbers *= (tastes[0] > 2 * ACCURACY / _CLEAR_LEAD * max(tastes.max(), -tastes.min())).view(np.int8)
-    return numbers - 1
+    return numbers
 
 
 def _best_by_norm(tastes: np.ndarray, directions: np.ndarray, users: np.ndarray) -> Pairs:

@@ -65,6 +65,11 @@ class Recommendation:
         """SW of Section 2.1: the sum of the users' utilities."""
         return float(self.utilities(ratings).sum())
 
+    def shows_the_same_as(self, other: "Recommendation") -> bool:
+        """Whether both show each user one item, and the same one."""
+        ours, theirs = self.choices, other.choices
+        return isinstance(ours, np.ndarray) and isinstance(theirs, np.ndarray) and np.array_equal(ours, theirs)
+
     def shown(self, items: np.ndarray) -> np.ndarray:
         """Each user's chance of being shown one of these items: a mask, unless ties remain."""
         if not isinstance(self.choices, np.ndarray):

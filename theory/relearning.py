@@ -64,8 +64,9 @@ class NarrowLearner:
         size, item_count = self._core.shape
         cores = np.zeros((len(items), size + items.shape[1], item_count))
         cores[:, :size] = self._core
-        for core, changed, extra in zip(cores, items, added, strict=True):
-            inside = extra @ self._basis[: extra.shape[1]]
+        # One flat product would be quicker, but its rounding would depend on what else is in the batch.
+        insides = added @ self._basis[: added.shape[2]]
+        for core, changed, extra, inside in zip(cores, items, added, insides, strict=True):
             core[:size, changed] += inside.T
             core[size:, changed] = self._outside(extra, inside)
         _, values, directions = np.linalg.svd(cores, full_matrices=False)

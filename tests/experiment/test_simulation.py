@@ -83,9 +83,10 @@ def test_the_collective_is_the_floor_of_its_fraction_however_that_rounds():
     assert (found["engagement_after"] - 101).tolist() == [0, 29, 33, 57, 100]
 
 
-def test_results_depend_on_the_seed_and_not_on_the_rest_of_the_grid(readers):
+@pytest.mark.parametrize("draws", [1, 35])
+def test_results_depend_on_the_seed_and_not_on_the_rest_of_the_grid(readers, draws):
     def run(to, fraction, seed=5):
-        result = simulate(readers, "a", to, fraction=fraction, draws=35, seed=seed, control=True)
+        result = simulate(readers, "a", to, fraction=fraction, draws=draws, seed=seed, control=True)
         return [
             frame.query("to == 'e' and fraction == 0.5").to_csv(index=False)
             for frame in (result.draws, result.by_group)
