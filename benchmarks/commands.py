@@ -68,6 +68,8 @@ def jobs(alpha: float) -> dict[str, Callable[[], object]]:
         f"survey count {export} Q9": lambda: survey.count(export, "Q9"),
         "survey questions study": lambda: survey.questions("study"),
         "survey tables study": lambda: survey.analyse("study"),
+        "survey scales study": lambda: survey.scales("study"),
+        "survey compare study willing --by arm": lambda: survey.compare("study", "willing", "arm"),
         "survey payments study --out out": lambda: survey.payments("study").write("out"),
         "survey sheet study --coder a --out out/a.xlsx": lambda: survey.coding_sheet("study", "out/a.xlsx", "a"),
         "survey merge study coded.xlsx": lambda: survey.merge_sheet("study", "coded.xlsx"),
@@ -79,6 +81,7 @@ def jobs(alpha: float) -> dict[str, Callable[[], object]]:
         "export study --out out/a.xlsx": lambda: survey.respondent_data("study").write("out/a.xlsx"),
         "export study --out out/a.sav": lambda: survey.respondent_data("study").write("out/a.sav"),
         "report study --out out": lambda: reports.write_report("study", "out"),
+        "survey forget study R_generated000000": lambda: survey.forget("study", "R_generated000001"),
         "matrix events.csv --genres genres.csv --out out/m.csv": lambda: data.write_ratings(
             data.build_matrix("events.csv", "genres.csv").ratings, "out/m.csv"
         ),
@@ -106,9 +109,9 @@ def seconds(run: Callable[[], object]) -> float:
 def label(command: str) -> str:
     words = command.split()
     name = " ".join(words[: 1 + (words[0] == "survey")])
-    return name + {"export": f" to {Path(words[-1]).suffix}", "plan": " --members" * ("--members" in words)}.get(
-        name, ""
-    )
+    if name == "export":
+        return f"export to {Path(words[-1]).suffix}"
+    return f"{name} --members" if "--members" in words else name
 
 
 def main(wanted: str = "") -> None:

@@ -40,7 +40,9 @@ class Cells:
 
     def take(self, positions: np.ndarray | Sequence[int]) -> "Cells":
         """Only the rows at these positions, or those where a mask is true."""
-        kept = np.arange(len(self.rows))[positions]
+        every = np.arange(len(self.rows))
+        if np.array_equal(kept := every[positions], every):
+            return self
         columns = {name: encoded(taken(column, kept)) for name, column in self.columns.items()}
         return replace(self, rows=self.rows[kept], columns=columns)
 
@@ -55,8 +57,8 @@ class Cells:
             raise InputError(f"{self.place(row, column)}: is blank. Fill it in or delete the row.")
 
     def require_unique(self, column: str) -> None:
-        values, codes = self.distinct(column)
-        if len(values) < len(codes):
+        if len(self.columns[column].dictionary) < len(self.rows):
+            values, codes = self.distinct(column)
             first = np.unique(codes, return_index=True)[1][codes]
             again = np.argmax(first < np.arange(len(codes)))
             place, value = self.place(self.rows[again], column), values[codes[again]]

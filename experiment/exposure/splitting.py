@@ -25,7 +25,7 @@ def split(interactions: sparse.csr_array, holdout: float, random: np.random.Gene
     """Hold out floor(holdout x n) of each user's n interactions: those that draw the lowest random numbers."""
     counts = np.diff(interactions.indptr)
     users = np.repeat(np.arange(len(counts)), counts)
-    shuffled = np.lexsort((random.random(interactions.nnz), users))
+    shuffled = np.argsort(users + random.random(interactions.nnz), kind="stable")  # many times quicker than lexsort
     places = np.arange(interactions.nnz) - interactions.indptr[users]
     held_out = interactions.copy()
     held_out.data[shuffled] = places < whole_part(holdout * counts)[users]

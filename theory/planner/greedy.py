@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,26 +38,33 @@ class Candidates:
         later in batches, which keeps the rounds few. They come from a shortlist, so that few rounds scan everyone.
         """
         weights, column, heights = self.test.weights, self.test.truthful_column, self.heights[: reports.size]
-        # What each user's report adds to X'c and to c'c.
-        moves = self.coordinates[: reports.size] * (reports - heights)[:, None]
-        squares = np.where(reports > heights, reports**2 - heights**2, -np.inf)
-        gains_alone, available = squares - moves**2 @ weights, int((reports > heights).sum())
+        # A user's report adds her coordinates times her lift to X'c, and her square to c'c.
+        coordinates, lifts = self.coordinates[: reports.size], reports - heights
+        squares = np.where(lifts > 0, reports**2 - heights**2, -np.inf)
+        gains_alone, available = squares - lifts**2 * self._spreads[: reports.size], int((lifts > 0).sum())
         for lean in self._leans():
             position, needed = self.test.truthful_coordinates, goal + self.test.alpha**2 - column @ column
-            chosen, gains, shortlist, rescan_at = np.empty(0, int), gains_alone.copy(), np.empty(0, int), 0
+            chosen, gains, rescan_at = np.empty(0, int), gains_alone.copy(), 0
+            shortlist, moves = chosen, coordinates[:0]
             while chosen.size < available and costs[chosen].sum() < budget:
                 pull = 2 * weights * np.where(lean, lean, position)
                 if chosen.size >= rescan_at:
                     rescan_at = _RESCAN_GROWTH * chosen.size + _GROWTH
-                    shortlist = _shortlist((gains - moves @ pull) / costs, _SHORTLIST + 2 * rescan_at)
-                worth = (gains[shortlist] - moves.take(shortlist, axis=0) @ pull) / costs[shortlist]
-                batch = shortlist[_best(worth, min(1 + chosen.size // _GROWTH, available - chosen.size))]
-                path, added = position + np.cumsum(moves[batch], axis=0), np.cumsum(squares[batch])
+                    shortlist = _shortlist((gains - lifts * (coordinates @ pull)) / costs, _SHORTLIST + 2 * rescan_at)
+                    moves = coordinates.take(shortlist, axis=0) * lifts[shortlist, None]
+                worth = (gains[shortlist] - moves @ pull) / costs[shortlist]
+                best = _best(worth, min(1 + chosen.size // _GROWTH, available - chosen.size))
+                batch = shortlist[best]
+                path, added = position + np.cumsum(moves[best], axis=0), np.cumsum(squares[batch])
                 if (passing := np.flatnonzero(added - path**2 @ weights > needed)).size:
                     yield np.append(chosen, batch[: passing[0] + 1])
                     break
                 chosen, position, needed = np.append(chosen, batch), path[-1], needed - added[-1]
                 gains[batch] = -np.inf
+
+    @cached_property
+    def _spreads(self) -> np.ndarray:
+        return self.coordinates**2 @ self.test.weights
 
     def _leans(self) -> list[np.ndarray]:
         """Positions to aim for, with 0 along each direction that is left free.

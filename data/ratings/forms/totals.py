@@ -41,8 +41,8 @@ def without_totals(
             )
         notes += [f"{fact}, and was {'passed over' if sure else 'kept, as that looks like chance'}." for fact in facts]
         kept.append(np.delete(np.arange(len(lines)), list(found) if sure else []))
-        left = [name for i, name in enumerate(names) if not (sure and i in found)]
-        _refuse_stale(left if len(left) <= _FEW_LINES else [left[0], *left[-2:]], source)
+        suspects = kept[-1] if len(kept[-1]) <= _FEW_LINES else kept[-1][[0, -2, -1]]
+        _refuse_stale([names[i] for i in suspects], source)
     return kept[0], kept[1], notes
 
 
@@ -58,21 +58,25 @@ def _readings(lines: np.ndarray) -> Iterator[Derived]:
     """Each way in which some lines are the sum or the mean of the rest, which are at least two."""
     whole = lines.sum(axis=0)
     sample = np.argsort(-whole)[:_SAMPLED_CELLS]
+    sampled = lines.T[sample]
     for kinds in (("sum", "mean"), ("sum",), ("mean",)):
         if (others := len(lines) - len(kinds)) < 2 or not whole.any():
             continue
         # The sum of all lines is the others' sum times (1 + the shares of the derived lines).
         shares = {kind: 1 if kind == "sum" else 1 / others for kind in kinds}
         expected = whole[sample] / (1 + sum(shares.values()))
-        nearest = {_nearest(lines[:, sample], share * expected): kind for kind, share in shares.items()}
+        nearest = {_nearest(sampled, share * expected): kind for kind, share in shares.items()}
         rest = whole - lines[list(nearest)].sum(axis=0)
         if len(nearest) == len(kinds) and all(_agrees(lines, i, shares[kind] * rest) for i, kind in nearest.items()):
             yield nearest
 
 
-def _nearest(lines: np.ndarray, expected: np.ndarray) -> int:
-    """The last of equally near lines, as totals mostly come last."""
-    return len(lines) - 1 - int(np.abs(lines[::-1] - expected).sum(axis=1).argmin())
+def _nearest(sampled: np.ndarray, expected: np.ndarray) -> int:
+    """`sampled` has a column for each line. The last of equally near lines is taken, as totals mostly come last."""
+    distances = np.zeros(sampled.shape[1])
+    for cells, value in zip(sampled, expected, strict=True):
+        distances += np.abs(cells - value)
+    return len(distances) - 1 - int(distances[::-1].argmin())
 
 
 def _agrees(lines: np.ndarray, i: int, expected: np.ndarray) -> bool:

@@ -1,7 +1,9 @@
 """The wide form: a row for each user, with her id and a column for each genre or item."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -48,7 +50,7 @@ def read_wide(
     values = checked_ratings(_numbers(cells, typed, items), cells, items)
     if not as_is:
         refuse_long_values(values, items, table.source)
-        ids = cells.series(user).tolist()
+        ids = cast("Sequence[str]", cells.series(user).array)
 
         def place(axis: str, i: int) -> str:
             return f"row {cells.rows[i]} ({ids[i]!r})" if axis == "row" else f"column {items[i]!r}"
@@ -106,14 +108,12 @@ def _is_remarks(name: str, values: list[str]) -> bool:
 
 
 def _numbers(cells: Cells, typed: pd.DataFrame, items: list[str]) -> np.ndarray:
-    is_text = np.array([name in cells.columns for name in items])
+    if (is_text := np.array([name in cells.columns for name in items])).all():
+        return cells.numbers(items)
     values = np.empty((len(cells.rows), len(items)))
     if is_text.any():
         values[:, is_text] = cells.numbers([name for name in items if name in cells.columns])
-    if not is_text.all():
-        values[:, ~is_text] = typed[[name for name in items if name not in cells.columns]].to_numpy(
-            float, na_value=np.nan
-        )
+    values[:, ~is_text] = typed[[name for name in items if name not in cells.columns]].to_numpy(float, na_value=np.nan)
     return values
 
 
@@ -127,8 +127,10 @@ def _require_unique(cells: Cells, column: str) -> None:
 
 
 def _users(cells: Cells, column: str, is_named: bool) -> pd.Index:
-    ids = clean_labels(cells.columns[column].cast(pa.string()), lambda i: cells.place(cells.rows[i], column))
-    _require_unique(replace(cells, columns={column: encoded(ids)}), column)
+    spelt = cells.columns[column].cast(pa.string())
+    ids = clean_labels(spelt, lambda i: cells.place(cells.rows[i], column))
+    if not ids.equals(spelt):  # 13 and 13.0 are now the same user
+        _require_unique(replace(cells, columns={column: encoded(ids)}), column)
     users = pd.Index(ids, dtype="str", name=column)
     if not is_named and users.str.fullmatch(_FRACTION).any():
         raise InputError(
