@@ -14,6 +14,7 @@ from scipy import sparse
 from ..errors import InputError
 from ..files.formulas import FORMULA_START, MADE_INERT
 from ..tables.batches import Batch
+from ..tables.columns import encoded
 from .datasets import DATASETS
 
 
@@ -42,7 +43,8 @@ def clean_labels(text: pa.Array, place: Callable[[int], str]) -> pa.Array:
     """Ids as they were before a spreadsheet or pandas saved them: `13.0` and `13` are the same user."""
     if pc.all(pc.ascii_is_alnum(text), min_count=0).as_py():
         return text
-    text = pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFC"))
+    is_ascii = pc.all(pc.string_is_ascii(text)).as_py()
+    text = pc.ascii_trim_whitespace(text) if is_ascii else encoded(text).dictionary_decode()
     if pc.any(pc.match_substring_regex(text, "|".join(_FAULTS))).as_py():
         for pattern, problem in _FAULTS.items():
             if (first := pc.index(pc.match_substring_regex(text, pattern), True).as_py()) >= 0:

@@ -48,7 +48,8 @@ class Batch:
         """A column as Python objects, which may be lists or mappings."""
         if isinstance(column := self.cells[role], list):
             return [msgspec.json.decode(cell) if isinstance(cell, msgspec.Raw) else cell for cell in column]
-        return column.to_pylist(maps_as_pydicts="lossy")
+        cells = column.to_pylist()
+        return [dict(pairs or ()) for pairs in cells] if pa.types.is_map(column.type) else cells
 
     def text(self, role: str) -> pa.Array:
         """A column as text, with "" where a cell is empty."""
