@@ -34,7 +34,9 @@ _IDS_WITH_LETTERS = {
     "passports and others": r"(?!(?:usd|eur|gbp|rs|inr|kr|chf)\d)[a-z]{1,3}\d{6,18}[a-z]?|\d{7,17}-?[a-z]",
 }
 _DETAILS = re.compile("|".join([*_ADDRESSES.values(), rf"\b(?:{'|'.join(_IDS_WITH_LETTERS.values())})\b"]), re.I)
-_WORTH_A_LOOK = re.compile(r"[@/\d]|\w\.\w|\bdot\b|[a-f]{24}", re.IGNORECASE)
+_SIGN_OF_DETAILS = re.compile(r"[@/]|[.:][\w:]|\bdot\b|[\da-f]{24}|\d(?:(?<=[a-z]\d)|-?[a-z]|(?: ?\d){5})", re.I)
+"""Every detail above holds one of these. Looking for them first spares most texts the slow pattern."""
+_DIGIT = re.compile(r"\d")
 
 
 def redacted(texts: Sequence[str]) -> list[str]:
@@ -43,8 +45,9 @@ def redacted(texts: Sequence[str]) -> list[str]:
     >>> redacted(["Ring (020) 7946 0958 about the $1,250,000 from 2019-2023."])
     ['Ring [removed] about the $1,250,000 from 2019-2023.']
     """
-    return [_redacted(text) if _WORTH_A_LOOK.search(text) else text for text in texts]
+    return list(map(_redacted, texts))
 
 
 def _redacted(text: str) -> str:
-    return NUMBER_RUN.sub(lambda run: REMOVED if is_personal(run) else run[0], _DETAILS.sub(REMOVED, text))
+    text = _DETAILS.sub(REMOVED, text) if _SIGN_OF_DETAILS.search(text) else text
+    return NUMBER_RUN.sub(lambda run: REMOVED if is_personal(run) else run[0], text) if _DIGIT.search(text) else text

@@ -57,23 +57,17 @@ class Gate:
     def is_coded(self, name: str) -> bool:
         return name in self.responses.sources.columns and self._is_among(name, self._coded)
 
-    def text(self, name: str, shown: np.ndarray) -> Answers:
+    def text(self, name: str, released: Answers, shown: np.ndarray) -> Answers:
         """The answers to a question that is being coded, as people wrote them."""
-        answers = self.answers[name]
-        if (
-            answers.question.kind != "text"
-            and not (decision := self.responses.decision(name)).parts
-            and not decision.by_code
-        ):
+        answers, decision = self.answers[name], self.responses.decision(name)
+        if answers.question.kind == "text":
+            return released
+        if not decision.parts and not decision.by_code:
             as_text = msgspec.structs.replace(decision, kind="text")
             written = read_answers(self.responses.export.cells, self.responses.sources.columns[name], as_text)
             answers = only_where(written, shown)
-        values = [", ".join(value) if isinstance(value, tuple) else value for value in answers.values]
-        return (
-            replace(answers, values=values)
-            if self._is_among(name, self._kept)
-            else _redacted(replace(answers, values=values))
-        )
+        answers = replace(answers, values=[", ".join(v) if isinstance(v, tuple) else v for v in answers.values])
+        return answers if self._is_among(name, self._kept) else _redacted(answers)
 
     def _picked(self, name: str, answers: Answers) -> tuple[Release, Answers | None]:
         counts = answers.counts(self.rows)

@@ -67,7 +67,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     gate = Gate(responses, answers, rows, downloads.coded)
     released = {name: gate.release(name) for name in answers}
     safe = {name: kept for name, (_, kept) in released.items() if kept}
-    texts = {name: gate.text(name, shown[name]) for name in safe if gate.is_coded(name)}
+    texts = {name: gate.text(name, safe[name], shown[name]) for name in safe if gate.is_coded(name)}
     return Wave(
         name=responses.wave.name,
         folder=responses.folder,

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from altruism.survey.intake import redaction
 from altruism.survey.intake.redaction import REMOVED, redacted
 
 FORMATS = phonenumbers.PhoneNumberFormat
@@ -66,6 +67,16 @@ def test_amounts_years_dates_and_decimals_stay(text):
 def test_any_grouped_amount_or_decimal_stays(amount, decimal):
     texts = [f"about {amount:,} of them", f"it was {decimal} then"]
     assert redacted(texts) == texts
+
+
+@pytest.mark.parametrize("pattern", [*redaction._ADDRESSES.values(), *redaction._IDS_WITH_LETTERS.values()])
+@given(st.data())
+def test_the_quick_look_misses_no_kind_of_detail(pattern, data):
+    plain = re.sub(r"(?<=[+}])\+|\(\?<?[!=](?:[^()]|\([^()]*\))*\)|\\b", "", pattern)  # what Hypothesis can draw from
+    detail = data.draw(
+        st.from_regex(plain, fullmatch=True, alphabet=st.characters(min_codepoint=32, max_codepoint=126))
+    )
+    assert redaction._SIGN_OF_DETAILS.search(detail)
 
 
 @pytest.mark.parametrize("piece", ["a", "a.", "a@", "1 ", "1.", "1,", "a:", "ab/", "2019 ", "a-", "@a", "A1"])
