@@ -21,6 +21,7 @@ from altruism.experiment.groups import favourites
 
 GOODBOOKS = Path(__file__).parents[2] / "shared/data/ratings/goodbooks_ratings.csv.gz"
 STRENGTH = 2 / 3
+BASELINE_DRAWS = 400
 
 Matrix = np.ndarray | sparse.csr_array
 
@@ -72,7 +73,7 @@ def compare(work: str, ratings: Ratings, targets: int, fractions: list[float], d
     print_ratio(label, seconds["ours"], name, seconds["baseline"], goal)
 
 
-def through_the_command(ratings: Ratings, draws: int) -> None:
+def through_the_command(ratings: Ratings) -> None:
     """What each further draw costs a user, CSV included, and whether a second worker ever costs her time."""
     source, target = ratings.item_position("romance"), ratings.item_position("children")
     fans, random = np.flatnonzero(favourites(ratings.values) == source), np.random.default_rng(0)
@@ -85,15 +86,15 @@ def through_the_command(ratings: Ratings, draws: int) -> None:
         return lambda: subprocess.run([*command, *options], capture_output=True, check=True)
 
     def baseline() -> None:
-        for _ in range(draws // 10):
+        for _ in range(BASELINE_DRAWS):
             members = random.choice(fans, len(fans) // 2, replace=False)
             dense_welfare(ratings.values, members, target, STRENGTH * ratings.values[members, source], alpha)
 
-    runs = {"start": run(1, 1), "one worker": run(draws, 1), "two workers": run(draws, 2)}
-    seconds = best_seconds({**runs, "baseline": baseline})
-    for workers in ("one worker", "two workers"):
-        work, further = f"{draws:,} further draws by the command, {workers}", seconds[workers] - seconds["start"]
-        print_ratio(work, further, "NumPy SVD and argmax", 10 * seconds["baseline"], 10)
+    jobs = {f"{draws:,} draws, {n} worker(s)": (draws, run(draws, n)) for draws in (4_000, 40_000) for n in (1, 2)}
+    seconds = best_seconds({"start": run(1, 1), "baseline": baseline} | {name: job for name, (_, job) in jobs.items()})
+    for name, (draws, _) in jobs.items():
+        further, theirs = seconds[name] - seconds["start"], seconds["baseline"] * draws / BASELINE_DRAWS
+        print_ratio(f"{name} by the command, without its start", further, "NumPy SVD and argmax", theirs, 10)
 
 
 def labelled(values: Matrix) -> Ratings:
@@ -119,8 +120,7 @@ def main() -> None:
     # Once it has freed a large block, glibc keeps smaller ones. Until then, page faults can double the baseline's time.
     np.ones(30_000_000, np.uint8)
     genres = study_ratings()
-    through_the_command(genres, 4_000)
-    through_the_command(genres, 40_000)
+    through_the_command(genres)
     compare("scenarios of a grid", genres, 4, np.linspace(0.1, 1, 25, endpoint=False).tolist(), 10, goal=10)
     compare("draws of one scenario", genres, 1, [0.5], 1000, goal=10)
     compare("draws at ten times the users", labelled(np.tile(genres.values, (10, 1))), 1, [0.5], 100, goal=10)
