@@ -10,7 +10,7 @@ from ..data.files import replacing
 from ..data.files.formulas import inert
 from ..data.tables import Aliases, Cells, TableSource, read_table, unescaped
 
-_IDS = ("response", "id")
+_IDS = ["response", "id"]
 """These columns stay as the download spells them, as other programs join on them."""
 
 

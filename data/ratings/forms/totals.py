@@ -42,7 +42,7 @@ def without_totals(
         notes += [f"{fact}, and was {'passed over' if sure else 'kept, as that looks like chance'}." for fact in facts]
         kept.append(np.delete(np.arange(len(lines)), list(found) if sure else []))
         suspects = kept[-1] if len(kept[-1]) <= _FEW_LINES else kept[-1][[0, -2, -1]]
-        _refuse_stale([names[i] for i in suspects], source)
+        _refuse_stale([names[i] for i in map(int, suspects)], source)
     return kept[0], kept[1], notes
 
 
