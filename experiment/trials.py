@@ -78,6 +78,7 @@ def run_trials(
 def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
     """The learner's answer to each trial."""
     pool = baseline.pool
+    # Trials come in runs of one scenario.
     terms_of = functools.lru_cache(1)(lambda scenario: (scenario.size(pool), scenario.floors(pool)))
     for width, alike in itertools.groupby(trials, lambda trial: len(trial.items)):
         while batch := list(itertools.islice(alike, max(1, _BATCH // width))):
@@ -128,6 +129,7 @@ def _outcomes(
             welfare = utilities.sum()
             winners, losers = np.count_nonzero(utilities > before.most), np.count_nonzero(utilities < before.least)
         anyone_shown = (shown := after.shown(items)).any()
+        can_rise = chosen_rank(after.singular_values, low) > rank
         result = TrialResult(
             members=size,
             rank_before=rank,
@@ -136,9 +138,7 @@ def _outcomes(
             welfare_after=welfare,
             rank_welfare=baseline.truth(after.rank).welfare,
             alpha_low=low,
-            alpha_high=min(after.singular_values[rank], high)
-            if chosen_rank(after.singular_values, low) > rank
-            else low,
+            alpha_high=min(after.singular_values[rank], high) if can_rise else low,
             winners=int(winners),
             losers=int(losers),
             shown_before=audience.size,
