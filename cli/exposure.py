@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .output import note, note_generated, print_csv, print_frame, progress_bar
-from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .reading import reads_ratings
 from .scenario import Labels
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def _option(metavar: str, help: str, *names: str) -> Any:
 
 
 @commands.command()
+@reads_ratings
 def exposure(
     matrix: Annotated[Path, typer.Argument(help="The ratings, by item. A rating above zero is an interaction.")],
     to: Annotated[list[str], _option("FILE", "The target: a file of items, or one item. May be repeated.")],
@@ -60,12 +61,7 @@ def exposure(
     memory: Annotated[float, _option("GB", "The memory that learners may take.")] = 8,
     workers: Annotated[int | None, _option("N", "Processes. By default a long job takes all that fit.")] = None,
     scheduler: Annotated[str | None, _option("ADDRESS", "A Dask cluster to run on.")] = None,
-    user_column: UserColumn = None,
-    item_column: ItemColumn = None,
-    rating_column: RatingColumn = None,
-    as_is: AsIs = False,
-    sheet: SheetName = None,
-    encoding: EncodingName = None,
+    **reading: Any,
 ) -> None:
     """Let a collective add or avoid items, and see who finds them in her top ten."""
     from ..experiment.exposure import Rival, measure_exposure
@@ -103,12 +99,7 @@ def exposure(
             workers=workers,
             scheduler=scheduler,
             progress=progress,
-            user_column=user_column,
-            item_column=item_column,
-            rating_column=rating_column,
-            as_is=as_is,
-            sheet=sheet,
-            encoding=encoding,
+            **reading,
         )
     note_generated(result.generated)
     if (result.draws["changes"] == 0).any():

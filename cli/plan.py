@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from .output import note_generated, print_csv, print_frame, print_json, progress_bar, say
-from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .reading import reads_ratings
 from .scenario import Matrix
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _EFFECTS = {
 
 
 @commands.command()
+@reads_ratings
 def plan(
     matrix: Matrix,
     item: Annotated[
@@ -51,12 +52,7 @@ def plan(
     ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the whole plan as JSON.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print the members and what each reports, as CSV.")] = False,
-    user_column: UserColumn = None,
-    item_column: ItemColumn = None,
-    rating_column: RatingColumn = None,
-    as_is: AsIs = False,
-    sheet: SheetName = None,
-    encoding: EncodingName = None,
+    **reading: Any,
 ) -> None:
     """Find how hard a collective must uprate, or who should join."""
     from ..experiment import planning
@@ -72,12 +68,7 @@ def plan(
             minimise=minimise,
             general=general,
             progress=progress,
-            user_column=user_column,
-            item_column=item_column,
-            rating_column=rating_column,
-            as_is=as_is,
-            sheet=sheet,
-            encoding=encoding,
+            **reading,
         )
     note_generated(result.generated)
     if json:

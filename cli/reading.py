@@ -1,5 +1,7 @@
 """Options that say how a table is read."""
 
+import inspect
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -23,3 +25,23 @@ RatingColumn = Annotated[
 AsIs = Annotated[
     bool, typer.Option("--as-is", help="Take every row for a user and all its numbers for ratings, none for a total.")
 ]
+
+
+def _ratings_options(
+    *,
+    user_column: UserColumn = None,
+    item_column: ItemColumn = None,
+    rating_column: RatingColumn = None,
+    as_is: AsIs = False,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
+) -> None:
+    """The options of `read_ratings`."""
+
+
+def reads_ratings(command: Callable[..., None]) -> Callable[..., None]:
+    """Spell out the command's `**reading` as those options, since Typer has no groups of options."""
+    *own, _ = inspect.signature(command, eval_str=True).parameters.values()
+    shared = inspect.signature(_ratings_options).parameters.values()
+    command.__signature__ = inspect.Signature([*own, *shared])  # pyright: ignore[reportFunctionMemberAccess]
+    return command

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .output import note, note_generated, print_csv, print_frame, progress_bar
-from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .reading import reads_ratings
 from .scenario import Labels, Matrix, Members, Seed, Source
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def _axis(metavar: str, help: str) -> Any:
 
 
 @commands.command()
+@reads_ratings
 def simulate(
     matrix: Matrix,
     to: Annotated[list[str], _axis("G", "The target: a genre, an item, or a file of items to uprate together.")],
@@ -52,12 +53,7 @@ def simulate(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a row for each scenario and draw.")] = False,
-    user_column: UserColumn = None,
-    item_column: ItemColumn = None,
-    rating_column: RatingColumn = None,
-    as_is: AsIs = False,
-    sheet: SheetName = None,
-    encoding: EncodingName = None,
+    **reading: Any,
 ) -> None:
     """Let a collective uprate a target, and see who gains and loses."""
     from .. import experiment
@@ -80,12 +76,7 @@ def simulate(
             workers=workers,
             scheduler=scheduler,
             progress=progress,
-            user_column=user_column,
-            item_column=item_column,
-            rating_column=rating_column,
-            as_is=as_is,
-            sheet=sheet,
-            encoding=encoding,
+            **reading,
         )
     note_generated(result.generated)
     if result.unrated:

@@ -8,7 +8,7 @@ import typer
 
 from .arguments import AsCsv
 from .output import note, note_generated, print_csv, print_rows, progress_bar
-from .reading import AsIs, EncodingName, ItemColumn, RatingColumn, SheetName, UserColumn
+from .reading import reads_ratings
 from .scenario import Labels, Matrix, Members, Seed, Source
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ commands = typer.Typer()
 
 
 @commands.command()
+@reads_ratings
 def tipping(
     matrix: Matrix,
     to: Annotated[str, typer.Option(metavar="G", help="The target: a genre, an item, or a file of items.")],
@@ -35,12 +36,7 @@ def tipping(
     seed: Seed = 0,
     labels: Labels = None,
     csv: AsCsv = False,
-    user_column: UserColumn = None,
-    item_column: ItemColumn = None,
-    rating_column: RatingColumn = None,
-    as_is: AsIs = False,
-    sheet: SheetName = None,
-    encoding: EncodingName = None,
+    **reading: Any,
 ) -> None:
     """Find what share of a group it takes to raise the learner's rank."""
     from .. import experiment
@@ -58,12 +54,7 @@ def tipping(
             seed=seed,
             labels=labels,
             progress=progress,
-            user_column=user_column,
-            item_column=item_column,
-            rating_column=rating_column,
-            as_is=as_is,
-            sheet=sheet,
-            encoding=encoding,
+            **reading,
         )
     note_generated(result.generated)
     for caution in result.cautions:
