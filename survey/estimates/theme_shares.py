@@ -12,7 +12,7 @@ from ..coding.themes import Themes, themes_of
 from ..intake.wave import Wave
 from ..intake.waves import load_waves
 from ..settings import SurveySettings
-from .coded_themes import CodedTheme, coded_themes
+from .coded_themes import CodedTheme
 from .crosstab import crosstab
 from .design import Design
 from .variables import Variables, variables_of
@@ -30,7 +30,7 @@ def weighted_themes(variables: Variables, waves: Callable[[], Sequence[Wave]]) -
     plain, design = themes_of(variables.coding, waves), variables.design
     if (rows := plain.prevalence).empty or not design.is_weighted:
         return plain
-    by_code = {(theme.question, theme.code): theme for theme in coded_themes(variables.coding)}
+    by_code = {(theme.question, theme.code): theme for theme in variables.all_themes}
     estimates = [_share(by_code[key], design) for key in zip(rows["question"], rows["code"], strict=True)]
     share, low, high = np.transpose(estimates)
     method = rows["method"].replace("sample and suggestions", "random sample")

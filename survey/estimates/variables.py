@@ -1,7 +1,7 @@
 """A wave's variables under its design. Every estimate starts here."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -37,7 +37,7 @@ class Variables:
     wave: Wave
     settings: SurveySettings
     coding: CodedWave
-    themes: Mapping[str, CodedTheme]
+    all_themes: Sequence[CodedTheme]
     design: Design
     rows: np.ndarray
     weighting: Weighting | None = None
@@ -61,6 +61,11 @@ class Variables:
             return self.themes[name].variate()
         question = self.wave.question(name)
         return variate_of(replace(question, text=self.texts[name]), self.wave.answers[name])
+
+    @cached_property
+    def themes(self) -> dict[str, CodedTheme]:
+        """The themes that are variables: all but those whose name a question has."""
+        return {theme.name: theme for theme in self.all_themes if theme.name not in self.wave.released}
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -147,5 +152,5 @@ def variables_of(coding: CodedWave, settings: SurveySettings) -> Variables:
     if weighting and settings.weights and settings.weights.apply:
         design = Design((weighting.weights / weighting.weights.mean()).to_numpy(), is_weighted=True)
     design = replace(design, persons=None if wave.persons is None else wave.persons.to_numpy())
-    themes = {theme.name: theme for theme in coded_themes(coding) if theme.name not in wave.released}
+    themes = tuple(coded_themes(coding))
     return Variables(wave, settings, coding, themes, design, np.arange(size), weighting, reason)
