@@ -12,9 +12,14 @@ class InputError(ValueError):
     """Something the user can put right. The message names the file, the place and the fix."""
 
 
+def caseless(name: str) -> str:
+    """A name without its case, and with one encoding for each letter."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def name_key(name: str) -> str:
     """A name without case, spacing and punctuation, except where they tell Q1_1 from Q11, or -1 from 1."""
-    folded = unicodedata.normalize("NFKC", name).casefold().strip()
+    folded = caseless(name).strip()
     marked = re.sub(r"(?<=\d)[\W_]+(?=\d)", "_", folded)
     return "".join(re.findall(r"^-(?=\d)|[^\W_]|(?<=\d)_(?=\d)", marked)) or folded
 

@@ -1,7 +1,6 @@
 """The codebook: what each code means, where it applies, and what it used to be called."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..data.errors import InputError, unknown
+from ..data.errors import InputError, caseless, unknown
 from ..data.files import StrPath
 from ..data.study import CODEBOOK_FILE, STUDY_FILE, Study, StudySource, open_study
 from .csv_files import read_csv, write_csv
@@ -179,7 +178,7 @@ def _rows(codes: Sequence[Code], path: tuple[str, ...] = ()) -> Iterator[dict[st
 
 def code_key(name: str) -> str:
     """A name without its case and word breaks. Other punctuation tells `1.1` from `11`, and `price+` from `price-`."""
-    return re.sub(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])", "", caseless(name))
 
 
 def split_names(cell: str) -> tuple[str, ...]:

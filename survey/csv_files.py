@@ -18,10 +18,15 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
     """Replace a file, unless the new one would be too large to read back."""
     limits.check_limit(frame.size + frame.shape[1], limits.CELLS, "cells", path)
     texts = frame.select_dtypes(exclude="number").columns.difference(_IDS)
-    frame = frame.assign(**{name: frame[name].astype("category").map(inert, na_action="ignore") for name in texts})
+    frame = frame.assign(**{name: inert_column(frame[name]) for name in texts})
     with replacing(path) as draft:
         frame.to_csv(draft, index=False, lineterminator="\n")
         limits.check_limit(draft.stat().st_size, limits.FILE_BYTES, "bytes", path)
+
+
+def inert_column(cells: pd.Series) -> pd.Series:
+    """The cells as text that no spreadsheet would run."""
+    return cells.astype("str").astype("category").map(inert, na_action="ignore")
 
 
 def read_csv(source: TableSource, required: Aliases, optional: Aliases | None = None) -> Cells:

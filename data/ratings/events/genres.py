@@ -5,7 +5,6 @@
 
 import ast
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ... import limits
-from ...errors import InputError, find_name, name_key
+from ...errors import InputError, caseless, find_name, name_key
 from ...tables import TableSource, open_table
 from ...tables.batches import Batch, read_batches
 from ...tables.columns import tidy
@@ -71,7 +70,7 @@ class GenreFile:
                 batch, labels = batch.take(kept), labels.take(kept)
             items.append(labels)
             combination_of.append(np.array([codes.setdefault(c, len(codes)) for c in self._cells(batch)], np.int32))
-        spellings = {_key(name): name for combination in reversed(codes) for name in combination}
+        spellings = {caseless(name): name for combination in reversed(codes) for name in combination}
         if only is not None and not set(map(name_key, self.drop)) <= set(map(name_key, spellings)):
             return self.read()  # the name may be a genre of other items only, or a typo
         names = self._kept(sorted(spellings.values()), table.source)
@@ -124,12 +123,8 @@ def _tidied(names: tuple[object, ...]) -> tuple[str, ...]:
     return tuple(sorted({" ".join(tidy(name).split()) for name in names} - {""}))
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
-
-
 def _table(combinations: Iterable[tuple[str, ...]], names: list[str]) -> sparse.csr_array:
-    column = {_key(name): j for j, name in enumerate(names)}
-    rows = [[column[key] for name in combination if (key := _key(name)) in column] for combination in combinations]
+    column = {caseless(name): j for j, name in enumerate(names)}
+    rows = [[column[key] for name in combination if (key := caseless(name)) in column] for combination in combinations]
     columns, ends = [j for row in rows for j in row], np.cumsum([0, *map(len, rows)])
     return sparse.csr_array((np.ones(len(columns), np.int32), columns, ends), (len(rows), len(names)))
