@@ -1,6 +1,5 @@
 """Telling a download's responses apart, and knowing them again in a later one."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,15 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, name_key
-from ...data.tables import distinct_names
 from ..questionnaire.decision import Decision
-from ..questionnaire.platform import ID_NAMES, STATES, TIMES_AND_SETTINGS
 from ..questionnaire.screening import Screening
 from ..questionnaire.spelling import fold
 from ..readers.export import Export
 from ..readers.times import time_readings
+from .response_ids import answer_columns, made_ids
 
-_QUALTRICS_KIN = ("ResponseId", "StartDate", "RecordedDate", "Duration (in seconds)", "DistributionChannel")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d\d?:\d\d")
 _LEAST_AGREEMENT, _NEARLY_ALL = 0.8, 0.9
 _WIDEST_ZONE_GAP, _ZONE_STEP = pd.Timedelta(hours=14), pd.Timedelta(minutes=15)
@@ -45,12 +42,7 @@ class Identities:
             raise InputError(f"{cells.source}: Excel has rounded the ids in {column!r}. Use the file as downloaded.")
         if not (unnamed := ids == "").any():
             return ids
-        missing = {
-            name: dict.fromkeys(column.missing, "") for name, column in self.export.columns.items() if column.missing
-        }
-        answers = cells.take(unnamed.to_numpy()).frame().replace(missing)[self._answer_columns].to_numpy()
-        digests = [hashlib.sha256("\0".join(filter(None, row)).encode()).hexdigest()[:16] for row in answers]
-        return ids.mask(unnamed, pd.Series(distinct_names(digests), index=ids.index[unnamed]))
+        return ids.mask(unnamed, made_ids(self.export, self._answer_columns, unnamed))
 
     @cached_property
     def ids(self) -> pd.Series:
@@ -79,16 +71,8 @@ class Identities:
 
     @cached_property
     def _answer_columns(self) -> list[str]:
-        """Stored marks name responses by ids that are made from these columns, so the rule must never change."""
-        in_qualtrics = self.export.named(*_QUALTRICS_KIN)
-        states = Screening(self.export, self.decisions).columns(*STATES.values())
-        return [
-            name
-            for name in self.export.columns
-            if name != (self.id_column or self.export.named(*ID_NAMES[:3]))
-            and name_key(name) not in TIMES_AND_SETTINGS
-            and not (name_key(name) in STATES and (in_qualtrics or name in states))
-        ]
+        states = Screening(self.export, self.decisions).columns("status", "finished", "progress")
+        return answer_columns(self.export, self.id_column, states)
 
     @cached_property
     def comparable(self) -> dict[str, str]:
