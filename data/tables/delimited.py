@@ -40,10 +40,11 @@ def open_delimited(text: TextFile) -> TableFile:
                 break
     except csv.Error as error:
         raise _malformed(text, row + 1, error) from None
-    widths = Counter(map(len, filled.values()))
+    counts = {row: len(record) for row, record in filled.items()}
+    widths = Counter(counts.values())
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
     top = top_of(filled.items())
-    return _Delimited(text, declared, usual, source=str(text.path), top=top, separator=separator)
+    return _Delimited(text, declared, usual, source=str(text.path), top=top, separator=separator, cell_counts=counts)
 
 
 def _record_blocks(blocks: Iterator[bytes], separator: str, declared: int) -> Iterator[tuple[memoryview, bool]]:
@@ -52,6 +53,22 @@ def _record_blocks(blocks: Iterator[bytes], separator: str, declared: int) -> It
 
 def _malformed(text: TextFile, row: int, error: csv.Error) -> InputError:
     return InputError(f"{text.path}, row {row}: {error}. Mend it, or download the file again.")
+
+
+@dataclass(frozen=True)
+class _Width:
+    """How many `cells` the header has, and how far the `named` ones reach."""
+
+    cells: int
+    named: int
+
+    def beyond(self, length: int) -> range:
+        """Where a record of this length must be empty.
+
+        If every line closes with a separator, a stray one pushes a value under the header's last, empty cell. So only
+        a record that is no longer than the header may fill an untitled column.
+        """
+        return range(self.named if length > self.cells else length, length)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +80,7 @@ class _Delimited(TableFile):
     """How many cells most records have."""
 
     def parts(self, columns: Mapping[str, int], below: int, streamed: Progress | None = None) -> Iterator[Part]:
-        width, row = self._header_width(columns, below), 1
+        width, row = self._width(columns, below), 1
         size = 0 if streamed else min(max(_BLOCK_BYTES, len(columns) * _BYTES_PER_COLUMN), _LARGEST_BLOCK)
         kind = pa.string() if streamed else CODED_TEXT
         blocks = _record_blocks(self.text.blocks(size, streamed), self.separator, self.declared)
@@ -78,9 +95,15 @@ class _Delimited(TableFile):
         except csv.Error as error:
             raise _malformed(self.text, row, error) from None
 
-    def _regular(self, block: memoryview, columns: Mapping[str, int], width: int, kind: Any) -> tuple[int, Part] | None:
+    def _width(self, columns: Mapping[str, int], below: int) -> _Width:
+        cells, asked = self.header_width(below), self._named_width(below, columns.values())
+        return _Width(asked, asked) if asked > cells else _Width(cells, self._named_width(below))
+
+    def _regular(
+        self, block: memoryview, columns: Mapping[str, int], width: _Width, kind: Any
+    ) -> tuple[int, Part] | None:
         """How many records a block has, and those that hold anything. None unless all have the usual width."""
-        beyond = range(width, self.usual)
+        beyond = width.beyond(self.usual)
         # The last row of the top is likely to be data, and one of its filled cells to be filled in most rows.
         witness = next(j for j, cell in enumerate(self.top[max(self.top)]) if cell)
         try:
@@ -113,13 +136,13 @@ class _Delimited(TableFile):
         return dict(zip(names, table.combine_chunks().to_batches()[0].columns, strict=True))
 
     def _irregular(
-        self, block: memoryview, columns: Mapping[str, int], width: int, kind: Any, row: int, below: int
+        self, block: memoryview, columns: Mapping[str, int], width: _Width, kind: Any, row: int, below: int
     ) -> tuple[int, Part]:
         """The same for any block, which starts at `row`."""
         every = list(records(str(block, "utf-8"), self.separator))
         filled = {i: record for i, record in enumerate(every) if row + i > below and "".join(record).strip()}
         for i, record in filled.items():
-            if "".join(record[width:]).strip():
+            if any(record[j].strip() for j in width.beyond(len(record))):
                 raise self._stray_cells(row + i)
         if (last := len(every) - 1) in filled and len(every[last]) < self.usual and block[-1] not in b"\r\n":
             raise InputError(f"{self.source}, row {row + last}: the file is cut off in this row. Download it again.")

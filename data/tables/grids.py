@@ -23,9 +23,16 @@ class Grid(TableFile):
     column: Callable[[int], RawColumn] = field(repr=False)
     height: int
 
+    def header_width(self, below: int) -> int:
+        rows = np.arange(1, self.height + 1)
+        for j in range(self._named_width(below), self.width):
+            if not (np.delete(rows, blank_rows([self.column(j)], self.height)) > below).any():
+                return j
+        return self.width
+
     def parts(self, columns: Mapping[str, int], below: int, streamed: Progress | None = None) -> Iterator[Part]:
         rows = np.arange(1, self.height + 1)
-        if beyond := range(self._header_width(columns, below), self.width):
+        if beyond := range(self._named_width(below, columns.values()), self.width):
             stray = np.delete(rows, blank_rows(map(self.column, beyond), self.height))
             if (stray > below).any():
                 raise self._stray_cells(stray[stray > below][0])

@@ -1,8 +1,9 @@
 """Finding the header among a table's first rows, and columns in it by name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -31,10 +32,43 @@ def reach(row: Sequence[object]) -> int:
 
 
 def header_row(top: Top) -> int:
-    """The first row that reaches across the table, which a title or a `key, value` note does not."""
-    filled = np.array([list(map(bool, row)) for row in islice(top.values(), HEADER_WITHIN)])
-    reaches = np.array(list(map(reach, filled[:, filled.any(axis=0)].tolist())))
-    return list(top)[np.argmax(reaches >= min(reaches.max(), max(3, reaches.max() / 2)))]
+    """The first row that reaches across the table, which a title or a `key, value` note does not.
+
+    Nor does a header whose last columns are untitled. The first row that does is then data, and the header is the
+    nearest row above it that is not.
+    """
+    rows = list(islice(top.values(), HEADER_WITHIN))
+    used = list(map(any, zip(*rows, strict=True)))
+    rows = [list(compress(row, used)) for row in rows]
+    reaches = np.array(list(map(reach, rows)))
+    across = int(np.argmax(reaches >= min(reaches.max(), max(3, reaches.max() / 2))))
+    upwards = range(across, -1, -1) if across else ()
+    headers = (i for i in upwards if not _is_data(rows[i], rows[i + 1 :] or rows[i - 1 : i]))
+    return list(top)[next(headers, across)]
+
+
+def _is_data(row: list[str], others: list[list[str]]) -> bool:
+    """Whether a row starts with an id or a time as most others do or, where they have none, shares an answer."""
+    form, count = Counter(_number_form(other[0]) for other in others).most_common(1)[0]
+    if form and 2 * count > len(others):
+        return _number_form(row[0]) == form
+    # Where files were joined end to end, the header comes again.
+    columns = zip(*(other for other in others if other != row), strict=True)
+    return any(map(_is_answer, row, columns))
+
+
+def _number_form(cell: str) -> str:
+    """What the ids or times of a column share: `R_0` for `R_12`, `0/0/0 ` for `3/4/26 9:05 AM`, "" with no digit."""
+    form, numbers = re.subn(r"\d+", "0", cell)
+    return "".join(form.partition(" ")[:2]) if numbers else ""
+
+
+def _is_answer(cell: str, column: Sequence[str]) -> bool:
+    """Whether a cell is one of several words that a column repeats.
+
+    A header may come again too: as an item's number, once in a second header row, or as all that a tick box holds.
+    """
+    return any(map(str.isalpha, cell)) and column.count(cell) > 1 and not set(column) <= {cell, ""}
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -96,7 +96,8 @@ def read_table(
 
 def under_header(table: TableFile, row: int, aliases: Aliases) -> Cells:
     """The columns that have a name in `row`, or hold anything."""
-    names = [re.sub(r"\s+", " ", name) for name in table.top[row][: reach(table.top[row])]]
+    width = table.cell_counts.get(row, reach(table.top[row]))
+    names = [re.sub(r"\s+", " ", name) for name in table.top[row][:width]]
     if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(f"{table.source}, row {row}: more than one column is named {listing(repeated)}.")
     cells = table.read({str(j): j for j in range(len(names))}, row)

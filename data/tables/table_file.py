@@ -1,7 +1,7 @@
 """An opened table: its first rows at once, and any of its columns when they are asked for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,6 +38,7 @@ class TableFile(ABC):
     """Rows are numbered as a spreadsheet does. Where a format names its columns itself, the names are row 0.
 
     `separator` decides what a comma in a number can mean. It is empty for a sheet of a workbook.
+    `cell_counts` says how many cells each row of `top` was saved with, empty ones too. Only delimited text tells.
     """
 
     source: str
@@ -46,6 +47,7 @@ class TableFile(ABC):
     sheet: str = ""
     labels: Mapping[int, ColumnLabels] = field(default_factory=dict, repr=False)
     unit: str = "row"
+    cell_counts: Mapping[int, int] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         limits.check_limit(self.width, limits.COLUMNS, "columns", self.source)
@@ -66,6 +68,14 @@ class TableFile(ABC):
         rows = self.possible_headers()
         return next((number for number, row in rows if len(matching_columns(row, required)) == len(required)), None)
 
+    def header_width(self, below: int) -> int:
+        """How many columns stand under the header that ends in row `below`, with the untitled ones at its end.
+
+        In delimited text these are the header's own empty cells. A sheet saves no such cells, so there they are the
+        columns directly beside the table that hold anything, and `read` refuses them unless the last is asked for.
+        """
+        return max([self._named_width(below), *(self.cell_counts.get(row, 0) for row in self._header_rows(below))])
+
     def read(self, columns: Mapping[str, int], below: int) -> Cells:
         """The columns at these positions, under these names, in every row under `below` that holds anything."""
         parts = list(self.parts(columns, below))
@@ -85,10 +95,13 @@ class TableFile(ABC):
     def parts(self, columns: Mapping[str, int], below: int, streamed: Progress | None = None) -> Iterator[Part]:
         """What `read` joins. A table that is `streamed` reports its progress, and may have any length."""
 
-    def _header_width(self, columns: Mapping[str, int], below: int) -> int:
-        """How far the header's rows reach, or else the columns that were asked for."""
-        header = [row for number, row in self.top.items() if min(self.header_row, below) <= number <= below]
-        return max([max(map(reach, header), default=self.width), *(j + 1 for j in columns.values())])
+    def _header_rows(self, below: int) -> list[int]:
+        return [number for number in self.top if min(self.header_row, below) <= number <= below]
+
+    def _named_width(self, below: int, asked: Iterable[int] = ()) -> int:
+        """How far the header's names reach, or else the columns that were asked for."""
+        named = max((reach(self.top[number]) for number in self._header_rows(below)), default=self.width)
+        return max([named, *(j + 1 for j in asked)])
 
     def _stray_cells(self, row: int) -> InputError:
         return InputError(

@@ -69,7 +69,7 @@ def test_a_row_is_kept_if_only_columns_that_were_not_asked_for_are_filled(read):
 @pytest.mark.parametrize("end", ["", ","], ids=["ragged", "closing commas"])
 def test_a_cell_beyond_the_header_is_refused_whichever_columns_are_read(read, end):
     with pytest.raises(InputError, match="row 102: has more cells than the header"):
-        read(f"a,b{end}\n" + f"1,2{end}\n" * 100 + "1,2,3\n", [0])
+        read(f"a,b{end}\n" + f"1,2{end}\n" * 100 + f"1,2,3{end}\n", [0])
 
 
 def test_a_header_of_several_rows_is_as_wide_as_its_widest(read):
