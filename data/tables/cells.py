@@ -1,7 +1,7 @@
 """Columns that have been read, and the checks that name a cell's place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,12 +17,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Columns of tidy text, and the numbers of their `rows` in the file. An empty cell is "", and "NA" is text."""
+    """Columns of tidy text, and the numbers of their `rows` in the file. An empty cell is "", and "NA" is text.
+
+    `filled` has the numbers of the rows whose cell was saved empty and holds the value of a merged range. A column
+    with no such cell is not in it.
+    """
 
     source: str
     rows: np.ndarray
     columns: Mapping[str, pa.DictionaryArray]
     separator: str = ""
+    filled: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def distinct(self, name: str) -> tuple[list[str], np.ndarray]:
         """The values that occur in a column, and each row's position among them."""
@@ -44,7 +49,9 @@ class Cells:
         if np.array_equal(kept := every[positions], every):
             return self
         columns = {name: encoded(taken(column, kept)) for name, column in self.columns.items()}
-        return replace(self, rows=self.rows[kept], columns=columns)
+        rows = self.rows[kept]
+        filled = {name: np.intersect1d(numbers, rows) for name, numbers in self.filled.items()}
+        return replace(self, rows=rows, columns=columns, filled={name: at for name, at in filled.items() if len(at)})
 
     def place(self, row: object, column: object = None) -> str:
         """Where a cell is, in the words that every message starts with."""

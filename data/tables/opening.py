@@ -105,4 +105,5 @@ def under_header(table: TableFile, row: int, aliases: Aliases) -> Cells:
     ours = matching_columns(names, aliases)
     header = distinct_names([ours.get(j, names[j]) for j in used])
     columns = {name: cells.columns[str(j)] for name, j in zip(header, used, strict=True)}
-    return Cells(cells.source, cells.rows, columns, cells.separator)
+    filled = {name: cells.filled[str(j)] for name, j in zip(header, used, strict=True) if str(j) in cells.filled}
+    return Cells(cells.source, cells.rows, columns, cells.separator, filled)
