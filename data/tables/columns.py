@@ -27,15 +27,14 @@ RawColumn = pa.Array | list[Any]
 
 def cell_text(value: object) -> str:
     """A typed cell as a person would have typed it."""
-    match value:
-        case str():
-            return value
-        case float() if value.is_integer() and abs(value) < 1e16:
-            return str(int(value))
-        case datetime.datetime():
-            return value.isoformat(" ", "seconds")
-        case _:
-            return "" if value is None else str(value)
+    # This runs for every cell of a sheet, and `match` is slower than these tests.
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ", "seconds")
+    return "" if value is None else str(value)
 
 
 def tidy(value: object) -> str:
