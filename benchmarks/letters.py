@@ -8,6 +8,7 @@ from altruism.survey.export.banner.columns import ColumnSpan, Header
 from altruism.survey.export.banner.figures import Figures
 from altruism.survey.export.banner.letters import mean_pairs, share_pairs
 from altruism.survey.export.banner.rows import Stub
+from altruism.survey.kinds import Kind
 
 TABLES = 10_000
 SMALL_BASE = 30
@@ -16,11 +17,11 @@ EVEN, SKEWED = [0.2] * 5, [0.01, 0.04, 0.1, 0.25, 0.6]
 
 
 def apart(*sizes: int) -> Variate:
-    return Variate("by", "", "single", np.repeat(range(len(sizes)), sizes), tuple("ABCDEFGH"[: len(sizes)]))
+    return Variate("by", "", Kind.SINGLE, np.repeat(range(len(sizes)), sizes), tuple("ABCDEFGH"[: len(sizes)]))
 
 
 def overlapping(random: np.random.Generator, people: int, *shares: float) -> Variate:
-    return Variate("by", "", "multiple", random.random((people, len(shares))) < shares, tuple("ABCD"[: len(shares)]))
+    return Variate("by", "", Kind.MULTIPLE, random.random((people, len(shares))) < shares, tuple("ABCD"[: len(shares)]))
 
 
 def rates(random: np.random.Generator, by: Variate, spread: float, chances: list[float], panel: bool = False) -> str:
@@ -32,7 +33,7 @@ def rates(random: np.random.Generator, by: Variate, spread: float, chances: list
         answers = random.choice(5, size, p=chances)
         if persons is not None:  # most people keep to one answer
             answers = np.where(random.random(size) < 0.7, random.choice(5, size, p=chances)[persons], answers)
-        stub = Stub(Variate("q", "", "ordinal", answers, tuple(POINTS), POINTS), {"Top 2": ("4", "5")})
+        stub = Stub(Variate("q", "", Kind.ORDINAL, answers, tuple(POINTS), POINTS), {"Top 2": ("4", "5")})
         figures = Figures(stub, header, Design(random.lognormal(0, spread, size), spread > 0, persons))
         tested = figures.shares.effective_bases >= SMALL_BASE
         pairs = share_pairs(header, figures.shares, tested), mean_pairs(header, *figures.means(), tested)

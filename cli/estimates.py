@@ -118,7 +118,8 @@ def compare(
     title = f"{what} {found.question} by {found.by} ({'weighted' if found.weighted else 'unweighted'})"
     possible = [test for test in (found.test, found.rank_test) if not math.isnan(test.p)]
     tests = "; ".join(f"{test.test}: p {P_VALUE(test.p)}" for test in possible)
-    print_frame(found.groups[["group", "n", "mean", "sd", "se", "low", "high"]], title, tests)
+    ends = f"The mean counts from {found.ends}.\n" if found.ends else ""
+    print_frame(found.groups[["group", "n", "mean", "sd", "se", "low", "high"]], title, ends + tests)
     contrasts = found.contrasts.drop(columns=["se", "t", "df"])
     shown = contrasts.assign(**{name: contrasts[name].map(P_VALUE).astype(str) for name in ("p", "p_holm")})
     return print_frame(shown, "The second group minus the first", "Low and high: 95% interval, uncorrected.")

@@ -1,4 +1,4 @@
-"""`altruism survey add`, `questions`, `forget` and `payments`."""
+"""`altruism survey add`, `questions`, `lists`, `forget` and `payments`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -40,7 +40,7 @@ def add(
 
 @commands.command()
 def questions(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = False) -> None:
-    """Show what each column was taken for, why, and whether it may leave the study."""
+    """Show what each column was taken for, why, its scores, and whether it may leave the study."""
     from ..survey.study.listing import questions
 
     found = questions(study, wave)
@@ -52,6 +52,32 @@ def questions(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = F
         print_frame(found.table.drop(columns=["question", "wording"]), f"Columns of wave {found.wave}", key)
     for message in found.notes:
         note(message)
+
+
+@commands.command()
+def lists(
+    study: StudyOrSample = None,
+    confirm: Annotated[
+        list[str] | None, typer.Option(metavar="LIST", help="Confirm this list as it is shown. Repeatable.")
+    ] = None,
+    csv: AsCsv = False,
+) -> None:
+    """Show the answer lists in study.toml, draft any that it lacks, and confirm them."""
+    from ..survey.study.answer_lists import answer_lists
+
+    found = answer_lists(study, confirm or ())
+    note_generated(found.generated)
+    if csv:
+        return print_csv(found.table)
+    for row in found.table.to_dict("records"):
+        say(f"{row['list']} ({'confirmed' if row['confirmed'] else 'waits'})")
+        say("".join(f"  {part}: {row[part]}\n" for part in ("questions", "points", "unscored") if row[part]))
+    if found.table["confirmed"].all():
+        return note("No answer list waits. `altruism survey questions` shows each question's scores.")
+    return note(
+        "Confirm a list that is right with --confirm LIST. Otherwise change it in study.toml first: points run from "
+        "low to high, and include any that nobody chose. Delete a list that is no scale."
+    )
 
 
 @commands.command()

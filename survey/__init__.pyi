@@ -1,3 +1,4 @@
+from .answer_list import AnswerList as AnswerList
 from .codebook import Code as Code
 from .codebook import Codebook as Codebook
 from .codebook import read_codebook as read_codebook
@@ -45,6 +46,8 @@ from .intake.waves import load_waves as load_waves
 from .question import Question as Question
 from .study.adding import AddedWave as AddedWave
 from .study.adding import add_wave as add_wave
+from .study.answer_lists import AnswerLists as AnswerLists
+from .study.answer_lists import answer_lists as answer_lists
 from .study.counting import Count as Count
 from .study.counting import count as count
 from .study.forgetting import Forgotten as Forgotten

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .answer_list import AnswerList
+from .kinds import Kind
+
 Role = Literal["question", "identifier", "platform"]
-Kind = Literal["single", "multiple", "ordinal", "number", "rank", "text"]
-ONE_CHOICE = ("single", "ordinal", "rank")
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Question:
 
     Those who gave a choice in `apart` are left out of its base. `aliases` are the names that it has had, and
     `matrix` names the matrix that it is a row of. With `bare_codes`, its choices are the platform's numbers for
-    answers whose words and order are unknown.
+    answers whose words and order are unknown. `answer_list` says what each answer counts as in a mean.
     """
 
     name: str
@@ -27,11 +28,12 @@ class Question:
     codes: Mapping[str, float] = field(default_factory=dict, hash=False)
     matrix: str = ""
     bare_codes: bool = False
+    answer_list: AnswerList | None = None
 
     @property
     def has_one_choice(self) -> bool:
-        return self.kind in ONE_CHOICE
+        return self.kind.has_one_choice
 
     @property
     def has_choices(self) -> bool:
-        return self.has_one_choice or self.kind == "multiple"
+        return self.kind.has_choices

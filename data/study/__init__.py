@@ -12,6 +12,7 @@ from .folder import (
     StudySource,
     open_study,
     own_study,
+    parsed_study,
     study_text,
 )
 
@@ -27,5 +28,6 @@ __all__ = [
     "StudySource",
     "open_study",
     "own_study",
+    "parsed_study",
     "study_text",
 ]

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..files import StrPath, read_text
 from .settings import AnySettings, Settings, validated
 
-FORMAT = 1
+FORMAT = 2
 STUDY_FILE, CODEBOOK_FILE, WITHDRAWN_FILE, WAVES_FOLDER = "study.toml", "codebook.csv", "withdrawn.csv", "waves"
 SAMPLE_FOLDER = Path(__file__).parents[1] / "sample" / "study"
 
@@ -75,8 +75,14 @@ def open_study(source: StudySource = None) -> Study:
     file = folder / STUDY_FILE
     if not file.is_file():
         raise InputError(f"{folder}: is not a study folder, as it has no {STUDY_FILE}. `altruism init` makes one.")
+    return parsed_study(folder, study_text(file))
+
+
+def parsed_study(folder: Path, text: str) -> Study:
+    """The study whose file has this text."""
+    file = folder / STUDY_FILE
     try:
-        given = tomllib.loads(text := study_text(file))
+        given = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file}: is not valid TOML: {error}.") from None
     if isinstance(version := given.get("format"), int) and version > FORMAT:

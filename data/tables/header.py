@@ -43,7 +43,10 @@ def header_row(top: Top) -> int:
     reaches = np.array(list(map(reach, rows)))
     across = int(np.argmax(reaches >= min(reaches.max(), max(3, reaches.max() / 2))))
     upwards = range(across, -1, -1) if across else ()
-    headers = (i for i in upwards if not _is_data(rows[i], rows[i + 1 :] or rows[i - 1 : i]))
+    # Over a row of bare numbers, which may be a header of items, a lone cell is a title.
+    least = 2 if all(cell.isdecimal() for cell in rows[across]) else 1
+    named = (i for i in upwards if sum(map(bool, rows[i])) >= least)
+    headers = (i for i in named if not _is_data(rows[i], rows[i + 1 :] or rows[i - 1 : i]))
     return list(top)[next(headers, across)]
 
 

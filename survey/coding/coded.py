@@ -174,7 +174,9 @@ class CodedWave:
                 find_name("question", question, known, f"{self.codebook.source}, code {code.name!r}")
         if self.answers.empty:
             typed = [
-                name for name in asked if name not in self.wave.questions or self.wave.questions[name].kind == "text"
+                name
+                for name in asked
+                if name not in self.wave.questions or not self.wave.questions[name].kind.can_be_counted
             ]
             raise InputError(
                 f"Wave {self.wave.name!r} has no answer to a question that is being coded. Name one with --question, "

@@ -12,6 +12,7 @@ from ...data.study import StudySource, open_study
 from ..coding.themes import Themes
 from ..intake.wave import Wave
 from ..intake.waves import load_waves
+from ..platforms import prolific
 from ..settings import SurveySettings
 from ..settings.estimates import DescribeSettings, SubgroupSettings, TableSettings
 from .associations import correlations, crosstabs, order_effects, paired
@@ -28,7 +29,6 @@ from .variables import Variables, load_variables
 from .weighting import Weighting
 
 _SHARE_COLUMNS = ["question", "answer", "count", "base", "share", "low", "high", "subgroup"]
-_KNOWN_BEFORE = ("prolific_age", "prolific_sex", "prolific_student_status", "prolific_employment_status")
 _Settings = TypeVar("_Settings", bound=SubgroupSettings)
 _Tabulated = Sequence[tuple[Variables, str]]
 
@@ -140,7 +140,9 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
     asked = _Asked(now, known, str(study.file))
     tables = _tables(asked)
     tabulated = _tabulated(asked, tables)
-    shares = [row for variables, name in tabulated if now[name].kind != "number" for row in share_rows(variables, name)]
+    shares = [
+        row for variables, name in tabulated if not now[name].kind.is_number for row in share_rows(variables, name)
+    ]
     headline = _headline(asked)
     by_group, group_tests = crosstabs(_crossed(asked, tabulated, by), study.seed)
     pairs = [pair for pair in settings.paired if asked.has_all(pair.first, pair.second, *pair.where)]
@@ -208,7 +210,7 @@ def _headline(asked: _Asked) -> pd.Series | None:
 def _description(asked: _Asked, seed: int) -> Description | None:
     """By default, a randomised study is described by Prolific's demographics, which no arm can have changed."""
     now, arms = asked.now, asked.among(*asked.now.settings.randomised)
-    known_before = [name for name in _KNOWN_BEFORE if now.can_count(name)]
+    known_before = [name for name in prolific.KNOWN_BEFORE if now.can_count(name)]
     wanted = now.settings.describe or (DescribeSettings(questions=known_before) if arms and known_before else None)
     for settings, variables in asked.subgroups([wanted] if wanted else []):
         groups = asked.among(settings.by) if settings.by else arms
@@ -219,7 +221,7 @@ def _description(asked: _Asked, seed: int) -> Description | None:
 def _crossed(asked: _Asked, tabulated: _Tabulated, by: str | None) -> list[tuple[Variables, str, str]]:
     if by:
         others = (each for each in tabulated if each[1] != asked.now.name(by))
-        return [(variables, name, by) for variables, name in others if variables[name].kind != "number"]
+        return [(variables, name, by) for variables, name in others if not variables[name].kind.is_number]
     return [
         (variables, name, group)
         for settings, variables in asked.subgroups(asked.now.settings.crosstab)
@@ -230,7 +232,8 @@ def _crossed(asked: _Asked, tabulated: _Tabulated, by: str | None) -> list[tuple
 
 def _comparisons(asked: _Asked, tabulated: _Tabulated, by: str | None) -> tuple[Comparison, ...]:
     if by:
-        return tuple(compare_groups(each, name, by) for each, name in tabulated if each[name].kind == "number")
+        numbers = [(each, name) for each, name in tabulated if each[name].kind.is_number]
+        return tuple(compare_groups(each, name, by) for each, name in numbers if each[name].has_numbers)
     return tuple(
         compare_groups(variables, name, group, settings.reference)
         for settings, variables in asked.subgroups(asked.now.settings.compare)

@@ -25,7 +25,8 @@ class Comparison(Result):
 
     `contrasts` has every pair, with Holm's p. `test` asks whether all means are equal, and its effect is eta squared;
     `rank_test` asks the same of the ranks. For a yes-or-no question or a theme, a mean is the share of `answer`.
-    `shapes` has evenly spaced quantiles of each group that is large enough to hide its members.
+    `shapes` has evenly spaced quantiles of each group that is large enough to hide its members. `ends` says what the
+    means run from and to.
     """
 
     question: str
@@ -38,6 +39,7 @@ class Comparison(Result):
     answer: str = ""
     subgroup: str = ""
     generated: bool = False
+    ends: str = ""
     shapes: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
 
 
@@ -79,6 +81,7 @@ def _comparison(variate: Variate, by: Variate, design: Design, reference: str = 
         NOTHING_TO_TEST if variate.yes else _rank_test(np.where(by.answered, numbers, np.nan), by, design),
         design.is_weighted,
         variate.yes,
+        ends="" if variate.yes else variate.ends,
         shapes={by.choices[g]: quantiles(np.where(by.values == g, numbers, np.nan), design, _LEVELS) for g in large},
     )
 

@@ -63,7 +63,7 @@ class Crosstab:
     def estimates(self) -> Estimates:
         """The shares with their covariance between groups, choice by choice."""
         design, people = self.design, self.bases.people
-        if self.by.kind == "multiple" or design.repeats_people:
+        if self.by.kind.has_ticks or design.repeats_people:
             marks = np.where(self.variate.answered[:, None], self.variate.ticks, np.nan)
             covariance = np.array([group_means(column, design, self.by).covariance for column in marks.T])
         else:

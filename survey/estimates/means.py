@@ -30,7 +30,7 @@ def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None) 
     # Sums about one of the values are exactly zero for a constant.
     origin = numbers[known.argmax()] if known.any() else 0.0
     shifted = np.where(known, numbers - origin, 0)
-    sums = _by_products if by.kind == "multiple" or design.repeats_people else _by_counting
+    sums = _by_products if by.kind.has_ticks or design.repeats_people else _by_counting
     bases, totals, squared, fourth, means, spread, products = sums(shifted, known, design, by)
     scale = ratio(np.sqrt(small_sample_factor(bases, design.is_weighted, design.correction)), totals)
     return Means(

@@ -34,18 +34,20 @@ class _Column(NamedTuple):
 
 
 def predictors_of(variables: Variables, settings: RegressionSettings) -> dict[str, Predictor]:
-    """Bare numbers count as numbers, unless they are arms or are given a reference."""
+    """Bare numbers count as numbers, unless they are arms or a platform's codes, or are given a reference."""
     references = {variables.name(name): level for name, level in settings.reference.items()}
     predictors = {}
     for spelt in dict.fromkeys(name for term in settings.terms for name in term):
         variate = variables[spelt]
-        if variate.kind == "multiple":
+        if variate.kind.has_ticks:
             raise InputError(f"{spelt!r} is a multiple question. A predictor is a single choice or a number.")
         if (level := references.pop(variate.name, None)) is not None:
             variate.require_choices()
             predictors[spelt] = Predictor(variate, variate.choice(level))
         else:
-            is_number = variate.is_numeric and variate.name not in variables.settings.randomised
+            question = variables.wave.questions.get(variate.name)
+            are_levels = variate.name in variables.settings.randomised or (question and question.bare_codes)
+            is_number = variate.is_numeric and not are_levels
             predictors[spelt] = Predictor(variate, None if is_number else "")
     if references:
         raise InputError(f"The `reference` of {settings.outcome!r} names {listing(references)}, which is no predictor.")

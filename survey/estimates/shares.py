@@ -82,6 +82,7 @@ def number_row(variables: Variables, name: str) -> Row:
         "base": int(means.bases[0]),
         **{part: float(values[0]) for part, values in spread.items()},
         **dict(zip(("min", "median", "max"), quantiles(variate.numbers, design, [0, 0.5, 1]), strict=True)),
+        "ends": variate.ends,
         "subgroup": variables.subgroup,
     }
 

@@ -3,8 +3,8 @@
 import itertools
 import re
 
-from ..intake.points import points
 from ..intake.wave import Wave
+from ..platforms import prolific
 from ..question import Question
 from ..settings.estimates import TableSettings
 
@@ -16,7 +16,13 @@ def default_tables(wave: Wave) -> list[TableSettings]:
         heading, dash, _ = question.text.rpartition(" - ")
         if question.matrix or dash:
             return question.matrix or heading, question.kind
-        if question.text == question.name and len(scale := points(question)) > 2:
+        listed = question.answer_list
+        if (
+            question.text == question.name
+            and listed
+            and (listed.scores or listed.name)
+            and len(scale := listed.points) > 2
+        ):
             # A plain export does not mark its matrices, so items such as A1, A2 and A3 on one scale are taken for one.
             stem = re.fullmatch(r"(\D+)\d+", question.name)
             return stem[1] if stem else "", *scale
@@ -27,6 +33,8 @@ def default_tables(wave: Wave) -> list[TableSettings]:
         least = 2 if question.text == question.name and len(wave.answers) > 5 else 1
         return wave.answers[question.name].nunique() >= least
 
-    unasked = {"prolific_status", *wave.consent_questions}
-    closed = [q for q in wave.questions.values() if q.kind != "text" and q.name not in unasked and says_something(q)]
+    unasked = {prolific.STATUS, *wave.consent_questions}
+    closed = [
+        q for q in wave.questions.values() if q.kind.can_be_counted and q.name not in unasked and says_something(q)
+    ]
     return [TableSettings(questions=[q.name for q in rows]) for _, rows in itertools.groupby(closed, family)]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.results import Result
+from ..answer_list import shared_list
 from ..intake.wave import OTHER_ANSWERS
 from .differences import between_means, between_shares, paired_means, paired_shares
 from .inference import holm
@@ -87,20 +88,22 @@ def _readings(waves: Sequence[Variables], name: str) -> list[_Reading]:
     readings = []
     for variables in (each for each in waves if each.can_count(name)):
         variate = variables[name]
-        shares = {} if variate.kind == "number" else overall_shares(variate, variables.design)
+        shares = {} if variate.kind.is_number else overall_shares(variate, variables.design)
         if variate.answered.any():
             readings.append(_Reading(variables, variate, shares))
     if all(reading.variate.has_numbers for reading in readings):
         return readings
-    return [reading for reading in readings if reading.variate.kind != "number"]
+    return [reading for reading in readings if not reading.variate.kind.is_number]
 
 
 def _has_one_scale(readings: Sequence[_Reading]) -> bool:
     """Whether means can be compared: each answer counts as the same number in every wave."""
     variates = [reading.variate for reading in readings]
-    scored = {point for variate in variates for point in variate.points.items()}
-    is_long = len(scored) > 2 or any(variate.kind == "number" for variate in variates)
-    return is_long and len(dict(scored)) == len(scored) and all(variate.has_numbers for variate in variates)
+    if not all(variate.has_numbers for variate in variates):
+        return False
+    if any(variate.kind.is_number for variate in variates):
+        return all(variate.is_numeric for variate in variates)
+    return any(variate.is_scale for variate in variates) and bool(shared_list([v.answer_list for v in variates]))
 
 
 def _share_changes(before: _Reading, after: _Reading) -> Iterator[Row]:

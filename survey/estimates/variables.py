@@ -15,6 +15,7 @@ from ..coding.coded import CodedWave, coding_of
 from ..intake.conditions import meets, require_choices
 from ..intake.wave import Wave
 from ..intake.waves import load_waves
+from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
 from ..settings import SurveySettings
@@ -80,7 +81,7 @@ class Variables:
         return pd.Index([] if self.design.persons is None else self.design.persons)
 
     def can_count(self, name: str) -> bool:
-        return name in self.themes or (name in self.wave.questions and self.wave.questions[name].kind != "text")
+        return name in self.themes or (name in self.wave.questions and self.wave.questions[name].kind.can_be_counted)
 
     def reach(self, name: str) -> tuple[int, int]:
         """How many were shown a question, and how many gave any answer, in its base or apart from it."""
@@ -117,7 +118,7 @@ class Variables:
     def _answers(self, name: str) -> Answers:
         if name in self.themes:
             theme = self.themes[name].variate()
-            question = Question(name, theme.text, "single", theme.choices)
+            question = Question(name, theme.text, Kind.SINGLE, theme.choices)
             return Answers(question, [*theme.choices, None], theme.values, np.zeros(3, bool))
         question = self.wave.question(name)
         positions, distinct = self.wave.answers[name].array.factorize()

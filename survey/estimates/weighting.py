@@ -46,7 +46,7 @@ def _variate(wave: Wave, name: str) -> Variate:
 
 def _supplied(wave: Wave, column: str) -> Weighting:
     variate = _variate(wave, column)
-    weights = variate.numbers if variate.has_numbers else np.full(len(wave.answers), np.nan)
+    weights = variate.numbers if variate.is_numeric else np.full(len(wave.answers), np.nan)
     if unusable := np.count_nonzero(~(np.isfinite(weights) & (weights > 0))):
         raise InputError(
             f"wave {wave.name!r}, survey.weights.column: {unusable:,} of {len(weights):,} respondents have no weight "

@@ -1,17 +1,18 @@
 """From waves to one data set: a row for each respondent, or for each person of a panel."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import pandas as pd
 
 from ...data.errors import slug
 from ...data.tables import distinct_names
+from ..answer_list import known_scores
 from ..coding.coded import CodedWave, codes_by_respondent
 from ..estimates.variables import Variables
 from ..estimates.variates import variate_of
-from ..intake.points import points
 from ..intake.wave import OTHER_ANSWERS, Wave
+from ..kinds import Kind
 from .dataset import Dataset
 from .variable import Variable
 
@@ -22,6 +23,11 @@ def collected(waves: Sequence[Variables], wide: bool) -> Dataset:
     variables: dict[str, Variable] = {}
     for part in parts.values():
         variables |= {name: variables.get(name, own).joined(own) for name, own in part.variables.items()}
+    scored = [variable for variable in variables.values() if variable.needs_score_column]
+    parts, variables = (
+        {name: _with_scores(part, scored, variables) for name, part in parts.items()},
+        _and_scores(variables),
+    )
     whole = _side_by_side(parts, variables) if wide else _stacked(list(parts.values()), variables)
     # Whoever missed a wave, or took one that lacked a question, was not shown it.
     return dataclasses.replace(whole, shown=whole.shown.eq(True))
@@ -35,6 +41,32 @@ def _of_wave(each: Variables, generated: bool) -> Dataset:
         variables[variable.name], columns[variable.name] = variable, values
     shown = {name: wave.shown[variable.question] for name, variable in variables.items() if variable.question}
     return Dataset(pd.DataFrame(columns, wave.answers.index), pd.DataFrame(shown, wave.answers.index), variables)
+
+
+def _score_variable(variable: Variable, taken: Collection[str]) -> Variable:
+    name = f"{variable.name}_score"
+    while name in taken:
+        name += "_"
+    return Variable(name, f"Score: {variable.label}", "number")
+
+
+def _and_scores(variables: Mapping[str, Variable]) -> dict[str, Variable]:
+    """The variables, with a score after each whose codes are not its scores."""
+    pairs = ((own, _score_variable(own, variables)) if own.needs_score_column else (own,) for own in variables.values())
+    return {variable.name: variable for pair in pairs for variable in pair}
+
+
+def _with_scores(wave: Dataset, scored: Sequence[Variable], variables: Mapping[str, Variable]) -> Dataset:
+    """Each wave has its own scores, so one whose list is not known has none."""
+    if not scored:
+        return wave
+    score_names = {variable.name: _score_variable(variable, variables).name for variable in scored}
+    columns = {}
+    for name, variable in wave.variables.items():
+        columns[name] = wave.data[name]
+        if name in score_names:
+            columns[score_names[name]] = wave.data[name].map(variable.scores).astype(float)
+    return dataclasses.replace(wave, data=pd.DataFrame(columns, copy=False))
 
 
 def _stacked(parts: Sequence[Dataset], variables: Mapping[str, Variable]) -> Dataset:
@@ -81,7 +113,7 @@ def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]
             continue
         if name in wave.texts and OTHER_ANSWERS in question.choices:
             yield Variable(name, question.text, "text", question=name), wave.texts[name]
-        elif question.kind == "multiple":
+        elif question.kind.has_ticks:
             boxes = variate_of(dataclasses.replace(question, apart=()), wave.answers[name])
             for choice in boxes.choices:
                 yield (
@@ -89,10 +121,13 @@ def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]
                     pd.array(boxes.gave(choice), "Int8"),
                 )
         else:
-            kind = "number" if question.kind == "number" else "text" if question.kind == "text" else "choice"
-            scale = points(question)
-            codes, ordered = question.codes or scale, question.kind in ("ordinal", "rank") or len(scale) > 2
-            yield Variable(name, question.text, kind, question.choices, codes, ordered, name), wave.answers[name]
+            kind = "choice" if question.has_choices else "number" if question.kind.is_number else "text"
+            scores, choices = known_scores(question.answer_list), question.choices
+            ordered = bool(scores) or bool(question.answer_list and question.kind is not Kind.SINGLE and choices)
+            yield (
+                Variable(name, question.text, kind, choices, question.codes, ordered, name, scores),
+                wave.answers[name],
+            )
         # A blank alone cannot tell a skipped question from one that was never shown.
         if (wave.shown[name] != wave.answers[name].notna()).any() and not wave.shown[name].all():
             yield Variable(f"{name}_shown", f"Was shown: {question.text}", "0/1"), wave.shown[name].astype("Int8")

@@ -12,11 +12,12 @@ _STATISTICS = {"mean": "Mean", "std": "SD", "min": "Minimum", "max": "Maximum"}
 
 
 def dictionary_of(dataset: Dataset) -> pd.DataFrame:
-    rows = [
-        (v.name, v.label, v.kind, " | ".join(v.choices), " | ".join(f"{code:.15g}" for code in v.numbers().values()))
-        for v in dataset.variables.values()
-    ]
-    return pd.DataFrame(rows, columns=["variable", "label", "type", "values", "codes"])
+    rows = []
+    for v in dataset.variables.values():
+        codes = " | ".join(f"{code:.15g}" for code in v.numbers().values())
+        scores = " | ".join(f"{v.scores[choice]:g}" if choice in v.scores else "none" for choice in v.choices)
+        rows.append((v.name, v.label, v.kind, " | ".join(v.choices), codes, scores if v.scores else ""))
+    return pd.DataFrame(rows, columns=["variable", "label", "type", "values", "codes", "scores"])
 
 
 def codebook_of(dataset: Dataset) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from ..intake.points import is_numeral
+from ..answer_list import is_numeral
 from ..intake.wave import OTHER_ANSWERS
 
 
@@ -14,7 +14,8 @@ from ..intake.wave import OTHER_ANSWERS
 class Variable:
     """`codes` has the source's number for those of the `choices` that have one.
 
-    `question` names the question that it answers, and is "" for a column that nobody was asked.
+    `question` names the question that it answers, and is "" for a column that nobody was asked. `scores` has
+    what each choice counts as in a mean, where that is known.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Variable:
     codes: Mapping[str, float] = field(default_factory=dict, hash=False)
     ordered: bool = False
     question: str = ""
+    scores: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     @property
     def measure(self) -> str:
@@ -34,6 +36,11 @@ class Variable:
         """Whether "Other answers" stands for rare numbers, so that any code for it would enter their mean."""
         others = set(self.choices) - {OTHER_ANSWERS}
         return 0 < len(others) < len(self.choices) and all(map(is_numeral, others))
+
+    @property
+    def needs_score_column(self) -> bool:
+        """Whether the mean of its codes would differ from that of its scores."""
+        return bool(self.scores) and self.numbers() != {choice: self.scores.get(choice) for choice in self.numbers()}
 
     def value_labels(self) -> dict[float, str]:
         if self.kind == "0/1":
@@ -46,16 +53,15 @@ class Variable:
             return Variable(self.name, self.label, "text", question=self.question)
         # A later wave's scale may have points that nobody chose in this one.
         first, second = (later, self) if set(self.choices) < set(later.choices) else (self, later)
-        return replace(
-            self, choices=tuple(dict.fromkeys(first.choices + second.choices)), codes={**later.codes, **self.codes}
-        )
+        choices, scores = tuple(dict.fromkeys(first.choices + second.choices)), {**later.scores, **self.scores}
+        return replace(self, choices=choices, codes={**later.codes, **self.codes}, scores=scores)
 
     def numbers(self) -> dict[str, float]:
         """A distinct number for each choice: the source's, the one that it spells, or else the next that is free."""
         choices = [choice for choice in self.choices if not (self.hides_numbers and choice == OTHER_ANSWERS)]
         spelt = {choice: float(choice) for choice in choices if is_numeral(choice)}
         numbers: dict[str, float] = {}
-        for choice, code in (self.codes or spelt).items():
+        for choice, code in (self.codes or self.scores or spelt).items():
             if code not in numbers.values():
                 numbers[choice] = code
         free = itertools.count(int(max([0, *numbers.values()])) + 1)

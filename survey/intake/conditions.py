@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, unknown
+from ..answer_list import requested_scores
+from ..platforms.times import parse_times
 from ..question import Question
 from ..questionnaire.answers import Answers
 from ..questionnaire.spelling import fold
-from ..readers.times import parse_times
 from ..settings.conditions import Wanted
-from .points import points
 
 
 def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
@@ -39,7 +39,7 @@ def require_choices(question: Question, answers: Iterable[str], place: str) -> N
 
 
 def _is_one_of(question: Question, values: pd.Series, answers: list[str]) -> pd.Series:
-    if question.kind == "number":
+    if question.kind.is_number:
         return values.astype(float).isin(pd.to_numeric(answers, errors="coerce"))
     wanted = set(map(fold, answers))
     given = (value if isinstance(value, tuple) else (value or "",) for value in values)
@@ -60,8 +60,8 @@ def _comparable(question: Question, values: pd.Series, bound: float | datetime.d
         if (times := parse_times(values.fillna("").astype("str"))) is None:
             raise InputError(f"The dates in {question.name!r} are unreadable or ambiguous. Write them as 2024-09-01.")
         return times.dt.normalize()
-    if scale := points(question):
-        return values.map(scale).astype(float)
+    if (listed := question.answer_list) and listed.points and (listed.standing != "draft" or not listed.is_numeric):
+        return values.map(requested_scores(question.name, listed)).astype(float)
     numbers = pd.to_numeric(values, errors="coerce")
     if len(words := values[values.notna() & numbers.isna()]):
         raise InputError(

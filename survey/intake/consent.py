@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...data.errors import listing, name_key
+from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.evidence import COMMON
 from ..settings.conditions import Conditions, Wanted
@@ -86,7 +87,7 @@ def consent_of(responses: Responses) -> Consent:
         if declared and not (is_debriefing and ruled.isdisjoint(map(name_key, (question.name, *question.aliases)))):
             continue
         given, agreeing = responses.answers(question.name).counts(responses.real), _agreeing(responses, question)
-        if plainly_asks and agreeing and question.kind != "multiple":
+        if plainly_asks and agreeing and not question.kind.has_ticks:
             rule[question.name] = Wanted(one_of=agreeing, or_blank=is_debriefing and bool(rule))
         elif len(given) > 1 or any(map(_REFUSES.search, given)):
             unclear.append((plainly_asks, question))
@@ -125,11 +126,11 @@ def _last_sentence(question: Question) -> str:
 def _consent_questions(responses: Responses) -> Iterator[tuple[Question, bool]]:
     """The questions that may ask for consent to take part, each with whether it plainly does."""
     for name, column in responses.sources.columns.items():
-        decision = responses.decisions[column]
-        if decision.kind not in ("single", "multiple", "ordinal") or decision.doubt:
+        decision = responses.decision(name)
+        if not (decision.kind and decision.kind.has_choices) or decision.kind is Kind.RANK or decision.doubt:
             continue
         question = responses.answers(name).question
-        if not 0 < len(question.choices) <= _MOST_ANSWERS and question.kind != "multiple":
+        if not 0 < len(question.choices) <= _MOST_ANSWERS and not question.kind.has_ticks:
             continue
         headings, last = (name, column, question.text), _last_sentence(question)
         if any(map(_WITHDRAWS.search, question.choices)):

@@ -7,22 +7,34 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import InputError, find_name, listing
+from ..answer_list import numbered, requested_scores
+from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
-from ..questionnaire.scales import is_aside
+from ..questionnaire.catalogue import is_aside
 from ..questionnaire.spelling import fold
 from ..settings.questions import QuestionSettings
-from .points import HOW_TO_SCORE, points
+
+
+def scores_of(answers: Answers, place: str) -> dict[str, float]:
+    """The scores of a question whose numbers a setting needs."""
+    question = answers.question
+    if not (question.answer_list or question.has_choices or question.kind.is_number):
+        raise InputError(f"{place}: {question.name!r} is a {question.kind} question, not a number.")
+    if not answers.answered.any() or (question.kind.is_number and not question.answer_list):
+        return {}
+    try:
+        return requested_scores(question.name, question.answer_list)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def numbers_of(answers: Answers, place: str) -> np.ndarray:
     """Each row's answer as a number: NaN for none, and for one that is off the scale."""
-    question = answers.question
-    if question.kind == "number":
+    scores = scores_of(answers, place)
+    if answers.question.kind.is_number:
         return np.array(answers.values, float)[answers.positions]
-    if not (scale := points(question)) and answers.answered.any():
-        raise InputError(f"{place}: {question.name!r} is a {question.kind} question, not a number. {HOW_TO_SCORE}")
-    return np.array([scale.get(value, np.nan) for value in answers.values])[answers.positions]
+    return np.array([scores.get(value, np.nan) for value in answers.values])[answers.positions]
 
 
 def as_answers(question: Question, positions: np.ndarray) -> Answers:
@@ -37,18 +49,31 @@ def yes_or_no_answers(question: Question, yes: np.ndarray, known: np.ndarray) ->
 
 def from_one(question: Question, source: Answers, settings: QuestionSettings, place: str) -> Answers:
     if settings.bands:
-        return _bands(replace(question, kind=settings.kind or "ordinal"), numbers_of(source, place), settings.bands)
+        bands = _bands(replace(question, kind=settings.kind or Kind.ORDINAL), numbers_of(source, place), settings.bands)
+        return _ordered(bands, is_scale=False)
     if settings.recode:
-        return _recoded(question, source, settings.recode, place)
-    numbers, scale = numbers_of(source, place), sorted(points(source.question).values())
-    if source.question.kind == "number":
+        return _ordered(_recoded(question, source, settings.recode, place), is_scale=settings.kind is Kind.ORDINAL)
+    numbers, scale = numbers_of(source, place), source.question.answer_list
+    if source.question.kind.is_number:
         raise InputError(f"{place}: {source.question.name!r} is a number, so it has no boxes. Use `bands`.")
-    if not source.offered and source.answered.any():
-        raise InputError(f"{place}: the ends of {source.question.name!r} are not known. List its `choices`.")
-    boxes = scale[-settings.top :] if settings.top else scale[: settings.bottom]
+    if not (steps := scale.steps if scale else ()) and source.answered.any():
+        raise InputError(
+            f"{place}: the ends of {source.question.name!r} are not known. List its points under [survey.answers], "
+            "or give it a `range` if they are numbers."
+        )
+    boxes = steps[-settings.top :] if settings.top else steps[: settings.bottom]
     # The base is the source's, so that a net is the sum of its boxes.
     is_apart = np.array([value in source.question.apart for value in source.values])[source.positions]
     return yes_or_no_answers(question, np.isin(numbers, boxes), source.answered & ~is_apart)
+
+
+def _ordered(answers: Answers, is_scale: bool) -> Answers:
+    """Derived choices are an order, as declared ones are."""
+    question = answers.question
+    unscored = [choice for choice in question.choices if choice in question.apart or is_aside(choice)]
+    points = [choice for choice in question.choices if choice not in unscored]
+    answer_list = numbered("known" if is_scale else "on request", "its declared choices", points, unscored)
+    return replace(answers, question=replace(question, answer_list=answer_list))
 
 
 def _bands(question: Question, numbers: np.ndarray, bands: Sequence[float] | Mapping[str, float]) -> Answers:
@@ -84,14 +109,17 @@ def _recoded(question: Question, source: Answers, recode: Mapping[str, Sequence[
 def within_range(answers: Answers, bounds: tuple[float, float], place: str) -> Answers:
     """The answers, without numbers outside the question's range."""
     question, (least, most) = answers.question, bounds
-    if question.kind == "number":
+    if question.kind.is_number:
         numbers = {value: value for value in answers.values if value is not None}
-    elif not (numbers := points(question)) and answers.answered.any():
+    elif not question.answer_list and answers.answered.any():
         raise InputError(f"{place}: `range` applies to numbers, and this is a {question.kind} question.")
+    else:
+        numbers = scores_of(answers, place)
     invalid = {value for value, number in numbers.items() if not least <= number <= most}
+    choices, scale = tuple(choice for choice in question.choices if choice not in invalid), question.answer_list
     return replace(
         answers,
-        question=replace(question, choices=tuple(choice for choice in question.choices if choice not in invalid)),
+        question=replace(question, choices=choices, answer_list=scale.among(choices) if scale and choices else scale),
         values=[None if value in invalid else value for value in answers.values],
         offered=tuple(choice for choice in answers.offered if choice not in invalid),
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...data.errors import listing
+from ...data.errors import listing, slug
+from ..platforms.prolific import is_demographic
 from ..questionnaire.evidence import COMMON
-from ..questionnaire.numbers import UNANSWERED_DOUBT
 from .consent import consent_of
 from .responses import Responses
 
@@ -13,13 +13,10 @@ def doubts(responses: Responses, last: Responses | None = None) -> Iterator[str]
     """Each doubt about a wave, with the setting that settles it. `last` is the wave before."""
     if (consent := consent_of(responses)).unclear:
         yield str(consent)
-    for name, column in responses.sources.columns.items():
+    for name in responses.sources.columns:
         place = f'In study.toml, under [survey.question."{name}"],'
-        doubt = responses.decisions[column].doubt
-        if doubt.endswith(UNANSWERED_DOUBT):
-            yield f'In {name!r}, {doubt}. {place} set unanswered = ["{doubt.split()[0]}"] or unanswered = [].'
-        elif doubt:
-            yield f'In {name!r}, {doubt}. {place} set its kind ("multiple", "single" or "number") or its choices.'
+        if doubt := responses.decision(name).doubt:
+            yield f"In {name!r}, {doubt}. {place} {doubt.setting}.{_recorded_list(name, responses)}"
         elif last and (change := _replaced_answers(name, last, responses)):
             yield (
                 f"{change}. {place} list its `choices`, and map any that were only reworded in its `relabel`. "
@@ -27,13 +24,24 @@ def doubts(responses: Responses, last: Responses | None = None) -> Iterator[str]
             )
 
 
+def _recorded_list(name: str, responses: Responses) -> str:
+    """The list that a doubt is about, ready to paste, with all the questions that have it."""
+    own = responses.decision(name)
+    if not own.answer_list:
+        return ""
+    decisions = {other: responses.decision(other) for other in responses.sources.columns}
+    sharing = (other for other, d in decisions.items() if (d.doubt, d.answer_list) == (own.doubt, own.answer_list))
+    return f"\n\n{own.answer_list.as_toml(slug(name), sharing)}"
+
+
 def _replaced_answers(name: str, last: Responses, now: Responses) -> str:
     """Detect a reworded choice, or codes in place of text, which would look like a change of opinion."""
-    if name not in last.sources.columns or name.startswith("prolific_") or not now.settings.compares(name):
+    if name not in last.sources.columns or is_demographic(name) or not now.settings.compares(name):
         return ""
     decisions = [wave.decision(name) for wave in (last, now)]
     if any(
-        decision.kind in ("text", "number") or decision.declared.choices or decision.doubt for decision in decisions
+        not (decision.kind and decision.kind.has_choices) or decision.declared.choices or decision.doubt
+        for decision in decisions
     ):
         return ""
     before, after = (wave.answers(name).counts(wave.real) for wave in (last, now))

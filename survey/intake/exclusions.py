@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...data.errors import InputError, unknown
 from ...data.tables import open_tables
-from ..readers.prolific import cleaned_ids
-from ..readers.times import time_zone
+from ..platforms.prolific.submissions import cleaned_ids
+from ..platforms.times import time_zone
 from ..settings.conditions import Conditions
 from .panel import came_before, carried_over, person_ids
 from .responses import Responses
@@ -21,6 +21,7 @@ BOT, REPEAT = "flagged as a bot", "flagged as a duplicate"
 INATTENTIVE, SPEEDER, STRAIGHT_LINER = "failed attention check", "speeder", "straight-lining"
 PILOT, DUPLICATE = "pilot participant", "duplicate"
 RETURNING, CARRIED_OVER = "took an earlier wave", "belongs to an earlier wave"
+NOT_CHECKED = "not checked: no participant id"
 NO_PARTICIPANT = (NOT_REAL, NO_CONSENT, REVOKED, PILOT, RETURNING, CARRIED_OVER, DUPLICATE)
 """Rows that are dropped for these reasons were never part of the study, so their loss is no attrition."""
 
@@ -67,16 +68,21 @@ def flag_rows(
     return flags
 
 
-def flow(flags: pd.DataFrame) -> pd.DataFrame:
-    """From rows downloaded to rows analysed. A row is `dropped` by the first rule that flags it."""
+def flow(flags: pd.DataFrame, knows_people: bool) -> pd.DataFrame:
+    """From rows downloaded to rows analysed. A row is `dropped` by the first rule that flags it.
+
+    The `note` says which rules could not be checked, as nothing tells who gave each response.
+    """
     remaining = (~flags.cummax(axis="columns")).sum().tolist()
     before = [len(flags), *remaining]
+    unchecked = [] if knows_people else [rule for rule in flags.filter([RETURNING, DUPLICATE]) if not flags[rule].any()]
     return pd.DataFrame(
         {
             "step": ["downloaded", *flags.columns],
             "flagged": [0, *flags.sum()],
             "dropped": [0, *(rows - left for rows, left in zip(before, remaining, strict=False))],
             "remaining": before,
+            "note": ["", *(NOT_CHECKED if rule in unchecked else "" for rule in flags.columns)],
         }
     )
 

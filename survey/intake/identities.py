@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, name_key
+from ..platforms.export import Export
+from ..platforms.times import time_readings
 from ..questionnaire.decision import Decision
 from ..questionnaire.screening import Screening
 from ..questionnaire.spelling import fold
-from ..readers.export import Export
-from ..readers.times import time_readings
 from .response_ids import answer_columns, made_ids
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d\d?:\d\d")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...data.errors import InputError, find_name
+from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
 from ..settings.conditions import Conditions
@@ -12,7 +13,7 @@ from ..settings.questions import QuestionSettings, ScaleSettings
 from .conditions import meets, require_choices
 from .derived import from_one, require_fit, within_range, yes_or_no_answers
 from .responses import Responses
-from .scoring import keyed_items, scores
+from .scale_scores import in_range, keyed_items, scores
 
 
 @dataclass(eq=False)
@@ -64,8 +65,9 @@ class Logic:
 
     def _score(self, name: str, scale: ScaleSettings, place: str) -> None:
         if items := self._sources(name, scale.items, place):
+            items = in_range(items, scale)
             self.keyed[name] = keyed_items(items, scale, self.rows, place)
-            self.answers[name] = scores(name, scale, self.keyed[name])
+            self.answers[name] = scores(name, scale, items, self.keyed[name])
 
     def _settle(self, name: str, declared: QuestionSettings, place: str) -> None:
         if declared.sources and (sources := self._sources(name, declared.sources, place)):
@@ -82,7 +84,7 @@ class Logic:
             self.answers[name] = valid
 
     def _derived(self, name: str, declared: QuestionSettings, sources: list[Answers], place: str) -> Answers:
-        question = Question(name, declared.text or name, declared.kind or "single", apart=tuple(declared.apart))
+        question = Question(name, declared.text or name, declared.kind or Kind.SINGLE, apart=tuple(declared.apart))
         if declared.of:
             return from_one(question, sources[0], declared, place)
         met = np.array(self._meeting(declared.any_of or declared.all_of, place))
@@ -107,7 +109,7 @@ def with_logic(responses: Responses, rows: np.ndarray) -> Logic:
     read = {name: responses.answers(name) for name in settled}
     everyone = np.ones(len(responses.ids), bool)
     # Where the export marks questions that were seen and passed over, a blank was never shown.
-    marks_passed = any(answers.passed.any() for answers in read.values() if answers.question.kind != "multiple")
+    marks_passed = any(answers.passed.any() for answers in read.values() if not answers.question.kind.has_ticks)
     shown = {name: a.answered | a.passed[a.positions] if marks_passed else everyone for name, a in read.items()}
     logic = Logic(responses, rows, read, shown)
     for name in (*responses.settings.declared, *responses.settings.scale):

@@ -1,25 +1,27 @@
 """Who gave each response, and what Prolific knows of her."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
 
 from ...data.errors import InputError
+from ..kinds import Kind
+from ..platforms.columns import ExportColumn
+from ..platforms.export import Export
+from ..platforms.prolific import question_name
+from ..platforms.prolific.submissions import Submissions, cleaned_ids, joins_answers
 from ..questionnaire.decision import Decision
+from ..questionnaire.id_columns import is_placeholder
 from ..questionnaire.numbers import is_number
-from ..questionnaire.platform import is_placeholder
-from ..readers.columns import ExportColumn
-from ..readers.export import Export
-from ..readers.prolific import Submissions, cleaned_ids, question_name
 
 
 def participant_ids(export: Export, decisions: Mapping[str, Decision]) -> pd.Series:
     """Each row's participant id, if known: from the survey link, or else as she typed it."""
     stated = [name for name, decision in decisions.items() if decision.declared.use == "participant id"]
     found = stated or [name for name, decision in decisions.items() if decision.use == "participant id"]
-    columns = sorted(found, key=lambda name: export.columns[name].address is not None)
+    columns = sorted(found, key=lambda name: export.columns[name].is_asked)
     ids = pd.Series(None, export.cells.rows, "str")
     for name in columns:
         ids = ids.fillna(cleaned_ids(export.cells.series(name)))
@@ -41,7 +43,13 @@ def with_demographics(export: Export, participants: pd.Series, submissions: Subm
     for heading, values in submissions.demographics.items():
         name, given = question_name(str(heading)), set(values) - {""}
         cells[name] = pa.array(values.reindex(rows).fillna("").tolist(), pa.string()).dictionary_encode()
-        kind = "number" if given and all(map(is_number, given)) else "single"
+        kind = _kind_of(str(heading), given)
         text = f"{str(heading).capitalize()} (Prolific)"
         columns[name] = ExportColumn(name, len(columns), text, kind=kind, stated_by="Prolific's file")
     return replace(export, columns=columns, cells=replace(export.cells, columns=cells), _tallies={})
+
+
+def _kind_of(heading: str, cells: Collection[str]) -> Kind:
+    if cells and all(map(is_number, cells)):
+        return Kind.NUMBER
+    return Kind.MULTIPLE if joins_answers(heading, cells) else Kind.SINGLE

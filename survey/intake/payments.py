@@ -12,7 +12,6 @@ from ...data.files import StrPath, read_text, write_bytes
 from ...data.results import Result
 from ...data.study import StudySource, open_study
 from ...data.study.outputs import guard_output
-from ..questionnaire.platform import is_generated
 from . import exclusions
 from .consent import consent_of
 from .reading import read_downloads, require_waves
@@ -100,7 +99,7 @@ def payments(
         every.loc[sound & waiting, ["submission", "participant"]],
         every.loc[~sound & waiting, ["submission", "participant", "reason"]],
         every.loc[paid, ["participant", "amount"]],
-        is_generated(responses.export),
+        responses.export.is_generated,
     )
 
 

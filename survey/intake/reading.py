@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ...data.errors import InputError, find_name, unknown
 from ...data.study import Study
-from ..readers.prolific import read_submissions
+from ..platforms.prolific.submissions import read_submissions
 from ..settings import SurveySettings
 from .coded_questions import coding_so_far
+from .declared_lists import names_question
 from .responses import Responses, stored_responses
 from .sources import ColumnNames
 from .withdrawals import Withdrawal, read_withdrawals
@@ -58,3 +59,12 @@ def require_waves(downloads: Downloads) -> None:
             raise unknown(
                 "column", (question.column or [name])[0], columns.all, f"{study.file}, survey.question.{name}"
             )
+    known = {
+        name: None for responses in read for name in (*responses.sources.columns, *responses.sources.columns.values())
+    }
+    known |= dict.fromkeys(name for own, question in settings.question.items() for name in (own, *question.column))
+    keys = ColumnNames(known)
+    for name, each in settings.answers.items():
+        for spelt in each.questions if each.confirmed else ():
+            if not (keys.find(spelt) if "*" not in spelt else names_question(spelt, known)):
+                raise unknown("question", spelt, known, f"{study.file}, survey.answers.{name}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..readers.columns import PROLIFIC_ID
+from ..platforms.prolific import PROLIFIC_ID
 from .personal_numbers import NUMBER_RUN, is_personal
 
 REMOVED = "[removed]"

@@ -1,7 +1,8 @@
 """What may leave a study. Every output is made from waves, and every answer in a wave has passed through here.
 
-An answer is picked, and may be shown, if the platform or the analyst lists it, if it lies on a known scale, or if at
-least three people gave it. Anything else is typed, and stays in the downloads until the analyst names its question.
+An answer is picked, and may be shown, if the platform, the analyst or the catalogue lists it, if the platform calls its
+question closed, or if at least three people gave it. Anything else is typed, and stays in the downloads until the
+analyst names its question.
 """
 
 from collections import defaultdict
@@ -13,10 +14,11 @@ import msgspec
 import numpy as np
 
 from ...data.errors import name_key
+from ..kinds import Kind
 from ..questionnaire.answers import Answers, read_answers
 from ..questionnaire.evidence import COMMON
 from ..questionnaire.identifiers import SHARED_BY
-from ..questionnaire.scales import in_order
+from ..questionnaire.ordering import in_order
 from ..questionnaire.spelling import fold
 from ..settings.questions import QuestionSettings
 from .logic import only_where
@@ -46,7 +48,7 @@ class Gate:
             return self._picked(name, answers)
         is_released = self._is_released(name) or self.is_coded(name)
         counts = answers.counts(self.rows)
-        if answers.question.kind == "number":
+        if answers.question.kind.is_number:
             if is_released or not self._tells_apart(name, counts):
                 return "yes", answers
             return ("summaries", answers) if self._is_among(name, self._named) else ("no", None)
@@ -60,10 +62,10 @@ class Gate:
     def text(self, name: str, released: Answers, shown: np.ndarray) -> Answers:
         """The answers to a question that is being coded, as people wrote them."""
         answers, decision = self.answers[name], self.responses.decision(name)
-        if answers.question.kind == "text":
+        if not answers.question.kind.can_be_counted:
             return released
         if not decision.parts and not decision.by_code:
-            as_text = msgspec.structs.replace(decision, kind="text")
+            as_text = msgspec.structs.replace(decision, kind=Kind.TEXT)
             written = read_answers(self.responses.export.cells, self.responses.sources.columns[name], as_text)
             answers = only_where(written, shown)
         answers = replace(answers, values=[", ".join(v) if isinstance(v, tuple) else v for v in answers.values])
@@ -73,7 +75,7 @@ class Gate:
         counts = answers.counts(self.rows)
         given = [choice for choice in answers.question.choices if choice in counts and choice not in answers.offered]
         named = self._named_answers(name)
-        if self._is_released(name):
+        if self._is_released(name) or self._is_closed(name):
             safe = given
         else:
             common = self._common_in_matrix[answers.question.matrix] | self._common(name)
@@ -99,9 +101,17 @@ class Gate:
         given = answers.counts(self.rows).keys() - {OTHER_ANSWERS}
         found = in_order((given | set(unchosen)) - set(answers.offered))
         rest = [OTHER_ANSWERS] if OTHER_ANSWERS in answers.counts(self.rows) else []
-        choices = tuple(dict.fromkeys([*answers.offered, *found, *rest]))
+        listed, answer_list = tuple(dict.fromkeys([*answers.offered, *found])), answers.question.answer_list
+        # The question's own order stands for the choices that keep their labels.
+        places = {choice: place for place, choice in enumerate(answers.question.choices)}
+        choices = (*(sorted(listed, key=places.__getitem__) if places.keys() >= set(listed) else listed), *rest)
         codes = {choice: code for choice, code in answers.question.codes.items() if choice in choices}
-        return replace(answers, question=replace(answers.question, choices=choices, codes=codes))
+        return replace(
+            answers,
+            question=replace(
+                answers.question, choices=choices, codes=codes, answer_list=answer_list and answer_list.among(choices)
+            ),
+        )
 
     def _least_people(self, name: str) -> int:
         return SHARED_BY if self.responses.decision(name).sensitive else COMMON
@@ -120,7 +130,7 @@ class Gate:
         for name, answers in self.answers.items():
             if (
                 answers.question.matrix
-                and answers.question.kind == "single"
+                and answers.question.kind is Kind.SINGLE
                 and not self.responses.decision(name).sensitive
             ):
                 rows[answers.question.matrix].append(self._common(name))
@@ -129,19 +139,23 @@ class Gate:
 
     def _unchosen(self, answers: Answers) -> list[str]:
         """The choices of its matrix, where no scale lists them."""
-        is_open = answers.question.kind == "single" and not answers.offered
+        is_open = answers.question.kind is Kind.SINGLE and not answers.offered
         return redacted(list(self._common_in_matrix[answers.question.matrix])) if is_open else []
 
     def _tells_apart(self, name: str, counts: Mapping[float, int]) -> bool:
         """Whether typed numbers could single people out. A slider's were not typed."""
         decision, people = self.responses.decision(name), sum(counts.values())
         column = self.responses.export.columns[self.responses.sources.columns[name]]
-        if column.kind == "number" and column.address:
+        if column.kind is Kind.NUMBER and column.is_asked:
             return False
         rare = {number: count for number, count in counts.items() if count < self._least_people(name)}
         if decision.sensitive or any(abs(number) >= _LONG_NUMBER and number % 100 for number in rare):
             return bool(rare)
         return sum(count == 1 for count in rare.values()) > _NEARLY_EVERYONE * people
+
+    def _is_closed(self, name: str) -> bool:
+        column = self.responses.export.columns.get(self.responses.sources.columns[name])
+        return bool(column and column.is_closed and not self.responses.decision(name).sensitive)
 
     def _is_released(self, name: str) -> bool:
         return self.responses.settings.question.get(name, QuestionSettings()).release

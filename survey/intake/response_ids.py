@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...data.errors import name_key
 from ...data.tables import distinct_names
-from ..readers.export import Export
+from ..platforms.export import Export
 
 _IDS = ("responseid", "respondentid", "submissionid")
 _NO_ANSWERS = {
@@ -37,6 +37,10 @@ def answer_columns(export: Export, id_column: str | None, states: Collection[str
 def made_ids(export: Export, columns: list[str], rows: pd.Series) -> pd.Series:
     """An id for each of the `rows` that are True: a hash of its answers as they were saved."""
     missing = {name: dict.fromkeys(column.missing, "") for name, column in export.columns.items() if column.missing}
-    answers = export.cells.take(rows.to_numpy()).frame().replace(missing)[columns]
+    cells = export.cells.take(rows.to_numpy())
+    answers = cells.frame()
+    for name, merged in cells.filled.items():
+        answers.loc[merged, name] = ""
+    answers = answers.replace(missing)[columns]
     digests = [hashlib.sha256("\0".join(filter(None, row)).encode()).hexdigest()[:16] for row in answers.to_numpy()]
     return pd.Series(distinct_names(digests), answers.index)

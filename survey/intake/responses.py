@@ -11,23 +11,27 @@ import pandas as pd
 
 from ...data.errors import find_name
 from ...data.study import WAVES_FOLDER, Study
+from ..kinds import Kind
+from ..platforms.export import Export, open_export, with_definition
+from ..platforms.prolific import is_demographic, question_name
+from ..platforms.prolific.submissions import Submissions, read_submissions
+from ..platforms.times import parse_times, zone_in
 from ..questionnaire.answers import Answers, read_answers
+from ..questionnaire.classifying import decide
 from ..questionnaire.decision import Decision, Declared
 from ..questionnaire.families import question_columns, with_families
-from ..questionnaire.record import Record, read_record, record_file
+from ..questionnaire.record import FORMAT, Record, read_record, record_file
+from ..questionnaire.scoring import UNKNOWN, is_drafted
 from ..questionnaire.screening import Screening
-from ..questionnaire.weighing import decide
-from ..readers.export import Export, open_export, with_definition
-from ..readers.prolific import Submissions, question_name, read_submissions
-from ..readers.times import parse_times, zone_in
 from ..settings import SurveySettings
 from ..settings.conditions import Conditions
 from ..settings.intake import WaveSettings
-from ..settings.questions import QuestionSettings
+from ..settings.questions import NPS_RANGE, QuestionSettings
 from .conditions import meets, require_choices
+from .declared_lists import list_for, with_list, within
 from .identities import Identities
 from .participants import participant_ids, with_demographics
-from .sources import ColumnNames, Sources, declarations, find_sources, spellings
+from .sources import ColumnNames, Sources, declarations, find_sources, refuse_second_columns, spellings
 from .standing_decisions import id_column_in_use, refuse_asking_for_identifiers, standing_decisions
 
 
@@ -36,7 +40,9 @@ class Responses:
     """An export with the decision on each of its columns, its participants and their submissions on Prolific.
 
     `download` is the file as it was read, before its definition, its families and Prolific's columns were added.
-    `first_zone` is the time zone of the wave's first download.
+    `first_zone` is the time zone of the wave's first download. The wave `is_recorded` if it has a record in the
+    present format. `history` has the latest decision on each question, in this wave or an earlier one, and `drafted`
+    are the questions whose lists were drafted when they were recorded.
     """
 
     study: Study
@@ -50,6 +56,10 @@ class Responses:
     submissions: Submissions | None
     sources: Sources
     first_zone: str = ""
+    is_recorded: bool = False
+    history: Mapping[str, Decision] = field(default_factory=dict)
+    drafted: frozenset[str] = frozenset()
+    _decided: dict[str, Decision] = field(default_factory=dict)
     _read: dict[str, Answers] = field(default_factory=dict)
 
     @property
@@ -87,10 +97,23 @@ class Responses:
     def decision(self, name: str) -> Decision:
         """How a question is read. A rule may also name one tick box, or a column that is no question."""
         column = self.sources.columns.get(name, name)
-        if (decision := self.decisions.get(column)) and decision.kind:
-            return decision
-        declared = msgspec.structs.replace(decision.declared if decision else Declared(), role="question")
-        return decide(self.export, [column], {column: declared})[column]
+        if name not in self._decided:
+            if not ((decision := self.decisions.get(column)) and decision.kind):
+                declared = msgspec.structs.replace(decision.declared if decision else Declared(), role="question")
+                decision = decide(self.export, [column], {column: declared})[column]
+            self._decided[name] = self._as_declared(name, column, decision)
+        return self._decided[name]
+
+    def _as_declared(self, name: str, column: str, decision: Decision) -> Decision:
+        lists, file = self.settings.answers, self.study.file
+        own, found = self.settings.question.get(name, QuestionSettings()), decision.answer_list
+        if listed := list_for(lists, [name, column, *own.column], decision.kind or Kind.TEXT, file):
+            decision = with_list(decision, listed, lists[listed], f"{file}, survey.answers.{listed}: {name!r}")
+        elif found and found.why == UNKNOWN and name in self.drafted and decision.kind is Kind.SINGLE:
+            decision = msgspec.structs.replace(decision, answer_list=None)  # the analyst deleted its draft
+        if bounds := own.range or (NPS_RANGE if own.nps else None):
+            decision = msgspec.structs.replace(decision, answer_list=within(decision.answer_list, bounds))
+        return decision
 
     def answers(self, name: str) -> Answers:
         if name not in self._read:
@@ -98,7 +121,7 @@ class Responses:
                 self.settings.question.get(name, QuestionSettings()),
                 self.sources.columns.get(name, name),
             )
-            answers = read_answers(self.export.cells, column, self.decision(name), declared.apart)
+            answers = read_answers(self.export.cells, column, self.decision(name))
             aliases = tuple(dict.fromkeys([column, *declared.column]))
             question = replace(
                 answers.question, name=name, text=declared.text or answers.question.text, aliases=aliases
@@ -108,7 +131,7 @@ class Responses:
 
     def can_check(self, name: str) -> bool:
         """Whether a rule on this question can apply: the wave asked it, or has the Prolific file that holds it."""
-        return name not in self.sources.absent and not (name.startswith("prolific_") and self.submissions is None)
+        return name not in self.sources.absent and not (is_demographic(name) and self.submissions is None)
 
     def meeting(
         self, conditions: Conditions, setting: str, check_answers: bool = True
@@ -152,22 +175,29 @@ def read_responses(
     last: Responses | None,
     record: Record | None = None,
     marked: Collection[str] = (),
+    is_new: bool = False,
 ) -> Responses:
-    """`last` is the wave before, and `marked` are the ids under which coders' marks name this wave's responses."""
+    """`last` is the wave before, and `marked` are the ids under which coders' marks name this wave's responses.
+
+    If the download `is_new`, its columns are decided again, and only their scores stay as they were recorded.
+    """
     spelt = [name for names in spellings(settings, wave).values() for name in names]
     export = with_definition(download, wave.definition and study.path(wave.definition))
     export = with_families(export, [*spelt, *settings.named])
     submissions = read_submissions(study.path(wave.prolific)) if wave.prolific else None
     demographics = [question_name(heading) for heading in submissions.demographics.columns] if submissions else []
-    recorded = record.columns if record and record.read_with == _read_with(wave) else {}
+    recorded = record.columns if record and not is_new and record.read_with == _read_with(wave) else {}
     families = question_columns(export)
     names = ColumnNames([*recorded, *families, *export.columns, *demographics])
     declared = declarations(names, settings, wave, f"{study.file}, wave {wave.name!r}")
+    refuse_second_columns(export, names, settings, wave)
     if column := id_column_in_use(export, wave, marked, recorded):
         declared[column] = msgspec.structs.replace(declared[column], use="response id")
-    earlier = _earlier_decisions(last, names, settings, wave)
+    own_lists = {column: old for column, old in (record.columns if record else {}).items() if old.answer_list}
+    earlier = _earlier_decisions(last, names, settings, wave) | own_lists
+    is_recorded = record is not None and record.format == FORMAT
     named = {names.find(name) for name in settings.named}
-    decisions = standing_decisions(export, families, declared, recorded, earlier, named)
+    decisions = standing_decisions(export, families, declared, recorded, earlier, named, lacks_lists=not is_recorded)
     refuse_asking_for_identifiers(export, decisions, settings)
     identities = Identities(export, decisions, record.earlier_ids if record else {})
     participants = participant_ids(export, decisions)
@@ -176,8 +206,11 @@ def read_responses(
         decisions = decisions | decide(export, demographics, declared)
     sources = find_sources(names, decisions, settings, wave, export.source)
     zone = record.time_zone if record else ""
+    history = {**(last.history if last else {}), **{name: decisions[c] for name, c in sources.columns.items()}}
+    drafted = {name for name, c in sources.columns.items() if c in own_lists and is_drafted(own_lists[c].answer_list)}
+    read = download, export, decisions, identities, participants, submissions, sources
     return Responses(
-        study, settings, wave, download, export, decisions, identities, participants, submissions, sources, zone
+        study, settings, wave, *read, zone, is_recorded, history, frozenset(drafted.union(last.drafted if last else ()))
     )
 
 
@@ -188,9 +221,9 @@ def _read_with(wave: WaveSettings) -> tuple[str, ...]:
 def _earlier_decisions(
     last: Responses | None, names: ColumnNames, settings: SurveySettings, wave: WaveSettings
 ) -> dict[str, Decision]:
-    """The last wave's decision on each question, under the name of its column here."""
+    """The latest decision on each question in the waves before, under the name of its column here."""
     if last is None:
         return {}
     spelt = spellings(settings, wave)
-    here = {name: names.find(*spelt.get(name, [name])) for name in last.sources.columns}
-    return {column: last.decisions[last.sources.columns[name]] for name, column in here.items() if column}
+    here = {name: names.find(*spelt.get(name, [name])) for name in last.history}
+    return {column: last.history[name] for name, column in here.items() if column}

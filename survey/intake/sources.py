@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from ...data.errors import InputError, find_name, name_key, unknown
 from ...data.tables import distinct_names
+from ..platforms.prolific import is_demographic
+from ..platforms.export import Export
 from ..questionnaire.decision import Decision, Declared
 from ..settings import SurveySettings
 from ..settings.intake import WaveSettings
@@ -66,6 +68,7 @@ def declarations(names: ColumnNames, settings: SurveySettings, wave: WaveSetting
             use="participant id" if column in participants else "",
             kind=question.kind,
             choices=tuple(question.choices),
+            apart=tuple(question.apart),
             relabel=question.relabel | wave.relabel.get(name, {}),
             unanswered=None if unanswered is None else tuple(unanswered),
         )
@@ -94,7 +97,7 @@ def find_sources(
 
 
 def _awaits_prolific(name: str, settings: SurveySettings, wave: WaveSettings) -> bool:
-    return not wave.prolific and (settings.question[name].column or [name])[0].startswith("prolific_")
+    return not wave.prolific and is_demographic((settings.question[name].column or [name])[0])
 
 
 def _refuse_lost_rules(lost: list[str], deciding: Collection[str], export: str) -> None:
@@ -105,3 +108,15 @@ def _refuse_lost_rules(lost: list[str], deciding: Collection[str], export: str) 
             f"column's name to the question's `column`, or give this wave `columns = {{ {needed[0]} = \"\" }}`. "
             "If it is another survey, start a study for it with `altruism init DIR --from EXPORT`."
         )
+
+
+def refuse_second_columns(export: Export, names: ColumnNames, settings: SurveySettings, wave: WaveSettings) -> None:
+    """Refuse a question whose names are those of two columns with answers, as one of them would be ignored."""
+    for name, spelt in spellings(settings, wave).items():
+        first, *others = dict.fromkeys(filter(None, map(names.find, spelt))) or [""]
+        if answered := [other for other in others if other not in export.columns or export.tally(other)]:
+            raise InputError(
+                f"{export.source}: has both {first!r} and {answered[0]!r}, which the study lists as the `column` of "
+                f"{name!r}. Those are its names in different waves, and are never merged. In study.toml, declare "
+                f'them as two questions, or say which one this wave has: `columns = {{ "{name}" = "{first}" }}`.'
+            )

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Mapping
 
+from msgspec.structs import replace
+
 from ...data.errors import InputError, name_key
+from ..platforms.columns import ExportColumn
+from ..platforms.export import Export
+from ..questionnaire.classifying import decide
 from ..questionnaire.decision import Decision, Declared
-from ..questionnaire.identifiers import stated_identifier
-from ..questionnaire.platform import ID_NAMES, response_id_column
-from ..questionnaire.weighing import decide
-from ..readers.columns import ExportColumn
-from ..readers.export import Export
+from ..questionnaire.id_columns import ID_NAMES, response_id_column
 from ..settings import SurveySettings
 from ..settings.intake import WaveSettings
 
@@ -34,17 +35,27 @@ def standing_decisions(
     recorded: Mapping[str, Decision],
     earlier: Mapping[str, Decision],
     named: Collection[str | None],
+    lacks_lists: bool,
 ) -> dict[str, Decision]:
-    """The recorded decisions, and new ones where there is no record or the study's settings have changed."""
+    """The recorded decisions, and new ones where there is no record or the study's settings have changed.
+
+    A record that `lacks_lists` is of format 1. Its questions keep their kinds, and get their answer lists now.
+    """
     standing = {name: d for name, d in recorded.items() if export.columns.keys() >= set(d.parts or [name])}
     covered = {column for name, decision in standing.items() for column in decision.parts or [name]}
     new = [name for name, columns in families.items() if name in named or any(c.name not in covered for c in columns)]
     boxes = [name for name in export.columns if declared[name].role == "question"]
     names = list(dict.fromkeys([*standing, *new, *boxes]))
-    open_names = [name for name in names if name not in standing or standing[name].declared != declared[name]]
+    settled = {name: decision for name, decision in standing.items() if _holds(decision, declared[name], lacks_lists)}
+    unscored = {name: d for name, d in settled.items() if lacks_lists and d.kind and d.kind.may_be_scored}
+    open_names = [name for name in names if name not in settled or name in unscored]
     open_names = [name for name in open_names if name in families or name in export.columns]
-    weighed = decide(export, open_names, declared, earlier) if open_names else {}
-    return {name: weighed.get(name) or standing[name] for name in names}
+    weighed = decide(export, open_names, declared, earlier, unscored) if open_names else {}
+    return {name: weighed.get(name) or replace(standing[name], declared=declared[name]) for name in names}
+
+
+def _holds(decision: Decision, declared: Declared, lacks_lists: bool) -> bool:
+    return decision.declared == (replace(declared, apart=()) if lacks_lists else declared)
 
 
 def refuse_asking_for_identifiers(export: Export, decisions: Mapping[str, Decision], settings: SurveySettings) -> None:
@@ -52,7 +63,8 @@ def refuse_asking_for_identifiers(export: Export, decisions: Mapping[str, Decisi
     kept = set(map(name_key, settings.keep_identifiers))
     for name, column in export.columns.items():
         is_asked = name in decisions and decisions[name].declared.role == "question" and name_key(name) not in kept
-        if is_asked and (decisions[name].use.endswith(" id") or stated_identifier(column)):
+        own = export.own_column(column) if is_asked else None
+        if is_asked and (decisions[name].use.endswith(" id") or (own and own.role == "identifier")):
             raise InputError(
                 f"{export.source}: the column {name!r} identifies people, and the study makes it a question. Under "
                 "[survey], list it in `identifiers` to withhold it, or in `keep_identifiers` to let it through."

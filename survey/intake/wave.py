@@ -35,7 +35,8 @@ class Wave(Result):
 
     In a panel, `persons` has each respondent's key, which is the same in every wave. `scale_items` has each scale's
     items, all running one way; `invalid` counts the answers outside a question's range; and `assigned` counts the
-    participants in each arm of a randomised question, those who were dropped included.
+    participants in each arm of a randomised question, those who were dropped included. `unconfirmed` are the
+    questions that have no mean until the analyst confirms their answer lists.
     """
 
     name: str
@@ -61,6 +62,7 @@ class Wave(Result):
     scale_items: Mapping[str, pd.DataFrame] = field(default_factory=dict, repr=False)
     invalid: Mapping[str, int] = field(default_factory=dict, repr=False)
     assigned: Mapping[str, Mapping[str, int]] = field(default_factory=dict, repr=False)
+    unconfirmed: tuple[str, ...] = ()
 
     @property
     def unavailable(self) -> tuple[str, ...]:

@@ -10,8 +10,12 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name, listing
 from ...data.study import StudySource, open_study
+from ..answer_list import known_scores
+from ..kinds import Kind
+from ..platforms.prolific import is_demographic
+from ..question import Question
 from ..questionnaire.answers import Answers
-from ..questionnaire.platform import is_generated
+from ..questionnaire.scoring import CODES, is_drafted
 from .consent import consent_of
 from .doubts import doubts
 from .exclusions import NO_PARTICIPANT, flag_rows, flow, reasons
@@ -22,6 +26,8 @@ from .reading import Downloads, read_downloads, require_waves
 from .release import Gate
 from .responses import Responses
 from .wave import Wave
+
+_CHOICES = "question's `choices`"
 
 
 def load_waves(study: StudySource = None, through: str | None = None, *, release: Collection[str] = ()) -> list[Wave]:
@@ -72,13 +78,13 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         name=responses.wave.name,
         folder=responses.folder,
         answers=_frame(safe, rows, index),
-        flow=flow(flags),
+        flow=flow(flags, knows_people=bool(person_ids(responses).notna().any())),
         excluded=pd.DataFrame({"row": dropped.index, "reasons": dropped.array}, pd.Index(names.loc[dropped.index])),
         questions={name: kept.question for name, kept in safe.items()},
         shown=pd.DataFrame({name: shown[name][rows] for name in safe}, index, copy=False),
         seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
-        generated=is_generated(responses.export),
+        generated=responses.export.is_generated,
         not_asked=tuple(name for name in (*settings.declared, *settings.scale) if name not in answers),
         unchecked=tuple(name for name in settings.exclude.deciding if not responses.can_check(name)),
         withheld=tuple(_withheld(responses)),
@@ -95,7 +101,26 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         },
         invalid={name: count for name, count in logic.invalid.items() if count},
         assigned={name: _assigned(answers[name], safe[name], flags) for name in settings.randomised if name in safe},
+        unconfirmed=tuple(name for name, kept in safe.items() if _waits(responses, kept.question, consent.rule)),
     )
+
+
+def _waits(responses: Responses, question: Question, consent: Collection[str]) -> bool:
+    """Whether a question's list is for the analyst to confirm. Those that only sort people are never asked about."""
+    name, found, settings = question.name, question.answer_list, responses.settings
+    if not (found and is_drafted(found)) or name not in responses.sources.columns:
+        return False
+    if found.name or found.why == CODES or question.kind is Kind.ORDINAL:
+        return True
+    weights = [settings.weights.column] if settings.weights else []
+    sorts_people = is_demographic(name) or name in (
+        *consent,
+        *settings.exclude.deciding,
+        *settings.randomised,
+        *weights,
+    )
+    is_settled = name in responses.drafted or question.bare_codes or responses.decision(name).declared.kind
+    return len(found.points) > 1 and not (sorts_people or is_settled)
 
 
 def _item_name(spelt: str, answers: Mapping[str, Answers]) -> str:
@@ -115,25 +140,31 @@ def _assigned(arms: Answers, released: Answers, flags: pd.DataFrame) -> dict[str
 
 def _frame(answers: Mapping[str, Answers], rows: np.ndarray, index: pd.Index, dtype: str = "") -> pd.DataFrame:
     def column(given: Answers) -> Sequence[object]:
-        kind = {"multiple": "object", "number": "float64"}.get(given.question.kind, "str")
-        return pd.Series(given.values, dtype=dtype or kind).array.take(given.positions[rows])  # pyright: ignore[reportReturnType]
+        return pd.Series(given.values, dtype=dtype or given.question.kind.dtype).array.take(given.positions[rows])  # pyright: ignore[reportReturnType]
 
     with ThreadPoolExecutor() as threads:
         return pd.DataFrame(dict(zip(answers, threads.map(column, answers.values()), strict=True)), index, copy=False)
 
 
 def _refuse_unlisted(responses: Responses, name: str, rows: np.ndarray) -> None:
-    """Refuse an answer that is not among the declared choices, as tables would silently leave it out."""
-    if not responses.decision(name).declared.choices or not (answers := responses.answers(name)).question.has_choices:
+    """Refuse an answer that is not among the declared choices or the recorded scores, as it would be left out."""
+    decision = responses.decision(name)
+    scored = decision.answer_list if known_scores(decision.answer_list) else None
+    if decision.doubt or not (decision.declared.choices or scored):
         return
-    if strange := [answer for answer in answers.counts(rows) if answer not in answers.question.choices]:
+    if not (answers := responses.answers(name)).question.has_choices:
+        return
+    choices = decision.declared.choices or (scored.answers if scored else ())
+    if strange := [answer for answer in answers.counts(rows) if answer not in choices]:
         first, *others = strange
         holds = np.array([first in (value if isinstance(value, tuple) else [value]) for value in answers.values])
         row = responses.export.cells.rows[rows[holds[answers.positions[rows]].argmax()]]
+        is_listed = scored and (scored.name or not decision.declared.choices)
+        where = f"`points` or `unscored` of [survey.answers.{scored.name or 'NAME'}]" if scored and is_listed else ""
         raise InputError(
             f"{responses.export.cells.place(row)}: {first!r} is not a choice of {name!r} "
-            f"({listing(answers.question.choices)}){f', and neither is {listing(others)}' if others else ''}. "
-            "In study.toml, add it to the question's `choices`, or map it to one of them in its `relabel`."
+            f"({listing(choices)}){f', and neither is {listing(others)}' if others else ''}. "
+            f"In study.toml, add it to the {where or _CHOICES}, or map it to one of them in the question's `relabel`."
         )
 
 

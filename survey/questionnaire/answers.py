@@ -1,7 +1,7 @@
 """From an export's cells to a question and its answers, strictly as a decision says."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,13 +9,15 @@ import numpy as np
 
 from ...data.errors import InputError, listing
 from ...data.tables import Cells, parse_numbers
+from ..kinds import Kind
+from ..platforms.columns import one_line
 from ..question import Question
-from ..readers.columns import one_line
 from .decision import Decision
 from .families import ticks_in
 from .joined import split
+from .numbered_points import numbered_points
 from .numbers import is_number, whole_number
-from .scales import in_order, point_numbers
+from .ordering import in_order, in_order_of
 from .spelling import fold
 
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -49,37 +51,44 @@ class Answers:
         return np.array([value is not None for value in self.values], bool)[self.positions]
 
 
-def read_answers(cells: Cells, column: str, decision: Decision, apart: Sequence[str] = ()) -> Answers:
-    """The answers in a column or a family of columns. `apart` replaces the source's own list of such choices."""
-    question = Question(column, decision.text or column, decision.kind or "text", matrix=decision.matrix)
+def read_answers(cells: Cells, column: str, decision: Decision) -> Answers:
+    """The answers in a column or a family of columns."""
+    kind, text = decision.kind or Kind.TEXT, decision.text or column
+    question = Question(column, text, kind, matrix=decision.matrix, answer_list=decision.answer_list)
     if decision.parts:
-        gather = _orders if decision.kind == "single" else _ticks
+        gather = _orders if kind.has_one_choice else _ticks
         pieces, positions, passed = gather(cells, decision.parts)
-        return _picked(question, decision, pieces, positions, passed, apart, cells.source)
+        return _picked(question, decision, pieces, positions, passed, cells.source)
     distinct, positions = cells.distinct(column)
     passed = np.array([cell in decision.unanswered for cell in distinct], bool)
     given = ["" if is_code else cell for cell, is_code in zip(distinct, passed.tolist(), strict=True)]
-    if question.kind == "text":
+    if not question.kind.can_be_counted:
         return Answers(question, [cell or None for cell in given], positions, passed)
-    if question.kind == "number":
+    if question.kind.is_number:
         return Answers(question, _numbers(cells, column, given, decision), positions, passed)
     if decision.joiner:
         known = {*_spellings(decision), *map(fold, decision.whole)}
         pieces = [split(one_line(cell), decision.joiner, known) for cell in given]
     else:
         pieces = [(cell,) if cell else () for cell in given]
-    return _picked(question, decision, pieces, positions, passed, apart, cells.source)
+    return _picked(question, decision, pieces, positions, passed, cells.source)
 
 
 def _numbers(cells: Cells, column: str, given: list[str], decision: Decision) -> list[float | None]:
     relabel = {fold(theirs): ours for theirs, ours in decision.declared.relabel.items()}
     no_numbers = {*decision.stray, *(choice.code for choice in decision.choices)}
+    listed = decision.answer_list
+    left_out = set(map(fold, listed.unscored)) if listed and listed.standing == "known" else set()
     texts = (relabel.get(fold(cell), cell) for cell in given) if relabel else given
 
     def place(value: int) -> str:
         return cells.place(cells.rows[np.argmax(cells.distinct(column)[1] == value)], column)
 
-    numbers = parse_numbers(["" if text in no_numbers else text for text in texts], cells.separator, place)
+    numbers = parse_numbers(
+        ["" if text in no_numbers or (left_out and fold(text) in left_out) else text for text in texts],
+        cells.separator,
+        place,
+    )
     return [None if number != number else number for number in numbers.tolist()]
 
 
@@ -127,38 +136,49 @@ def _spellings(decision: Decision) -> dict[str, str]:
     return by_label | ours | (by_code if decision.by_code else {}) | relabelled
 
 
+def labeller(decision: Decision) -> Callable[[str], str]:
+    """Gives a cell the study's label for its choice. An unknown choice keeps the first spelling that it is given in."""
+    spellings = _spellings(decision)
+
+    def label(cell: str) -> str:
+        key = fold(cell)
+        return spellings.setdefault(key, one_line(cell) if whole_number(cell) is None else key)
+
+    return label
+
+
+def listed_labels(decision: Decision, label: Callable[[str], str]) -> list[str]:
+    return [label(choice.code if decision.by_code else choice.label) for choice in decision.choices]
+
+
 def _picked(
     question: Question,
     decision: Decision,
     pieces: list[tuple[str, ...]],
     positions: np.ndarray,
     passed: np.ndarray,
-    apart: Sequence[str],
     source: str,
 ) -> Answers:
-    spellings = _spellings(decision)
-
-    def label(piece: str) -> str:
-        key = fold(piece)
-        return spellings.setdefault(key, one_line(piece) if whole_number(piece) is None else key)
-
-    listed = [label(choice.code if decision.by_code else choice.label) for choice in decision.choices]
+    label = labeller(decision)
+    listed = listed_labels(decision, label)
     offered = decision.declared.choices or tuple(dict.fromkeys(listed))
     values: list[Any] = [None] * len(pieces)
     # The commonest cells go first, so that the usual spelling stands for the others.
     for at in np.argsort(-np.bincount(positions, minlength=len(pieces)), kind="stable").tolist():
         if ticked := tuple(dict.fromkeys(filter(None, map(label, pieces[at])))):
-            values[at] = ticked if question.kind == "multiple" else ticked[0]
+            values[at] = ticked if question.kind.has_ticks else ticked[0]
     given = Answers(question, values, positions, passed).counts()
     found = in_order(given.keys() - set(offered))
     _refuse_excel_dates(found, offered, f"{source}, column {question.name!r}")
     choices = offered if decision.declared.choices else (*offered, *found)
+    if not (decision.declared.choices or any(choice.code for choice in decision.choices)):
+        choices = in_order_of(decision.answer_list, choices)
     sources = [
         *zip(listed, (choice.code for choice in decision.choices), strict=True),
         *((label(theirs), theirs) for theirs in decision.declared.relabel),
     ]
     own_apart = (name for name, choice in zip(listed, decision.choices, strict=True) if choice.apart)
-    apart = tuple(map(label, apart)) or tuple(own_apart)
+    apart = tuple(map(label, decision.declared.apart)) or tuple(own_apart)
     codes = _codes(choices, sources)
     question = replace(question, choices=choices, apart=apart, codes=codes, bare_codes=decision.bare_codes)
     return Answers(question, values, positions, passed, offered)
@@ -167,7 +187,8 @@ def _picked(
 def _codes(choices: Collection[str], sources: Iterable[tuple[str, str]]) -> dict[str, float]:
     """The numbers that the source has for these choices. A choice that is a number is its own code."""
     codes = {}
-    for choice, code in [*sources, *point_numbers(choices).items(), *zip(choices, choices, strict=True)]:
+    numbered = ((choice, str(point.number)) for choice, point in numbered_points(choices).items())
+    for choice, code in [*sources, *numbered, *zip(choices, choices, strict=True)]:
         if choice in choices and is_number(code) and re.fullmatch(r"-?\d+([.,]\d{1,2})?", code):
             codes.setdefault(choice, float(code.replace(",", ".")))
     return codes

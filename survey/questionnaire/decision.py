@@ -1,31 +1,12 @@
 """What a study says of a column, and what is decided about it."""
 
-from typing import Literal
-
 from msgspec import Struct
 
-from ..question import Kind, Role
-
-Use = Literal[
-    "",
-    "response id",
-    "participant id",
-    "status",
-    "channel",
-    "finished",
-    "progress",
-    "submission time",
-    "early end",
-    "human score",
-    "fraud score",
-    "duplicate flag",
-    "duplicate score",
-    "start time",
-    "end time",
-    "duration",
-    "display order",
-]
-"""What a column tells about each response, besides any answer."""
+from ..answer_list import AnswerList
+from ..kinds import Kind
+from ..platforms.columns import Use
+from ..question import Role
+from .doubt import Doubt
 
 BY_SETTING, BY_VALUES = "study.toml says so", "what it holds"
 
@@ -37,6 +18,7 @@ class Declared(Struct, frozen=True, omit_defaults=True):
     use: Use = ""
     kind: Kind | None = None
     choices: tuple[str, ...] = ()
+    apart: tuple[str, ...] = ()
     relabel: dict[str, str] = {}
     unanswered: tuple[str, ...] | None = None
 
@@ -55,7 +37,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     `parts` maps each of a family's columns to its choice. Cells hold the choices' codes if `by_code`, and else their
     labels; `bare_codes` are codes whose labels are unknown. A cell joins ticks with `joiner`, which also occurs inside
     the answers listed in `whole`. `unanswered` are the codes for seen but not answered, and `stray` the words among a
-    question's numbers.
+    question's numbers. `answer_list` says what each answer counts as, and is None where they are no scale.
 
     `sensitive` marks a name or wording that suggests an identifier. A `note` is for the analyst to check, and a
     `doubt` is a pair of readings that only she can choose between. `declared` are the settings that were weighed.
@@ -67,6 +49,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     kind: Kind | None = None
     text: str = ""
     choices: tuple[Choice, ...] = ()
+    answer_list: AnswerList | None = None
     by_code: bool = False
     bare_codes: bool = False
     parts: dict[str, str] = {}
@@ -77,5 +60,5 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     stray: tuple[str, ...] = ()
     sensitive: bool = False
     note: str = ""
-    doubt: str = ""
+    doubt: Doubt | None = None
     declared: Declared = Declared()

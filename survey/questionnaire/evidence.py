@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 
-from ..readers.columns import ExportColumn, one_line
-from ..readers.export import Export, Tally
+from msgspec.structs import replace
+
+from ..kinds import Kind
+from ..platforms.columns import ExportColumn
+from ..platforms.export import Export, Tally
+from .catalogue import is_aside
 from .decision import Choice, Decision, Declared
+from .doubt import Doubt
 from .joined import ANY_JOINER, CELLS_WEIGHED, Joining, find_joining, known_joining, split
-from .labels import holds_codes, is_numeric_download, listed_choices
-from .numbers import BLANK_WORDS, are_points, is_number, unanswered_codes, whole_number
-from .scales import Scale, find_scale
+from .labels import holds_codes, listed_choices
+from .numbers import BLANK_WORDS, are_points, blank_dashes, is_number, possible_codes, unanswered_codes, whole_number
 from .spelling import fold
 
 COMMON = 3
@@ -56,38 +60,42 @@ class Evidence:
         return set(map(fold, chain(self.declared.choices, self.declared.relabel, *self.column.labels)))
 
     @cached_property
-    def unanswered(self) -> tuple[tuple[str, ...], str]:
+    def unanswered(self) -> tuple[tuple[str, ...], Doubt | None]:
         """The cells that are no answer, and a doubt about one that may be."""
         if self.column.part_of:
-            return (), ""
+            return (), None
         codes, doubt = self._codes_in(self._with_matrix(self.cells, _are_numbers))
         no_answers = {*filter(self.cells.__contains__, codes), *self.column.missing}
         return tuple(sorted(cell for cell in no_answers if fold(cell) not in self._known_words)), doubt
 
-    def _codes_in(self, cells: Tally) -> tuple[list[str], str]:
+    def _codes_in(self, cells: Tally) -> tuple[list[str], Doubt | None]:
         if self.declared.unanswered is not None:
             declared = set(map(fold, self.declared.unanswered))
-            return [cell for cell in cells if fold(cell) in declared], ""
+            return [cell for cell in cells if fold(cell) in declared], None
         all_listed = bool(self.declared.choices or (self.column.labels and self.column.kind))
-        return unanswered_codes(cells, self.export_codes, all_listed)
+        codes, doubt = unanswered_codes(cells, self.export_codes, all_listed)
+        return [*codes, *blank_dashes(cells)], doubt
+
+    @cached_property
+    def _relabel(self) -> dict[str, str]:
+        return {fold(theirs): ours for theirs, ours in self.declared.relabel.items()}
 
     @cached_property
     def answers(self) -> Tally:
         """The answers that were given, as the study relabels them."""
-        relabel = {fold(theirs): ours for theirs, ours in self.declared.relabel.items()}
-        if not relabel and not self.unanswered[0]:
+        if not self._relabel and not self.unanswered[0]:
             return self.cells
         answers = Tally()
         for cell, count in self.cells.items():
             if cell not in self.unanswered[0]:
-                answers[relabel.get(fold(cell), cell) if relabel else cell] += count
+                answers[self._relabel.get(fold(cell), cell) if self._relabel else cell] += count
         return answers
 
     @property
     def in_stated_matrix(self) -> bool:
         """Whether the platform says that it is a matrix row. Names like `score_1` and `score_2` do not prove it."""
         heading = self.column.text or self.column.name
-        return bool(self.matrix and (self.column.address or re.search(r" - |\]$", heading)))
+        return bool(self.matrix and (self.column.is_asked or re.search(r" - |\]$", heading)))
 
     def _with_matrix(self, own: Tally, are_alike: Callable[[Collection[str]], bool]) -> Tally:
         """Its answers with those of the other rows that are like them."""
@@ -102,8 +110,11 @@ class Evidence:
     def _answers_with_matrix(self, are_alike: Callable[[Collection[str]], bool]) -> Tally:
         if (pooled := self._with_matrix(self.answers, are_alike)) is self.answers:
             return pooled
-        codes = self._codes_in(pooled)[0]
-        return Tally({cell: count for cell, count in pooled.items() if cell in self.answers or cell not in codes})
+        codes, relabelled = self._codes_in(pooled)[0], Tally()
+        for cell, count in pooled.items():
+            if cell in self.answers or cell not in codes:
+                relabelled[self._relabel.get(fold(cell), cell)] += count
+        return relabelled
 
     @cached_property
     def by_code(self) -> bool:
@@ -114,7 +125,7 @@ class Evidence:
         """The choices that the platform lists."""
         if not self.column.labels:
             return ()
-        given = () if self.column.kind == "multiple" else self.cells.keys() - set(self.unanswered[0])
+        given = () if self.column.kind is Kind.MULTIPLE else self.cells.keys() - set(self.unanswered[0])
         return listed_choices(self.column, given, self.by_code)
 
     @property
@@ -123,7 +134,9 @@ class Evidence:
 
     @cached_property
     def listed_apart(self) -> tuple[Choice, ...]:
-        return tuple(choice for choice in listed_choices(self.column, (), by_code=True) if choice.apart)
+        """The labelled values that are no numbers to take a mean of."""
+        listed = listed_choices(self.column, (), by_code=True)
+        return tuple(replace(choice, apart=True) for choice in listed if choice.apart or is_aside(choice.label))
 
     @property
     def labels_mark_numbers(self) -> bool:
@@ -132,19 +145,18 @@ class Evidence:
         others = [cell for cell in self.answers if cell not in labelled]
         points = len(labelled) - len(self.listed_apart)
         has_fractions = any(whole_number(cell) is None for cell in others)
-        return _are_numbers(others) and (
-            not points or has_fractions or (len(others) > points and not are_points(others))
-        )
+        has_many = len(others) > points and not are_points(others)
+        return _are_numbers(others) and (not points or has_fractions or has_many)
 
     @cached_property
     def holds_points(self) -> bool:
         """Whether its answers are a few small numbers, with or without words such as "5 or more" among them."""
-        if self.earlier and self.earlier.kind != "text" and self.answers and _are_numbers(self.answers):
-            return self.earlier.kind != "number"
+        if self.earlier and self.earlier.kind is not Kind.TEXT and self.answers and _are_numbers(self.answers):
+            return self.earlier.kind is not Kind.NUMBER
         if len(self.answers) > _SHORT_LIST:
             return False
         numbers = [cell for cell in self._answers_with_matrix(_are_numbers) if is_number(cell)]
-        return bool(numbers) and are_points(numbers)
+        return bool(numbers) and are_points(set(map(fold, numbers)) - set(possible_codes(numbers)))
 
     @cached_property
     def is_varied(self) -> bool:
@@ -158,9 +170,9 @@ class Evidence:
 
     @property
     def holds_bare_codes(self) -> bool:
-        """Whether Qualtrics wrote numbers in place of this question's choices, and nothing gives their text."""
+        """Whether the platform wrote numbers in place of this question's choices, and nothing gives their text."""
         is_unlabelled = self.column.is_closed and not (self.column.labels or self.declared.relabel)
-        return is_unlabelled and bool(self.answers) and _are_numbers(self.answers) and is_numeric_download(self.export)
+        return is_unlabelled and bool(self.answers) and _are_numbers(self.answers) and not self.offers_numbers
 
     def holds_typed_lists(self, joining: Joining) -> bool:
         """Whether people typed lists of their own, such as "numpy, pandas": many items are one person's only."""
@@ -175,29 +187,28 @@ class Evidence:
         return unshared > max(_SHORT_LIST, sum(cells.values()) / 3)
 
     @cached_property
-    def scale(self) -> Scale | None:
-        """The scale that its answers share with the last wave and its matrix, or else their own."""
-        if not self.answers or len(self.answers) > CELLS_WEIGHED:
-            return None
+    def pooled(self) -> Tally:
+        """Its answers with those of the other rows of its matrix, as the study relabels them."""
         if _are_numbers(self.answers):
-            return self._numbered_scale
-        with_matrix = self._answers_with_matrix(_are_few_words)
-        before = Tally(dict.fromkeys((choice.label for choice in self.earlier.choices) if self.earlier else (), COMMON))
-        for answers in (before + with_matrix, with_matrix, self.answers):
-            scale = _scale_of(answers)
-            if scale and not set(map(fold, scale.points)).isdisjoint(map(fold, self.answers)):
-                return scale
-        return None
+            return self._answers_with_matrix(_are_numbers)
+        if self.in_stated_matrix:
+            return self._answers_with_matrix(_are_few_words)
+        own = set(map(fold, self.cells))
+        return self._answers_with_matrix(lambda row: _are_few_words(row) and not own.isdisjoint(map(fold, row)))
 
-    @property
-    def _numbered_scale(self) -> Scale | None:
-        """Small numbers as choices. The rows of a matrix share the whole range of theirs."""
-        if not are_points(cells := self._answers_with_matrix(_are_numbers)):
-            return None
-        points = sorted({int(fold(cell)) for cell in cells})
-        if self.in_stated_matrix and points[0] >= 0:
-            points = range(points[0], points[-1] + 1)
-        return Scale(tuple(map(str, points)), (), ordinal=self.in_stated_matrix and len(points) > 2)
+    @cached_property
+    def possible_codes(self) -> list[str]:
+        """The numbers that may stand for no answer. There are none where the platform or the study says so."""
+        is_settled = self.column.kind is Kind.NUMBER or self.declared.unanswered == () or self.offers_numbers
+        if is_settled:
+            return []
+        return possible_codes(self.pooled if len(self.answers) <= _SHORT_LIST else self.answers)
+
+    @cached_property
+    def offers_numbers(self) -> bool:
+        """Whether people picked these very numbers."""
+        is_typed = self.column.kind is Kind.TEXT or (self.column.labels and self.by_code)
+        return not is_typed and self.export.platform.offers_numbers(self.column, self.export.top)
 
     @cached_property
     def joins_known_choices(self) -> bool:
@@ -211,16 +222,8 @@ class Evidence:
         cells = Tally(
             {cell: n for cell, n in islice(self.cells.items(), CELLS_WEIGHED) if cell not in self.unanswered[0]}
         )
-        found = find_joining(cells, self.column.is_closed, certain)
+        found = find_joining(cells, self.export.platform.joiners(self.column), self.column.is_closed, certain)
         if not (self.earlier and self.earlier.joiner):
             return found
         joiner = found.joiner if found and not found.doubt else self.earlier.joiner
         return Joining(joiner, tuple(dict.fromkeys([*self.earlier.whole, *(found.whole if found else ())])))
-
-
-def _scale_of(answers: Tally) -> Scale | None:
-    """The scale of these answers, each in its commonest spelling."""
-    spellings, counts = {}, Tally()
-    for cell, count in answers.most_common():
-        counts[spellings.setdefault(fold(cell), one_line(cell))] += count
-    return find_scale(counts, {answer for answer, count in counts.items() if count >= COMMON})

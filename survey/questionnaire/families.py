@@ -1,6 +1,5 @@
 """Columns that belong together: the tick boxes of one question, the rows of a matrix, and a display order."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -8,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import name_key
-from ..readers.columns import ExportColumn, one_line, shared_heading
-from ..readers.export import Export
+from ..kinds import Kind
+from ..platforms.columns import ExportColumn, one_line, shared_heading
+from ..platforms.export import Export
 from .decision import BY_VALUES
 from .numbers import BLANK_WORDS, is_number, whole_number
-from .platform import is_display_order
 
 _LEAST_RANKINGS = 5
 
@@ -20,27 +19,27 @@ _LEAST_RANKINGS = 5
 def relatives(columns: Mapping[str, ExportColumn], name: str) -> list[str]:
     """The columns that may have to be read to know what this column or question is."""
     own = [columns[name]] if name in columns else []
-    marks = {name, *(mark for column in own for mark in (column.part_of, column.stem, _matrix_id(column)))} - {""}
-    return [c.name for c in columns.values() if not marks.isdisjoint((c.name, c.part_of, c.stem, _matrix_id(c)))]
+    marks = {name, *(mark for column in own for mark in (column.part_of, column.stem, column.grid))} - {""}
+    return [c.name for c in columns.values() if not marks.isdisjoint((c.name, c.part_of, c.stem, c.grid))]
 
 
 def with_families(export: Export, named: Collection[str] = ()) -> Export:
     """The export with each column's `part_of` and `matrix` filled in. `named` are questions that the user speaks of."""
     columns, asked_for = dict(export.columns), set(map(name_key, named))
-    picked = [column for column in columns.values() if column.kind != "text"]
+    picked = [column for column in columns.values() if column.kind is not Kind.TEXT]
     for stem, family in _groups((column.part_of or column.stem, column) for column in picked):
-        if family[0].part_of or is_display_order(family[0]) or _are_boxes(export, family, name_key(stem) in asked_for):
+        if family[0].part_of or family[0].shows_order or _are_boxes(export, family, name_key(stem) in asked_for):
             # SurveyMonkey has no box for "Other": typing beside it is the tick.
-            typed = [c for c in columns.values() if c.kind == "text" and c.name.startswith(f"{stem} - ")]
+            typed = [c for c in columns.values() if c.kind is Kind.TEXT and c.name.startswith(f"{stem} - ")]
             choices = [*_choices(export, stem, family), *(c.name.removeprefix(f"{stem} - ") for c in typed)]
             for column, choice in zip([*family, *typed], choices, strict=True):
                 columns[column.name] = replace(column, part_of=stem, choice=choice)
     loose = [columns[column.name] for column in picked if not columns[column.name].part_of]
-    for _, rows in _groups((_matrix_id(column) or column.stem, column) for column in loose):
+    for _, rows in _groups((column.grid or column.stem, column) for column in loose):
         if len(rows) > 1:
             ranked = not any(row.kind or row.labels for row in rows) and _are_ranks(export, rows)
-            said = {"kind": "rank", "stated_by": BY_VALUES} if ranked else {}
-            matrix = rows[0].stem or _matrix_id(rows[0])
+            said = {"kind": Kind.RANK, "stated_by": BY_VALUES} if ranked else {}
+            matrix = rows[0].stem or rows[0].grid
             columns |= {row.name: replace(row, matrix=matrix, **said) for row in rows}
     return replace(export, columns=columns)
 
@@ -52,7 +51,7 @@ def question_columns(export: Export) -> dict[str, list[ExportColumn]]:
         if column.part_of:
             is_taken = column.part_of in export.columns
             questions.setdefault(f"{column.part_of} (boxes)" if is_taken else column.part_of, []).append(column)
-        if not column.part_of or column.kind == "text":
+        if not column.part_of or column.kind is Kind.TEXT:
             questions[column.name] = [replace(column, part_of="", choice="")]
     return questions
 
@@ -75,17 +74,9 @@ def _groups(pairs: Iterable[tuple[str, ExportColumn]]) -> Iterable[tuple[str, li
     return groups.items()
 
 
-def _matrix_id(column: ExportColumn) -> str:
-    address = column.address
-    return (
-        f"{address.loop}_{address.question}#{address.side}" if address and address.keys and not address.suffix else ""
-    )
-
-
 def _are_boxes(export: Export, family: list[ExportColumn], named: bool) -> bool:
     """Where no header says so, boxes are known by holding nothing but a 1 or their own choice."""
-    # Only older ImportIds, such as QID7-2, leave open whether a column is a box.
-    if len(family) < 2 or any(c.kind or len(c.labels) > 1 or re.fullmatch(r"[^-]+", c.import_id) for c in family):
+    if len(family) < 2 or any(c.kind or len(c.labels) > 1 or not c.may_be_box for c in family):
         return False
     tallies = [export.tally(column.name) for column in family]
     # Zeros are answers, unless a label for the tick alone, or the user, says that these are boxes.
@@ -107,7 +98,7 @@ def _is_own_choice(column: ExportColumn, cell: str) -> bool:
 
 def _choices(export: Export, stem: str, family: list[ExportColumn]) -> list[str]:
     """Each column's choice: the definition's, its value label, the text of its ticks, or the end of its heading."""
-    if is_display_order(family[0]):
+    if family[0].shows_order:
         return [column.name.removeprefix(stem).strip("_") for column in family]
     shared = len(shared_heading([column.text for column in family]))
     choices = []

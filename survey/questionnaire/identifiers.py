@@ -3,16 +3,13 @@
 import re
 from itertools import islice
 
-from ...data.errors import name_key
-from ..readers.columns import PROLIFIC_ID, ExportColumn
-from ..readers.export import Tally
+from ..platforms.columns import ExportColumn
+from ..platforms.export import Tally
+from ..platforms.prolific import PROLIFIC_ID
 
 SHARED_BY = 5
 """How many people must share a value for it to be shown, under a name that suggests an identifier."""
 
-_QUALTRICS = re.compile(
-    r"ipaddress|(panel)?(recipient(lastname|firstname|email)|external(data)?reference)|(location)+(latitude|longitude)"
-)
 _NAME = re.compile(
     r"(recipient|location|external(data)?ref|geo(?=ip|city|lat|lon|zip|post)|customdata|gps).*|.*(email|username)(address)?\d*"
     r"|(prolific|participant|worker|mturk|assignment|hit|session|submission|study|panel|user|student|employee)p?id"
@@ -30,15 +27,6 @@ _CONTACT = re.compile(rf"[^\s@]+@[^\s@]+\.\w+|{PROLIFIC_ID}|\d{{1,3}}(\.\d{{1,3}
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[a-z])[a-z\d_-]{6,100}", re.IGNORECASE)
 _VALUES_WEIGHED = 200
 _LONGEST_DETAIL = 60
-
-
-def stated_identifier(column: ExportColumn) -> str:
-    """The reason, if the platform marks this column as an identifier, or else ""."""
-    if column.address:
-        return "an uploaded file or a signature" if column.address.suffix.startswith("FILE") else ""
-    if _QUALTRICS.fullmatch(name_key(column.import_id or column.name)):
-        return "its ImportId" if column.import_id else "Qualtrics' name for a contact detail"
-    return ""
 
 
 def is_sensitive(column: ExportColumn) -> bool:

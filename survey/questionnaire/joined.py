@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..readers.export import Tally
+from ..platforms.export import Tally
+from .doubt import Doubt
 from .numbers import is_number
 from .spelling import fold
 
@@ -31,7 +32,7 @@ class Joining:
 
     joiner: str
     whole: tuple[str, ...] = ()
-    doubt: str = ""
+    doubt: Doubt | None = None
 
 
 def split(cell: str, joiner: str, known: Collection[str]) -> tuple[str, ...]:
@@ -68,20 +69,21 @@ def known_joining(cells: Iterable[str], known: Collection[str]) -> bool:
     return any(all(fold(piece) in known for piece in split(cell, ANY_JOINER, known)) for cell in joined)
 
 
-def find_joining(tally: Tally, closed: bool, certain: bool = False) -> Joining | None:
+def find_joining(tally: Tally, joiners: Collection[str], closed: bool = False, certain: bool = False) -> Joining | None:
     """How these cells join ticks, or None if each is one answer.
 
-    `closed` says that people picked from a Qualtrics list, and `certain` that they could tick several choices.
+    `joiners` are the platform's. `closed` says that people picked from a list, and `certain` that they could tick
+    several choices.
     """
     cells = list(tally)
     if all(re.fullmatch(r"-?\d+(,-?\d+)*", cell) for cell in cells):
         return Joining("digits") if certain else _joined_codes(cells, closed)
     if all(map(is_number, cells)):
         return None
-    if closed and (joining := _qualtrics_joining(tally)):
+    if closed and (joining := _closed_joining(tally)):
         return joining
     doubtful = None
-    for joiner in ["|", ";"] if closed and not certain else JOINERS:
+    for joiner in JOINERS if certain else joiners:
         joining = _joining_by(joiner, cells, tally, certain)
         if joining and not joining.doubt:
             return joining
@@ -89,7 +91,7 @@ def find_joining(tally: Tally, closed: bool, certain: bool = False) -> Joining |
     return doubtful or (_forced_joining(tally) if certain else None)
 
 
-def _qualtrics_joining(cells: Collection[str]) -> Joining | None:
+def _closed_joining(cells: Collection[str]) -> Joining | None:
     """A bare comma joins. One between digits does too, where it stands between two answers that occur elsewhere."""
     pieces = {piece for cell in cells for piece in re.split(JOINERS[","], cell)}
     halves = ((piece, cut.start()) for piece in pieces for cut in re.finditer(r"(?<=\d),(?=\d)", piece))
@@ -125,7 +127,7 @@ def _joined_codes(cells: list[str], are_choices: bool) -> Joining | None:
         return None
     if len(pairs) >= _TELLING_CELLS:
         return Joining("digits") if tails <= standing else None
-    return Joining("digits", doubt=f"{','.join(min(pairs))!r} may be one number or two ticked choices")
+    return Joining("digits", doubt=Doubt("number or ticks", ",".join(min(pairs))))
 
 
 def _joining_by(joiner: str, cells: list[str], tally: Tally, certain: bool) -> Joining | None:
@@ -148,7 +150,7 @@ def _joining_by(joiner: str, cells: list[str], tally: Tally, certain: bool) -> J
     # No later piece ever starts a cell. That fits one choice ("Yes, often"), and also a box never ticked alone.
     if all(piece[0].islower() for pieces in joined.values() for piece in pieces[1:]) and _one_head(joined.values()):
         return None
-    return Joining(joiner, whole, f"{next(iter(joined))!r} may be one choice or several")
+    return Joining(joiner, whole, Doubt("choice or ticks", next(iter(joined))))
 
 
 def _one_head(joined: Iterable[tuple[str, ...]]) -> bool:

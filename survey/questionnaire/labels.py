@@ -4,31 +4,33 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from ...data.errors import name_key
-from ..readers.columns import ExportColumn
-from ..readers.definition import STATED_BY
-from ..readers.export import Export
+from ..platforms.columns import ExportColumn
+from ..platforms.export import Export
+from .catalogue import is_aside
 from .decision import Choice
 from .numbers import is_number, whole_number
-from .scales import is_no_opinion
 from .spelling import fold
 
 
 def holds_codes(export: Export, column: ExportColumn, cells: Collection[str]) -> bool:
-    """Whether cells hold the choices' codes and not their text. The choice "1" can have the code 2."""
-    if column.stated_by != STATED_BY:
+    """Whether cells hold the choices' codes and not their text. The choice "1" can have the code 2.
+
+    A download has codes or text throughout, so where this column could be either, the platform or the others tell.
+    """
+    if not column.is_defined:
         return True
+    if lean := _lean_to_codes(column, cells):
+        return lean > 0
+    if export.platform.offers_numbers(column, export.top) or export.platform.writes_codes(export.top):
+        return export.platform.writes_codes(export.top)
+    return sum(_lean_to_codes(other, export.top.get(other.name, ())) for other in export.defined) >= 0
+
+
+def _lean_to_codes(column: ExportColumn, cells: Collection[str]) -> int:
+    """How many more of the values are codes than are labels."""
     codes, texts = ({fold(word) for word in words} for words in zip(*column.labels, strict=True))
     given = {fold(piece) for cell in cells for piece in ([cell] if fold(cell) in texts else cell.split(","))}
-    if len(given & codes) != len(given & texts):
-        return len(given & codes) > len(given & texts)
-    return is_numeric_download(export)
-
-
-def is_numeric_download(export: Export) -> bool:
-    """Whether Qualtrics wrote numeric values. With choice text, it writes Finished and Status as words too."""
-    states = (cell for name, top in export.top.items() if name_key(name) in ("finished", "status") for cell in top)
-    return all(is_number(cell) for cell in states if cell)
+    return len(given & codes) - len(given & texts)
 
 
 def listed_choices(column: ExportColumn, cells: Collection[str], by_code: bool) -> tuple[Choice, ...]:
@@ -41,7 +43,7 @@ def listed_choices(column: ExportColumn, cells: Collection[str], by_code: bool) 
     repeats = Counter(fold(label) for _, label in pairs)
     choices = []
     for code, label in pairs:
-        apart = code in column.missing or (code.startswith("-") and is_no_opinion(label))
+        apart = code in column.missing or (code.startswith("-") and is_aside(label))
         if not re.search(r"\w", label):  # authors leave the middle points blank, or put a dot there
             label = code
         elif by_code and repeats[fold(label)] > 1:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable
-from itertools import pairwise
 
-from ..readers.export import Export, Tally
+from ..platforms.export import Export, Tally
+from .doubt import Doubt
 
 _NUMBER = re.compile(
     r"[-+−]?(?=[.,]?\d)(0|[1-9]\d*|[1-9]\d{0,2}(([., '’\xa0\u202f])\d{3})(\3\d{3})*)?([.,]\d+)?([eE][-+]?\d{1,2})?"
@@ -14,7 +14,10 @@ _USUAL_CODE = re.compile(r"-(9+[6-9]?|([6-8])\2+)")
 """-9, -99, -998, -77 and their like."""
 BLANK_WORDS = {"NA", "NaN", "#N/A", "#NULL!", "."}
 """What R, pandas, Excel and SPSS write for an empty cell."""
-UNANSWERED_DOUBT = "may be an answer, or the code for seen but not answered"
+_DASHES = {"-", "–", "—"}
+_HIGH_CODE = re.compile(r"9*[7-9]|9{2,}\d|([6-8])\1+")
+"""8, 9, 77, 98, 99, 999 and their like."""
+_MOST_CODES = 3
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _MOST_POINTS = 12
 _HEAP = 3
@@ -52,7 +55,7 @@ def export_codes(export: Export) -> set[str]:
     return codes
 
 
-def unanswered_codes(tally: Tally, known: Collection[str], all_listed: bool = False) -> tuple[list[str], str]:
+def unanswered_codes(tally: Tally, known: Collection[str], all_listed: bool = False) -> tuple[list[str], Doubt | None]:
     """The cells that mean no answer, and a doubt about one that could be an answer as well.
 
     `known` are the export's codes. Where the answers are `all_listed`, any other negative number is a code too.
@@ -61,33 +64,37 @@ def unanswered_codes(tally: Tally, known: Collection[str], all_listed: bool = Fa
     rest = Tally({cell: count for cell, count in tally.items() if cell not in blank}) if blank else tally
     if blank and not (rest and all(map(is_number, rest))):  # among words, NA may be North America
         blank = [word for word in blank if word in known]
-    codes, doubt = ([cell for cell in rest if _is_negative(cell)], "") if all_listed else _negative_codes(rest, known)
+    codes, doubt = ([cell for cell in rest if _is_negative(cell)], None) if all_listed else _negative_codes(rest, known)
     return sorted([*blank, *codes]), doubt
+
+
+def blank_dashes(tally: Tally) -> list[str]:
+    """The dashes that stand for no answer: any beside two answers or more, unless those run from -- to ++."""
+    dashes = sorted(_DASHES & tally.keys())
+    return dashes if len(tally) - len(dashes) > 1 and "+" not in tally else []
 
 
 def _is_negative(cell: str) -> bool:
     return cell.startswith("-") and bool(whole_number(cell))
 
 
-def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], str]:
-    """A negative whole number is a code where it stands apart from the real values."""
+def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], Doubt | None]:
+    """A negative whole number is a code among words, and -99 or its like is one apart from the real numbers."""
     negative = {cell: whole_number(cell) or 0 for cell in tally if _is_negative(cell)}
     if not negative:
-        return [], ""
+        return [], None
     values = {cell: _rough_value(cell) for cell in tally if is_number(cell)}
     if 2 * (len(values) - len(negative)) < len(tally) - len(negative):  # mostly words
-        return list(negative), ""
+        return list(negative), None
     usual = {cell for cell, number in negative.items() if str(number) in known or _USUAL_CODE.fullmatch(str(number))}
     real = sorted({value for cell, value in values.items() if cell not in usual})
     if not real or real[0] >= 0:
-        return list(usual), ""
+        return list(usual), None
     span = real[-1] - real[0]
     far = 1 if span <= _MOST_POINTS else span  # the points of a scale have no gaps
     codes = [cell for cell in usual if real[0] - negative[cell] > far]
-    codes += [cell for cell, number in negative.items() if number == real[0] and _stands_alone(real, tally[cell])]
     heaped = (cell for cell in usual.difference(codes) if _is_heaped(cell, tally, values))
-    doubts = (f"{cell} {UNANSWERED_DOUBT}" for cell in heaped)
-    return sorted(codes), next(doubts, "")
+    return sorted(codes), next((Doubt("answer or code", cell) for cell in heaped), None)
 
 
 def _rough_value(cell: str) -> float:
@@ -96,14 +103,43 @@ def _rough_value(cell: str) -> float:
     return float(digits.replace("−", "-").replace(",", "."))
 
 
-def _stands_alone(values: list[float], count: int) -> bool:
-    """Whether the lowest is the only negative value, and further from the rest than any of those from the next."""
-    if len(values) < 3 or values[1] < 0:
+def possible_codes(cells: Iterable[str]) -> list[str]:
+    """The numbers that may stand for no answer, or may be answers. Only the analyst can tell.
+
+    >>> possible_codes(["1", "2", "3", "4", "5", "99"]), possible_codes(["-3", "0", "1", "2", "3"])
+    (['99'], ['-3'])
+    """
+    values = sorted({_rough_value(cell) for cell in cells if is_number(cell)})
+    negative, others = [value for value in values if value < 0], [value for value in values if value >= 0]
+    high = _high_codes(others)
+    real = others[: len(others) - len(high)]
+    low = negative if negative and real and _may_be_codes(negative, real) else []
+    return [str(int(value)) for value in (*low, *high)]
+
+
+def _high_codes(values: list[float]) -> list[float]:
+    """The most values at the top that look like codes, and stand apart from the rest."""
+    for count in range(min(_MOST_CODES, len(values) - 2), 0, -1):
+        real, top = values[:-count], values[-count:]
+        if not all(value.is_integer() for value in top):
+            continue
+        gap, span = top[0] - real[-1], real[-1] - real[0]
+        look_like_codes = all(_HIGH_CODE.fullmatch(str(int(value))) for value in top)
+        are_few_points = real[-1] <= _MOST_POINTS and all(value.is_integer() for value in real)
+        if look_like_codes and gap > max(1, span / 3 * (not are_few_points)):
+            return top
+        if are_few_points and len(real) > count + 1 and gap > 5 * span and top[-1] < 1000:
+            return top
+    return []
+
+
+def _may_be_codes(negative: list[float], real: list[float]) -> bool:
+    """A few whole numbers may, unless they run through zero as the lower half of a scale does."""
+    if len(negative) > _MOST_CODES or not all(value.is_integer() for value in negative):
         return False
-    gap, *others = (after - before for before, after in pairwise(values))
-    if values[0] == -1 or count > 1:
-        return gap > max(others)
-    return gap > 2 * sum(others)
+    runs_to_zero = negative[0] == -len(negative) and real[0] == 0
+    is_lower_half = runs_to_zero and (real[-1] == -negative[0] or 1 < len(negative) >= real[-1] / 2)
+    return not is_lower_half and len(negative) < len(real)
 
 
 def _is_heaped(cell: str, tally: Tally, values: dict[str, float]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -9,18 +10,21 @@ from ...data.errors import InputError
 from ...data.files import existing_file, write_bytes
 from .decision import Decision
 
+FORMAT = 2
+
 
 class Record(msgspec.Struct, frozen=True):
     """`columns` hold for as long as the wave is `read_with` the same definition, sheet and encoding.
 
     `time_zone` is that of the wave's first download. `earlier_ids` gives a response the id that it had there, where
-    this download alone would give it another.
+    this download alone would give it another. A record of `format` 1 has no answer lists.
     """
 
     read_with: tuple[str, ...]
     time_zone: str
     earlier_ids: dict[str, str]
     columns: dict[str, Decision]
+    format: int = FORMAT
 
 
 def record_file(wave_folder: Path, export: Path) -> Path:
@@ -31,12 +35,22 @@ def read_record(path: Path) -> Record | None:
     if not path.exists():
         return None
     try:
-        return msgspec.json.decode(existing_file(path).read_bytes(), type=Record)
+        stored = msgspec.json.decode(existing_file(path).read_bytes(), type=dict)
+        return msgspec.convert(stored if "format" in stored else _from_format_1(stored), Record)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(
             f"{path}: is damaged ({error}). Restore it from a copy of the study. To change how a column is read, "
             "edit study.toml and not this file."
         ) from None
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Its doubts were sentences. A column that had one was never read, so it is simply decided again."""
+    columns = msgspec.convert(stored.get("columns"), dict[str, dict[str, Any]])
+    return stored | {
+        "format": 1,
+        "columns": {name: column for name, column in columns.items() if "doubt" not in column},
+    }
 
 
 def write_record(path: Path, record: Record) -> None:

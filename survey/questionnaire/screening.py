@@ -1,30 +1,14 @@
 """Reasons to drop a response, from the platform's columns: test, unfinished, ended early, bot or repeat."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...data.errors import InputError
-from ..readers.export import Export
-from .decision import Decision, Use
-
-REAL_STATUSES = {"0", "4", "16", "32", "48", "ip address", "imported", "offline", "ex", "ex offline", "normal"}
-OTHER_STATUSES = r"(1|2|8|9|12|17|40)|.*(preview|test|spam).*"
-# Excel writes booleans in its own language.
-TRUE = {"1", "true", "yes", "y", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
-FALSE = {"0", "false", "no", "n", "falsch", "faux", "falso", "onwaar", ""}
-# The limits that Qualtrics gives for its scores.
-_LEAST_HUMAN_SCORE, _FRAUD_SCORE, _DUPLICATE_SCORE = 0.5, 30, 75
-
-
-def folded(cell: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+$", "", cell.lower())
-
-
-def _score(cell: str) -> float:
-    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", cell) else np.nan
+from ..platforms.columns import Use, folded
+from ..platforms.export import Export
+from .decision import Decision
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,32 +23,31 @@ class Screening:
 
     def not_real(self) -> np.ndarray:
         """Previews, generated test responses and spam."""
-        if not self.columns("channel"):
-            self._refuse_unknown(
-                "status", lambda cell: cell in {*REAL_STATUSES, ""} or re.fullmatch(OTHER_STATUSES, cell)
-            )
-        previews = self._where("channel", lambda cell: cell in ("preview", "test"))
-        return previews | self._where("status", lambda cell: re.fullmatch(OTHER_STATUSES, cell))
+        # The channel stands in for a status in another language, but not for a code that is new.
+        self._refuse_unknown("status", str.isdecimal if self.columns("channel") else bool)
+        return self._flagged("channel", "status")
 
     def unfinished(self) -> np.ndarray:
-        if self.columns("finished"):
-            self._refuse_unknown("finished", lambda cell: cell in TRUE | FALSE)
-            return self._where("finished", lambda cell: cell not in TRUE)
-        if self.columns("progress"):
-            return self._where("progress", lambda cell: cell.rstrip("%") != "100")
-        return self._where("submission time", lambda cell: not cell)
+        """A blank says nothing, and leaves it to the progress. Nor does a column of dates that are all blank."""
+        self._refuse_unknown("finished", bool)
+        unsubmitted = self._flagged("submission time")
+        cut_short = self._flagged("progress") & ~self._where("finished", bool)
+        return self._flagged("finished") | cut_short | (unsubmitted & ~unsubmitted.all())
 
     def ended_early(self) -> np.ndarray:
-        """Responses that a full quota or a screen-out ended, which Qualtrics still counts as finished."""
-        return self._where("early end", lambda cell: re.search(r"[^\W\d]", cell) and cell not in ("na", "complete"))
+        """Responses that a full quota or a screen-out ended, which still count as finished."""
+        return self._flagged("early end")
 
     def bots(self) -> np.ndarray:
-        unlike_people = self._where("human score", lambda cell: _score(cell) < _LEAST_HUMAN_SCORE)
-        return unlike_people | self._where("fraud score", lambda cell: _score(cell) >= _FRAUD_SCORE)
+        return self._flagged("human score", "fraud score")
 
     def repeats(self) -> np.ndarray:
-        flagged = self._where("duplicate flag", lambda cell: cell in TRUE)
-        return flagged | self._where("duplicate score", lambda cell: _score(cell) >= _DUPLICATE_SCORE)
+        return self._flagged("duplicate flag", "duplicate score")
+
+    def _flagged(self, *uses: Use) -> np.ndarray:
+        signals = self.export.platform.signals
+        flags = (self._where(use, signals[use].flags) for use in uses if use in signals)
+        return np.any([np.zeros(len(self.export.cells.rows), bool), *flags], axis=0)
 
     def _where(self, use: Use, holds: Callable[[str], object]) -> np.ndarray:
         flagged = np.zeros(len(self.export.cells.rows), bool)
@@ -73,11 +56,14 @@ class Screening:
             flagged |= np.array([bool(holds(folded(value))) for value in values], bool)[positions]
         return flagged
 
-    def _refuse_unknown(self, use: Use, is_known: Callable[[str], object]) -> None:
-        if (unknown := self._where(use, lambda cell: not is_known(cell))).any():
-            cells, name, first = self.export.cells, self.columns(use)[0], int(unknown.argmax())
+    def _refuse_unknown(self, use: Use, matters: Callable[[str], bool]) -> None:
+        platform, cells = self.export.platform, self.export.cells
+        signal = platform.signals.get(use)
+        if signal and (unknown := self._where(use, lambda cell: matters(cell) and not signal.is_known(cell))).any():
+            name, first = self.columns(use)[0], int(unknown.argmax())
             values, positions = cells.distinct(name)
             raise InputError(
                 f"{cells.place(cells.rows[first], name)}: {values[positions[first]]!r} is not a value that "
-                "Qualtrics writes here in English. Correct it, or export the responses with numeric values."
+                f"{platform.name} is known to write here, so it is not clear whether this response counts. Export "
+                "the responses in English or with numeric values, or correct or delete such rows."
             )

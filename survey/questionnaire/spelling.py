@@ -1,6 +1,6 @@
 """When two cells are the same answer."""
 
-from ..readers.columns import one_line
+from ..platforms.columns import one_line
 from .numbers import narrow, whole_number
 
 

@@ -9,6 +9,7 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from ...data.study.settings import Names, Settings
+from .answer_lists import AnswerListSettings
 from .conditions import Conditions, named_in
 from .questions import QuestionSettings, ScaleSettings
 
@@ -85,14 +86,15 @@ class ExclusionSettings(Settings):
 class IntakeSettings(Settings):
     wave: list[WaveSettings] = Field(default=[], description="The waves.")
     declared: dict[str, QuestionSettings] = Field(default={}, alias="question", description="The questions, by name.")
+    answers: dict[str, AnswerListSettings] = Field(default={}, description="The answer lists, by name.")
     scale: dict[str, ScaleSettings] = Field(default={}, description="The scales, by name.")
     panel: bool | None = Field(default=None, description="The same people take several waves, and are followed.")
     exclude: ExclusionSettings = Field(default_factory=ExclusionSettings, description="The exclusion rules.")
     participant: Names = Field(default=[], description="The column of participant ids, if it is not found unaided.")
     unanswered: Names | None = Field(
         default=None,
-        description="Values that mean seen but not answered. By default, negative numbers that stand apart from a "
-        "question's answers.",
+        description="Values that mean seen but not answered. By default, -99 and its like, and negative "
+        "numbers among words.",
     )
     identifiers: Names = Field(default=[], description="More columns that identify people and must not get out.")
     keep_identifiers: Names = Field(default=[], description="Identifying columns to let into reports and exports.")

@@ -6,9 +6,10 @@ from typing import Self
 from pydantic import Field, PositiveInt, model_validator
 
 from ...data.study.settings import Names, Settings
-from ..question import Kind
+from ..kinds import Kind
 from .conditions import Conditions, named_in
 
+NPS_RANGE = 0.0, 10.0
 _FROM_ONE = ("bands", "recode", "top", "bottom")
 _DERIVING = ("any_of", "all_of", *_FROM_ONE)
 _READING = ("column", "choices", "relabel", "unanswered", "range")
@@ -54,7 +55,7 @@ class QuestionSettings(Settings):
             raise ValueError("`of` names the source of `bands`, `recode`, `top` or `bottom`. Give both or neither.")
         if ways and (idle := [name for name in _READING if getattr(self, name)]):
             raise ValueError(f"`{idle[0]}` does not apply to a question that is derived by `{ways[0]}`. Remove it.")
-        if ways and self.kind not in (None, "single", "ordinal"):
+        if ways and self.kind not in (None, Kind.SINGLE, Kind.ORDINAL):
             raise ValueError("a derived question has one choice, so its `kind` is single or ordinal.")
         starts = list(self.bands.values() if isinstance(self.bands, dict) else self.bands)
         if starts != sorted(set(starts)):

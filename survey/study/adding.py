@@ -13,9 +13,9 @@ from ..coding.originals import outdated_by
 from ..intake.responses import Responses
 from ..intake.wave import Wave, held_back, with_advice
 from ..intake.waves import settled_wave
-from ..questionnaire.platform import is_generated
 from .addition import Addition, plan_addition
 from .continuity import refuse_other_survey, reworded_questions
+from .list_drafts import waiting_note
 from .listing import column_notes
 from .storing import store
 
@@ -55,7 +55,7 @@ def add_wave(
             reworded = reworded_questions(addition.last, addition.responses)
         added = settled_wave(addition.downloads, addition.position)
         outdated = _outdated_marks(addition, added)
-        store(addition)
+        store(addition, added)
     outcome = "unchanged" if not addition.files else "updated" if addition.before else "added"
     return AddedWave(outcome, added, (*wave_notes(addition, added), *reworded, *outdated))
 
@@ -100,9 +100,7 @@ def wave_notes(addition: Addition, wave: Wave) -> list[str]:
         notes.append(
             "Its ids are mostly the last wave's. If they are the same people, set `panel = true` under [survey]."
         )
-    samples = [
-        each.wave.name for each in addition.downloads.responses[: addition.position] if is_generated(each.export)
-    ]
+    samples = [each.wave.name for each in addition.downloads.responses[: addition.position] if each.export.is_generated]
     if samples and not wave.generated:
         notes.append(f"Wave {samples[0]} is generated. Delete its [[survey.wave]], or the report will compare with it.")
-    return list(filter(None, notes))
+    return list(filter(None, [*notes, waiting_note(addition.downloads.study)]))

@@ -17,8 +17,8 @@ from ..intake.identities import Identities, Recognition, ids_to_keep, recognise
 from ..intake.pseudonyms import pseudonym_key
 from ..intake.reading import Downloads, read_downloads
 from ..intake.responses import Responses, read_responses
-from ..questionnaire.weighing import decide_platform
-from ..readers.export import Export, open_export
+from ..platforms.export import Export, open_export
+from ..questionnaire.classifying import decide_platform
 from ..settings import SurveySettings
 from ..settings.intake import WaveSettings
 from .continuity import refuse_forgotten_revocations
@@ -28,13 +28,14 @@ from .continuity import refuse_forgotten_revocations
 class Addition:
     """`downloads` are the study's as they would be, with the wave at `position`. `before` is that wave as it is.
 
-    `files` are the ones to copy in, by the setting that will name each.
+    `files` are the ones to copy in, by the setting that will name each, and `stored` are the downloads as they are.
     """
 
     downloads: Downloads
     position: int
     before: Responses | None
     files: Mapping[str, Path]
+    stored: Downloads
 
     @property
     def responses(self) -> Responses:
@@ -71,7 +72,7 @@ def plan_addition(
         refuse_forgotten_revocations(placed.before, responses)
     revoked = {(person, "") for person in responses.submissions.revoked} if responses.submissions else set()
     after = replace(downloads, responses=[*earlier, responses], withdrawn=downloads.withdrawn | revoked)
-    return Addition(after, len(earlier), placed.before, new_files)
+    return Addition(after, len(earlier), placed.before, new_files, downloads)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,9 +180,11 @@ def _read(downloads: Downloads, placed: _Placed, last: Responses | None) -> Resp
     wave, before, record, ids_in_use = placed.wave, placed.before, None, ()
     if before:
         record, ids_in_use = before.record(), set(before.identities.own_ids)
-        if placed.is_new:
-            record = msgspec.structs.replace(record, columns={}, earlier_ids=dict(placed.earlier_ids))
-    responses = read_responses(downloads.study, downloads.settings, wave, placed.download, last, record, ids_in_use)
+        record = msgspec.structs.replace(record, earlier_ids=dict(placed.earlier_ids))
+    study, settings = downloads.study, downloads.settings
+    responses = read_responses(study, settings, wave, placed.download, last, record, ids_in_use, placed.is_new)
+    if before and not before.is_recorded:
+        responses = replace(responses, drafted=before.drafted)
     if wave.key or responses.identities.are_opaque:
         return responses
     key = pseudonym_key(before) if before else secrets.token_hex(16)

@@ -4,17 +4,14 @@ import difflib
 
 from ...data.errors import InputError, listing
 from ..intake.responses import Responses
+from ..platforms.prolific import is_demographic
 
 _LEAST_LIKENESS = 0.6
 
 
 def refuse_other_survey(last: Responses, now: Responses) -> None:
     spoken_of = {*now.settings.question, *now.settings.named} - now.wave.columns.keys()
-    asked = [
-        name
-        for name, column in last.sources.columns.items()
-        if name in spoken_of and not column.startswith("prolific_")
-    ]
+    asked = [name for name, column in last.sources.columns.items() if name in spoken_of and not is_demographic(column)]
     if 2 * len(lost := [name for name in asked if name not in now.sources.columns]) > len(asked):
         raise InputError(
             f"{now.export.source}: has no column for {listing(lost, 5)}. If it is another survey, start a study for it "

@@ -13,14 +13,13 @@ from ...data.files import StrPath
 from ...data.results import Result
 from ...data.tables import TableSource, cell_text
 from ..intervals import wilson
+from ..kinds import Kind
+from ..platforms.export import Export, ExportFile, open_export, with_definition
 from ..questionnaire.answers import Answers, read_answers
+from ..questionnaire.classifying import decide, own_decision
 from ..questionnaire.decision import Decision, Declared
 from ..questionnaire.families import question_columns, relatives, ticks_in, with_families
-from ..questionnaire.numbers import UNANSWERED_DOUBT
-from ..questionnaire.platform import is_generated, may_drop_rows, platform_decision
 from ..questionnaire.screening import Screening
-from ..questionnaire.weighing import decide
-from ..readers.export import Export, ExportFile, open_export, with_definition
 from .notes import reading_notes
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ def count(
     """
     file = with_definition(open_export(export, sheet, encoding), definition)
     name = _find(file, question)
-    screens = [] if all_rows else [column.name for column in file.columns.values() if may_drop_rows(column)]
+    screens = [] if all_rows else file.screening_columns
     read = with_families(file.read([*relatives(file.columns, name), *screens]), [name])
     name = find_name("question", name, {**question_columns(read), **read.columns}, read.source)
     counted = ~_left_out(read, screens)
@@ -91,11 +90,18 @@ def count(
     apart = set(answers.question.apart)
     in_base = np.array([not apart.issuperset(v if isinstance(v, tuple) else [v]) for v in answers.values], bool)
     base = int((answered & in_base[answers.positions]).sum())
-    if (box := read.columns.get(name)) and box.part_of and box.kind != "text":  # one box, among all who answered
+    if (box := read.columns.get(name)) and box.part_of and box.kind is not Kind.TEXT:  # one box, among all who answered
         family = decide(read, [box.part_of], {box.part_of: Declared(role="question")})[box.part_of]
         whole = read_answers(read.cells, box.part_of, family)
         answered, ticked = whole.answered & counted, ticks_in(counts, box.choice)
         base, counts = int(answered.sum()), {answer: n for answer, n in counts.items() if answer in ticked}
+    elif decision.kind and decision.kind.has_choices:
+        counts = (
+            dict.fromkeys(
+                answers.offered if read.columns[next(iter(decision.parts), name)].labels or decision.parts else (), 0
+            )
+            | counts
+        )
     in_base_first = sorted(answers.question.choices, key=apart.__contains__)
     return Count(
         question=name if answers.question.text == name else f"{name}: {answers.question.text}",
@@ -103,7 +109,7 @@ def count(
         base=base,
         unanswered=int(counted.sum() - answered.sum()),
         left_out=int((~counted).sum()),
-        generated=is_generated(read),
+        generated=read.is_generated,
         notes=tuple(reading_notes(read, {name: decision})),
     )
 
@@ -123,34 +129,29 @@ def _find(file: ExportFile, question: str) -> str:
 
 
 def _left_out(export: Export, screens: list[str]) -> np.ndarray:
-    decisions = {name: decision for name in screens if (decision := platform_decision(export, export.columns[name]))}
+    decisions = {name: decision for name in screens if (decision := own_decision(export, export.columns[name]))}
     screening = Screening(export, decisions)
     return screening.not_real() | screening.unfinished() | screening.ended_early()
 
 
 def _decision(export: Export, name: str, multiple: bool | None, unanswered: Sequence[str] | None) -> Decision:
-    kind = None if multiple is None else "multiple" if multiple else "single"
+    kind = None if multiple is None else Kind.MULTIPLE if multiple else Kind.SINGLE
     declared = Declared("question", kind=kind, unanswered=None if unanswered is None else tuple(unanswered))
     decision = decide(export, [name], {name: declared})[name]
     if doubt := decision.doubt:
-        options = (
-            f"--unanswered={doubt.split()[0]} or --unanswered none"
-            if UNANSWERED_DOUBT in doubt
-            else "--single or --multiple"
-        )
-        raise InputError(f"{export.source}, column {name!r}: {doubt}. Say which with {options}.")
+        raise InputError(f"{export.source}, column {name!r}: {doubt}. Say which with {doubt.option}.")
     return decision
 
 
 def _as_choices(export: Export, name: str, decision: Decision) -> Answers:
     """Numbers and free text are counted too, each distinct answer as a choice."""
-    if decision.kind == "number":
+    if decision.kind is Kind.NUMBER:
         numbers = read_answers(export.cells, name, decision).values
         cells = export.cells.distinct(name)[0]
         relabel = {cell: cell_text(number) for cell, number in zip(cells, numbers, strict=True) if number is not None}
         decision = msgspec.structs.replace(decision, by_code=True, declared=Declared(relabel=relabel))
-    if decision.kind in ("number", "text"):
-        decision = msgspec.structs.replace(decision, kind="single")
+    if not (decision.kind and decision.kind.has_choices):
+        decision = msgspec.structs.replace(decision, kind=Kind.SINGLE)
     return read_answers(export.cells, name, decision)
 
 

@@ -1,14 +1,14 @@
 """A first study file, drafted from a wave. Like any output, it holds only what may leave the study."""
 
-import textwrap
-
 import tomlkit
 
 from ...data.study import FORMAT
 from ..estimates.tables import default_tables
 from ..intake.wave import Wave, held_back, with_advice
-from ..readers.columns import shared_heading
+from ..platforms.columns import shared_heading
+from ..platforms.prolific import is_demographic
 from ..settings.conditions import Conditions
+from .study_file import comment
 
 _OPENING = """\
 format = {format}
@@ -34,7 +34,6 @@ _QUESTIONS = """
 # To test something, add [[survey.compare]], [[survey.crosstab]] or [[survey.regression]]; for a score,
 # [survey.scale.NAME] with its `items`.
 """
-_WIDTH = 110
 
 
 def opening(consent: Conditions | None) -> str:
@@ -49,16 +48,11 @@ def opening(consent: Conditions | None) -> str:
 
 def drafted_tables(wave: Wave) -> str:
     """A table for each closed question or matrix, under its wording."""
-    blocks = [_QUESTIONS + _comment(with_advice(held_back(wave.released, wave.withheld)), lines=6)]
+    blocks = [_QUESTIONS + comment(with_advice(held_back(wave.released, wave.withheld)), lines=6)]
     for table in default_tables(wave):
-        if not table.questions[0].startswith("prolific_"):
+        if not is_demographic(table.questions[0]):
             texts = [wave.questions[name].text for name in table.questions]
             wording = shared_heading(texts) if len(texts) > 1 else texts[0]
-            heading = "" if wording in table.questions else _comment(wording, lines=1)
+            heading = "" if wording in table.questions else comment(wording, lines=1)
             blocks.append(f"{heading}[[survey.table]]\n{tomlkit.dumps({'questions': table.questions})}")
     return "\n".join(blocks)
-
-
-def _comment(text: str, lines: int) -> str:
-    printable = "".join(character if character.isprintable() else " " for character in text)
-    return "".join(f"# {line}\n" for line in textwrap.wrap(printable, _WIDTH, max_lines=lines, placeholder=" ..."))

@@ -10,6 +10,7 @@ from ..intake.panel import person_ids
 from ..intake.pseudonyms import pseudonyms
 from ..intake.reading import read_downloads, require_waves
 from ..intake.withdrawals import add_withdrawals
+from .study_file import StudyFile
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,5 +39,6 @@ def forget(study: StudySource, person: str) -> Forgotten:
         if len(hers) > 1 and not people and not all(responses.identities.are_opaque for responses in hers):
             raise InputError(f"{study.folder}: several waves have a response {person!r}. Give her pseudonym instead.")
         own = [(name, responses.wave.name) for responses, rows in hers.items() for name in responses.ids[rows]]
+        StudyFile.of(study).save()  # in the present format, which no release that ignores withdrawals opens
         add_withdrawals(study, [*own, *((participant, "") for participant in people)])
     return Forgotten({responses.wave.name: rows.index[rows].tolist() for responses, rows in hers.items()})

@@ -12,17 +12,19 @@ from ..intake.doubts import doubts
 from ..intake.reading import read_downloads, require_waves
 from ..intake.responses import Responses
 from ..intake.waves import build_wave
+from ..question import Question
 from ..questionnaire.decision import Decision
-from ..questionnaire.platform import DROPS_ROWS
+from ..questionnaire.scoring import BARE
 from .notes import reading_notes
 
 
 @dataclass(frozen=True, eq=False)
 class Questions(Result):
-    """`table` has `column, role, kind, why, released, question, wording` for each column or family of tick boxes.
+    """`table` has `column, role, kind, why, released, question, wording, scores` for each column or family of boxes.
 
     `released` is "yes", "no", "partly" where rare answers are counted together, or "summaries". `question` is the
-    study's name for it. `notes` are things that the analyst should check or settle.
+    study's name for it, and `scores` says what its answers count as in a mean. `notes` are
+    things that the analyst should check or settle.
     """
 
     wave: str
@@ -38,12 +40,16 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
     built = build_wave(downloads, len(earlier))
     names = {column: name for name, column in responses.sources.columns.items()}
     rows = []
-    for column, decision in responses.decisions.items():
+    for column, recorded in responses.decisions.items():
         name = names.get(column, "")
+        decision = responses.decision(name) if name else recorded
         released = built.released.get(name, "no")
-        rows.append((column, decision.role, decision.kind or "", _why(decision), released, name, decision.text))
+        scores = _scores(built.questions[name], name in built.unconfirmed) if name in built.questions else ""
+        rows.append(
+            (column, decision.role, str(decision.kind or ""), _why(decision), released, name, decision.text, scores)
+        )
     table = pd.DataFrame(
-        rows, columns=["column", "role", "kind", "why", "released", "question", "wording"], dtype="str"
+        rows, columns=["column", "role", "kind", "why", "released", "question", "wording", "scores"], dtype="str"
     )
     notes = (
         *reading_notes(responses.export, responses.decisions),
@@ -52,10 +58,27 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
     return Questions(built.name, table, notes, built.generated)
 
 
+def _scores(question: Question, waits: bool) -> str:
+    if not (found := question.answer_list):
+        return "its numbers" if question.kind.is_number else "none" if question.has_one_choice else ""
+    confirm = f"survey.answers.{found.name} is confirmed" if found.name else "its list is confirmed"
+    if found.standing == "draft":
+        return f"none until {confirm}" if waits else "none"
+    scoring = ", ".join(
+        point if point == f"{score:g}" else f"{score:g} = {point}" for point, score in found.scoring.items()
+    )
+    unscored = f"; none for {', '.join(found.unscored)}" if found.unscored else ""
+    if found.standing == "on request":
+        return f"only where a mean is asked for{f', until {confirm}' if waits else ''}: {scoring}{unscored}"
+    return f"{scoring or 'its numbers'}{unscored} (by {found.why})"
+
+
 def _why(decision: Decision) -> str:
     why = f"{decision.use}: {decision.why}" if decision.use and decision.use not in decision.why else decision.why
     codes = [code for code in decision.unanswered if code]
-    return "; ".join(filter(None, [why, f"{', '.join(codes)} is no answer" if codes else "", decision.doubt]))
+    return "; ".join(
+        filter(None, [why, f"{', '.join(codes)} is no answer" if codes else "", str(decision.doubt or "")])
+    )
 
 
 def column_notes(responses: Responses) -> Iterator[str]:
@@ -63,13 +86,16 @@ def column_notes(responses: Responses) -> Iterator[str]:
     dropping = [
         f"{name!r} as the {decision.use} ({decision.why})"
         for name, decision in responses.decisions.items()
-        if decision.use in (*DROPS_ROWS, "response id", "participant id")
+        if decision.use in (*responses.export.platform.signals, "response id", "participant id")
     ]
     if dropping:
         yield f"Rows are checked by {', '.join(dropping)}."
-    if coded := [name for name, decision in responses.decisions.items() if decision.bare_codes]:
+    platform, decisions = responses.export.platform, responses.decisions
+    is_numeric = platform.writes_codes(responses.export.top)
+    unlabelled = (name for name, d in decisions.items() if d.answer_list and d.answer_list.why == BARE and is_numeric)
+    if coded := [name for name, decision in decisions.items() if decision.bare_codes] or list(unlabelled):
         yield (
-            f"The export has Qualtrics' numeric codes in place of choice text, as in {listing(coded, 3)}. Tables will "
+            f"The export has numeric codes in place of choice text, as in {listing(coded, 3)}. Tables will "
             "show the codes, with no means. Download it with choice text, or give the survey's definition with "
             '`altruism survey add STUDY EXPORT --qsf FILE`. If the codes are a rating, set kind = "ordinal".'
         )

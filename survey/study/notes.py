@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from ...data.errors import listing
+from ..platforms.export import Export
 from ..questionnaire.decision import Decision
-from ..readers.export import Export
 
 
 def reading_notes(export: Export, decisions: Mapping[str, Decision]) -> Iterator[str]:

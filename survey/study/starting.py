@@ -70,7 +70,7 @@ def _draft(
     write_bytes(file, opening(consent).encode())
     addition = plan_addition(open_study(folder), export, prolific, definition, None, sheet, encoding)
     wave, found = build_wave(addition.downloads, addition.position), consent_of(addition.responses)
-    store(addition)
+    store(addition, wave)
     text = read_text(file).replace(opening(consent).rstrip(), opening(found.rule or consent).rstrip())
     write_bytes(file, (text + drafted_tables(wave)).encode())
     write_bytes(folder / CODEBOOK_FILE, b"code,label,description,questions\n")

@@ -5,26 +5,27 @@ import itertools
 import shutil
 from pathlib import Path
 
-import tomlkit
-from tomlkit.items import AoT
-
-from ...data.errors import name_key
-from ...data.files import replacing, write_bytes
-from ...data.study import Study, study_text
+from ...data.files import replacing
 from ..codebook import CODING_FILES, read_codebook
 from ..coding.marks import read_marks, write_marks
 from ..coding.originals import tied
 from ..intake.responses import Responses
+from ..intake.wave import Wave
 from ..intake.withdrawals import add_withdrawals
 from ..questionnaire.record import record_file, write_record
 from .addition import Addition, is_same
+from .list_drafts import add_drafts
+from .study_file import StudyFile
+from .upgrading import save_study, undrafted_waves
 
 
-def store(addition: Addition) -> None:
+def store(addition: Addition, added: Wave) -> None:
     """Until the last step the study reads as before, so an interruption leaves only unused files."""
     if not addition.files:
         return
     responses, study = addition.responses, addition.downloads.study
+    file, others = StudyFile.of(study), [each for each in addition.stored.responses if each is not addition.before]
+    add_drafts(file, responses.settings, [*undrafted_waves(addition.stored, but=added.name), added])
     if addition.before and "export" in addition.files:
         _tie_marks(addition.before)
     copies = {role: _copy_in(path, responses.folder) for role, path in addition.files.items()}
@@ -38,7 +39,8 @@ def store(addition: Addition) -> None:
     position = next((n for n, other in enumerate(declared) if other.name == wave.name), len(declared))
     old = declared[position].model_dump() if position < len(declared) else {}
     new = wave.model_dump(include={"name", "export", "prolific", "definition", "sheet", "encoding", "key"})
-    _declare(study, position, {setting: value for setting, value in new.items() if value != old.get(setting, "")})
+    file.declare_wave(position, {setting: value for setting, value in new.items() if value != old.get(setting, "")})
+    save_study(file, others)
 
 
 def _tie_marks(before: Responses) -> None:
@@ -57,20 +59,3 @@ def _copy_in(path: Path, folder: Path) -> Path:
         with replacing(target) as draft:
             shutil.copyfile(path, draft)
     return target
-
-
-def _declare(study: Study, position: int, values: dict[str, str]) -> None:
-    """Edit the study file in place, keeping its comments and layout."""
-    text = study_text(study.file)
-    document = tomlkit.parse(text)
-    survey = next((document[key] for key in document if name_key(key) == "survey"), {})
-    waves = next((survey[key] for key in survey if name_key(key) == "wave"), None)  # pyright: ignore
-    if waves is not None and position < len(waves):
-        waves[position].update(values)
-        text = tomlkit.dumps(document)
-    elif waves is None or isinstance(waves, AoT):
-        text = f"{text.rstrip()}\n\n[[survey.wave]]\n{tomlkit.dumps(values)}"
-    else:
-        waves.append(values)
-        text = tomlkit.dumps(document)
-    write_bytes(study.file, text.encode())

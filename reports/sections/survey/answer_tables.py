@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ....survey.answer_list import AnswerList, shared_list
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.shares import Row
 from ....survey.estimates.variables import Variables
 from ....survey.estimates.variates import Variate
-from ....survey.readers.columns import shared_heading
+from ....survey.kinds import Kind
+from ....survey.platforms.columns import shared_heading
 from ....survey.settings.estimates import TableSettings
 from ...document import COUNT, Column, numbers
 from .columns import among, each
@@ -62,20 +64,28 @@ class AnswerTable:
         return len({variate.choices for variate in self.variates}) == 1 < len(self.variates)
 
     @cached_property
+    def scale(self) -> AnswerList | None:
+        """The known list that all its questions share, if there is one."""
+        shared = shared_list([variate.answer_list for variate in self.variates])
+        return shared if all(variate.points for variate in self.variates) else None
+
+    @property
     def points(self) -> dict[str, float]:
-        """The scale that all its questions lie on, from low to high. Empty if there is none."""
-        scales = [variate.points for variate in self.variates]
-        fullest = max(scales, key=len)
-        is_shared = all(scale and scale.items() <= fullest.items() for scale in scales)
-        return dict(sorted(fullest.items(), key=lambda point: point[1])) if is_shared else {}
+        return self.scale.scoring if self.scale else {}
 
     @property
     def is_ranking(self) -> bool:
-        return len(self.variates) > 1 and all(variate.kind == "rank" and variate.points for variate in self.variates)
+        return len(self.variates) > 1 and all(variate.kind is Kind.RANK and variate.points for variate in self.variates)
 
     @property
     def is_battery(self) -> bool:
-        return len(self.variates) > 1 and 2 < len(self.points) < _MOST_POINTS and not self.is_ranking
+        size = len(self.scale.steps or self.scale.points) if self.scale else 0
+        return len(self.variates) > 1 and 2 < size < _MOST_POINTS and not self.is_ranking
+
+    @property
+    def has_middle(self) -> bool:
+        """Whether it can be drawn as diverging bars, which needs both ends of its scale."""
+        return self.is_battery and bool(self.scale and self.scale.steps)
 
 
 def answer_tables(survey: Survey, shares: Iterable[Row]) -> list[AnswerTable]:

@@ -1,5 +1,6 @@
 """The study's tables of answers."""
 
+import textwrap
 from collections.abc import Sequence
 
 from ....survey.estimates.analysis import Survey
@@ -28,6 +29,7 @@ from .sentences import across_questions, commonest, headline, named_share
 
 _MOST_SIDE_BY_SIDE = 6
 _MOST_BARS = 30
+_MOST_NAMED, _LONG_NAME = 10, 60
 _UNASKED_FIGURES = 4
 _UNASKED_BAR_CHARTS = 2
 
@@ -35,19 +37,29 @@ _UNASKED_BAR_CHARTS = 2
 def answer_blocks(survey: Survey) -> list[Block]:
     shares = survey.shares.to_dict("records")
     tables, yes_figure = answer_tables(survey, shares), _yes_figure(survey, shares)
-    drawn, blocks = _drawn(tables, has_figure=bool(yes_figure)), []
+    drawn, blocks = _drawn(tables, has_figure=bool(yes_figure)), _means_left_out(survey)
     for table in tables:
         blocks += _table_blocks(survey, table)
         if table.key in drawn:
-            blocks.append(battery_figure(table) if table.is_battery else _bar_figure(table))
+            blocks.append(battery_figure(table) if table.has_middle else _bar_figure(table))
     blocks += [headline(survey, survey.headline)] if survey.headline is not None else []
     return [*blocks, *yes_figure, *number_blocks(survey), *_every_share(survey, shares)]
+
+
+def _means_left_out(survey: Survey) -> list[Block]:
+    tabulated = {name for table in survey.tables for name in table.questions}
+    if not (names := [name for name in survey.wave.unconfirmed if name in tabulated]):
+        return []
+    named = [textwrap.shorten(name, _LONG_NAME, placeholder=" ...") for name in names[:_MOST_NAMED]]
+    more = [f"{len(names) - len(named):,} more"] if len(names) > len(named) else []
+    line = "Means are left out for {names}, as it is not confirmed what their answers count as."
+    return [prose(line, names=series([*(f"“{name}”" for name in named), *more]))]
 
 
 def _drawn(tables: Sequence[AnswerTable], has_figure: bool) -> set[str]:
     """The tables with `figure = true`, and by default the first batteries, or else the first questions."""
     free = [t for t in tables if t.settings.figure is None and len(t.variates) <= _MOST_BARS and t.is_answered]
-    unasked = [table for table in free if table.is_battery][:_UNASKED_FIGURES]
+    unasked = [table for table in free if table.has_middle][:_UNASKED_FIGURES]
     if not (unasked or has_figure):
         asked = (t for t in free if len(t.variates) == 1 and t.variates[0].name not in t.variables.settings.randomised)
         unasked = [table for table in asked if 2 < len(table.rows) <= _MOST_BARS][:_UNASKED_BAR_CHARTS]
@@ -67,16 +79,10 @@ def _table_blocks(survey: Survey, table: AnswerTable) -> list[Block]:
     else:
         sentences = (commonest(survey, rows, "" if place else table.key) for place, rows in enumerate(table.shares))
         text, columns = sum(sentences, Paragraph()), _long(table)
-        note += battery_note(table) if _has_a_telling_mean(survey, table) else Paragraph()
-    if any(variate.kind == "multiple" for variate in table.variates):
+        note += battery_note(table) if len(table.variates) == 1 and table.means[0] else Paragraph()
+    if any(variate.kind.has_ticks for variate in table.variates):
         note += prose("People could give several answers.")
     return [text, Table(table.key, table.caption, columns, note, table.settings.number)]
-
-
-def _has_a_telling_mean(survey: Survey, table: AnswerTable) -> bool:
-    """Whether the table is one question with a mean. The mean of a number's bands would mislead."""
-    declared = survey.settings.derived.get(table.variates[0].name)
-    return len(table.variates) == 1 and bool(table.means[0]) and not (declared and declared.bands)
 
 
 def _wide(table: AnswerTable, first: Sequence[Row]) -> tuple[Column, ...]:

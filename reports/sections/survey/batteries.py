@@ -1,5 +1,7 @@
 """Questions on one scale, and rankings: a row for each, with its percents, its mean and its nets."""
 
+from collections.abc import Collection
+
 from ...document import (
     COUNT,
     PERCENT,
@@ -28,14 +30,19 @@ def _shares(table: AnswerTable) -> dict[str, list[float]]:
     return {answer: [shares.get(answer, 0.0) for shares in given] for answer in answers}
 
 
-def _net_answers(table: AnswerTable) -> dict[str, tuple[str, ...]]:
-    return max(table.variates, key=lambda variate: len(variate.points)).nets()
+def _nets(table: AnswerTable) -> dict[str, tuple[float, ...]]:
+    return table.scale.nets() if table.scale and table.variates[0].kind.has_nets else {}
+
+
+def _shares_at(table: AnswerTable, scores: Collection[float]) -> list[float]:
+    """In each question, the share of the answers that have one of these scores."""
+    return [sum(row["share"] * (table.points.get(row["answer"]) in scores) for row in rows) for rows in table.shares]
 
 
 def battery_columns(table: AnswerTable) -> tuple[Column, ...]:
     shares = _shares(table)
     shown = PERCENT if len(shares) <= _MOST_WITH_DECIMALS else percent(0)
-    nets = {net: map(sum, zip(*map(shares.get, answers), strict=True)) for net, answers in _net_answers(table).items()}
+    nets = {net: _shares_at(table, scores) for net, scores in _nets(table).items()}
     return (
         texts("Question", table.labels),
         *(numbers(header, values, shown) for header, values in (shares | nets).items()),
@@ -67,7 +74,7 @@ def battery_note(table: AnswerTable) -> Paragraph:
     """How the answers were counted in the mean and the nets. A single question's note gives those figures too."""
     if table.is_ranking:
         return prose("Rank 1 is the first place.")
-    if len(points := list(table.points.items())) < 3:
+    if not ((scale := table.scale) and any(variate.is_scale for variate in table.variates)):
         return Paragraph()
     note = Paragraph()
     if len(table.variates) == 1:
@@ -77,13 +84,13 @@ def battery_note(table: AnswerTable) -> Paragraph:
             for r in table.nets[0]
         )
         note = sum(nets, prose("Mean: {mean}.", mean=MEAN(table.means[0][0]["mean"], f"{name}_mean")))
-    if not table.variates[0].is_numeric:
-        ends = (f"{number:g} for “{answer}”" for answer, number in (points[0], points[-1]))
-        note += prose("The mean counts from {ends}.", ends=" to ".join(ends))
+    note += prose("The mean counts from {ends}.", ends=scale.ends())
     if aside := [f"“{answer}”" for answer in _shares(table) if answer not in table.points]:
         note += prose("The mean leaves out {answers}.", answers=series(aside))
-    if nets := _net_answers(table):
-        said = (f"{net} is {series((f'“{answer}”' for answer in answers), 'or')}" for net, answers in nets.items())
+    if nets := _nets(table):
+        named = {net: [f"“{p}”" for p in scale.points_at(scores)] for net, scores in nets.items()}
+        unchosen = {net: [scale.label(s) for s in scores if s not in scale.scores] for net, scores in nets.items()}
+        said = (f"{net} is {series([*named[net], *unchosen[net]], 'or')}" for net in nets)
         note += prose("{nets}.", nets="; ".join(said))
     return note
 
@@ -104,9 +111,11 @@ def battery_sentence(table: AnswerTable) -> Paragraph:
 
 
 def battery_figure(table: AnswerTable) -> Figure:
-    shares = _shares(table)
-    stacks = Stacks(table.labels, {point: shares[point] for point in table.points}, "Question", "Share of answers")
-    low, *_, high = table.points
+    """Every point of the scale has its place and colour, whether or not anybody chose it."""
+    scale = table.scale
+    shares = {scale.label(step): _shares_at(table, [step]) for step in scale.steps} if scale else {}
+    stacks = Stacks(table.labels, shares, "Question", "Share of answers")
+    low, *_, high = shares
     alt = f"Diverging bars of the answers to {len(table.labels)} questions, from “{low}” on the left to “{high}”."
     note = prose("Base: those who answered each question.")
     middle = "The line marks the middle of the scale."

@@ -25,7 +25,7 @@ from ...document import (
     series,
     texts,
 )
-from .columns import CHANGE, HOLM, MEAN, generated_waves, once, p_clause, p_columns, quoted, text_of, wording
+from .columns import CHANGE, HOLM, MEAN, ends_note, generated_waves, once, p_clause, p_columns, quoted, text_of, wording
 from .comparisons import difference_columns
 from .sentences import verdict
 
@@ -58,6 +58,7 @@ def _trend_blocks(survey: Survey, rows: pd.DataFrame, part: str, shown: Format, 
     grid = rows.pivot(index=["question", "answer"], columns="wave", values=[part, "low", "high", "base"]).reindex(lines)
     bases = rows["base"].agg(["min", "max"]).unique()
     note = prose("Base: those who answered in each wave ({sizes}).", sizes=" to ".join(str(COUNT(n)) for n in bases))
+    note += ends_note(survey, rows["question"]) if part == "mean" else Paragraph()
     note += _unweighted_waves(survey) + generated_waves(survey)
 
     def table(key: str, names: Sequence[str], workbook_only: bool = False) -> Table:
@@ -138,6 +139,7 @@ def _change_table(survey: Survey, rows: pd.DataFrame, key: str, caption: str) ->
         )
     who = "in both waves" if is_panel else "in each wave"
     note = prose(f"Base: those who answered {who}. {method}. Intervals are not corrected. {HOLM}")
+    note += Paragraph() if is_share else ends_note(survey, rows["question"])
     return Table(key, caption, columns, note + _unweighted_waves(survey) + generated_waves(survey))
 
 

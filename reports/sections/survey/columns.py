@@ -39,6 +39,19 @@ def wording(survey: Survey, names: Iterable[str]) -> list[str]:
     return once(text_of(survey, name) for name in names)
 
 
+def ends_note(survey: Survey, names: Iterable[str]) -> Paragraph:
+    """What the means of these variables run from and to."""
+    by_ends: dict[str, list[str]] = {}
+    for name in (names := dict.fromkeys(names)):
+        if ends := survey.variables[name].ends:
+            by_ends.setdefault(ends, []).append(name)
+    note = Paragraph()
+    for ends, own in by_ends.items():
+        which = "" if len(own) == len(names) else f" of {series(quoted(survey, name) for name in own)}"
+        note += prose("Means{which} count from {ends}.", which=which, ends=ends)
+    return note
+
+
 def among(subgroup: str) -> str:
     """What follows a caption or a base that is about a subgroup."""
     return f", where {subgroup}" if subgroup else ""

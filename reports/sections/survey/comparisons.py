@@ -12,6 +12,7 @@ from .columns import (
     among,
     degrees,
     each,
+    ends_note,
     interval,
     leading,
     once,
@@ -56,6 +57,7 @@ def paired_blocks(survey: Survey) -> list[Block]:
             "Base: those who answered both questions. p is from the paired t test, and the rank p from the "
             "signed-rank test; d is in standard deviations of the difference."
         )
+        note += ends_note(survey, rows[["first", "second"]].to_numpy().ravel())
         rank_p = numbers("Rank p", rows["rank_p"], P_VALUE)
         blocks += _paired(rows, "paired_means", "Paired means, from the same people", note, rank_p)
     return blocks

@@ -7,7 +7,7 @@ from ....survey.estimates.description import Description
 from ....survey.estimates.inference import LEVEL, holm
 from ....survey.estimates.shares import Row
 from ...document import COUNT, P_VALUE, PERCENT, Block, Paragraph, Reference, Table, numbers, prose, series, texts
-from .columns import MEAN, among, p_clause, quoted, text_of, wording
+from .columns import MEAN, among, ends_note, p_clause, quoted, text_of, wording
 
 
 def description_blocks(survey: Survey) -> list[Block]:
@@ -38,6 +38,7 @@ def _sample_tables(survey: Survey, description: Description) -> list[Block]:
         *(texts(f"{g or 'All'} (n={COUNT(sizes[str(g)])})", map(_cell, cells)) for g, cells in groups.items()),
     ]
     note = prose("Base: those who answered each question. Cells give the mean (SD), or the count (share).")
+    note += ends_note(survey, lines["question"][lines["answer"] == ""])
     if len(description.balance):
         tests = description.balance.set_index("question").reindex(
             lines["question"].mask(lines["question"].duplicated())

@@ -117,6 +117,7 @@ def _groups_table(survey: Survey, comparison: Comparison, key: str) -> Table:
         interval(rows, shown),
     )
     note = prose("Base: those in each group who answered.")
+    note += prose("Means count from {ends}.", ends=comparison.ends) if comparison.ends else Paragraph()
     if pd.notna(comparison.test.effect):
         explained = PERCENT(comparison.test.effect, f"{key}_eta_squared")
         note += prose("The groups account for {explained} of the variance (eta squared).", explained=explained)

@@ -129,6 +129,8 @@ def _table(survey: Survey, fit: Regression, key: str) -> Table:
         r_squared=MEAN(fit.r_squared, f"{key}_r_squared"),
         errors=_ERRORS[fit.errors],
     )
+    if is_linear and not fit.answer and (ends := survey.variables[fit.outcome].ends):
+        note += prose("The outcome counts from {ends}.", ends=ends)
     return Table(key, f"{fit.model.capitalize()} regression of {_outcome(survey, fit)}", columns, note)
 
 

@@ -17,7 +17,7 @@ from ...document import (
     series,
     texts,
 )
-from .columns import MEAN, among, interval, precise_enough, quoted, text_of, wording
+from .columns import MEAN, among, ends_note, interval, precise_enough, quoted, text_of, wording
 
 
 def number_blocks(survey: Survey) -> list[Block]:
@@ -27,7 +27,7 @@ def number_blocks(survey: Survey) -> list[Block]:
 def _numbers_table(survey: Survey) -> list[Block]:
     if (rows := survey.numbers).empty:
         return []
-    rows = rows[[survey.variables[name].kind == "number" for name in rows["question"]]]
+    rows = rows[[survey.variables[name].kind.is_number for name in rows["question"]]]
     shown = precise_enough(rows["se"])
     columns = (
         texts("Question", (text_of(survey, name) + among(who) for name, who in rows[["question", "subgroup"]].values)),
@@ -37,9 +37,8 @@ def _numbers_table(survey: Survey) -> list[Block]:
         numbers("SD", rows["sd"], shown),
         *(numbers(h, rows[n], GENERAL) for n, h in {"min": "Least", "median": "Median", "max": "Greatest"}.items()),
     )
-    return (
-        [Table("numeric_answers", "Numeric answers", columns, prose("Base: those who answered."))] if len(rows) else []
-    )
+    note = prose("Base: those who answered.") + ends_note(survey, rows["question"])
+    return [Table("numeric_answers", "Numeric answers", columns, note)] if len(rows) else []
 
 
 def _promoters_table(survey: Survey) -> list[Block]:

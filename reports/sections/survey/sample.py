@@ -115,12 +115,13 @@ def _gaps(wave: Wave) -> Paragraph:
 def _flow_table(survey: Survey) -> Table:
     several = len(survey.waves) > 1
     flow = pd.concat([wave.flow.assign(wave=wave.name) for wave in survey.waves], ignore_index=True)
-    is_rule = flow["step"] != "downloaded"
+    is_rule, is_checked = flow["step"] != "downloaded", flow["note"] == ""
+    steps = flow["step"].where(is_checked, flow["step"] + " (" + flow["note"] + ")")
     columns = (
         *([texts("Wave", flow["wave"].where(~is_rule, ""))] if several else []),
-        texts("Step", (step[0].upper() + step[1:] for step in flow["step"])),
-        numbers("Flagged", flow["flagged"].where(is_rule), COUNT),
-        numbers("Dropped", flow["dropped"].where(is_rule), COUNT),
+        texts("Step", (step[0].upper() + step[1:] for step in steps)),
+        numbers("Flagged", flow["flagged"].where(is_rule & is_checked), COUNT),
+        numbers("Dropped", flow["dropped"].where(is_rule & is_checked), COUNT),
         numbers("Remaining", flow["remaining"], COUNT),
     )
     note = prose("Base: every row of the export. A row that several rules flag is dropped by the first of them.")

@@ -57,6 +57,7 @@ class BannerBook(Result):
             "question": [table.stub.variate.name for _, table, _ in lines],
             "answer": [line.label for _, _, line in lines],
             "kind": [line.kind for _, _, line in lines],
+            "meaning": [table.stub.meanings.get(line.label, "") * (line.kind != "answer") for _, table, line in lines],
         }
         by_column = {
             "by": [span.groups.name for span in self.header.spans for _ in span.groups.choices],
@@ -79,7 +80,7 @@ class BannerBook(Result):
         is_share = cells["kind"].isin(["answer", "net"])
         cells = cells.assign(percent=100 * cells["value"].where(is_share), value=cells["value"].mask(is_share))
         cells = cells.merge(self.tests[["table", "by", "p", "holm_p", "test"]], how="left")
-        return cells[[*_FIRST_COLUMNS, "p", "holm_p", "test", "value", "letter", "flag", "kind", "table"]]
+        return cells[[*_FIRST_COLUMNS, "p", "holm_p", "test", "value", "letter", "flag", "kind", "table", "meaning"]]
 
     def write(self, path: StrPath) -> Path:
         """Write the book as .xlsx, or its `cells` as .csv."""

@@ -13,6 +13,7 @@ from ....data.errors import InputError, name_key
 from ....data.study.settings import validated
 from ...estimates.variates import NO_ANSWER, Variate, consecutive_groups, everyone, variate_of
 from ...intake.derived import from_one
+from ...kinds import Kind
 from ...question import Question
 from ...questionnaire.answers import Answers
 from ...settings.banner import NESTING, banded
@@ -85,7 +86,7 @@ def _groups(sample: BannerSample, spelt: str) -> tuple[str, Variate]:
     variate = sample[name := sample.name(name)]
     if starts:
         variate = _in_bands(variate, starts, f"banner by {spelt!r}")
-    if variate.kind == "number":
+    if variate.kind.is_number:
         raise InputError(f"{name!r} is a number, so it has no groups. Say where its bands start, as in {name}=30,50.")
     return name, _occupied(variate)
 
@@ -93,11 +94,11 @@ def _groups(sample: BannerSample, spelt: str) -> tuple[str, Variate]:
 def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:
     settings = validated(QuestionSettings, {"of": variate.name, "bands": starts}, place)
     distinct, positions = np.unique(variate.numbers, return_inverse=True)
-    question = Question(variate.name, variate.text, "number")
+    question = Question(variate.name, variate.text, Kind.NUMBER)
     numbers = Answers(question, distinct.tolist(), positions, np.zeros(len(distinct), bool))
     bands = from_one(question, numbers, settings, place)
-    question = replace(bands.question, name=f"{variate.name}={','.join(starts)}", kind="single")
-    return variate_of(question, pd.Series(bands.values).take(bands.positions))
+    question = replace(bands.question, name=f"{variate.name}={','.join(starts)}", kind=Kind.SINGLE)
+    return variate_of(replace(question, answer_list=None), pd.Series(bands.values).take(bands.positions))
 
 
 def _nested(outer: Variate, inner: Variate) -> Variate:
@@ -105,9 +106,9 @@ def _nested(outer: Variate, inner: Variate) -> Variate:
     name, text = f"{outer.name}{NESTING}{inner.name}", f"{inner.text}, within {outer.text}"
     if outer.has_one_choice and inner.has_one_choice:
         cells = np.where(outer.answered & inner.answered, outer.values * len(inner.choices) + inner.values, NO_ANSWER)
-        return _occupied(Variate(name, text, "single", cells, labels))
+        return _occupied(Variate(name, text, Kind.SINGLE, cells, labels))
     ticks = outer.ticks[:, :, None] & inner.ticks[:, None, :]
-    return _occupied(Variate(name, text, "multiple", ticks.reshape(len(ticks), -1), labels))
+    return _occupied(Variate(name, text, Kind.MULTIPLE, ticks.reshape(len(ticks), -1), labels))
 
 
 def _occupied(variate: Variate) -> Variate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ....data.errors import listing
 from ....data.results import SAMPLE_NOTICE
 from ...estimates.variables import Variables
 from ...settings.banner import FEWEST_SHOWN, BannerSettings
@@ -47,6 +48,11 @@ def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> 
         "total and the other columns, one more group is hidden to prevent that. If the question of a table is itself "
         "a banner variable with such a group, that table shows only the total.",
     )
+    if waiting := dict.fromkeys(name for each in sample.waves for name in each.wave.unconfirmed):
+        yield (
+            "Means left out",
+            f"These questions have none, as their answer lists are not confirmed: {listing(waiting)}.",
+        )
     if held_back:
         yield "Held back", held_back
 

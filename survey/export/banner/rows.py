@@ -9,6 +9,7 @@ import numpy as np
 from ....data.errors import InputError
 from ...estimates.tables import default_tables
 from ...estimates.variates import Variate
+from ...kinds import Kind
 from ...settings.banner import BannerSettings
 from .sample import BannerSample
 
@@ -19,12 +20,16 @@ _NO_THEME = "None of these themes"
 
 @dataclass(frozen=True, eq=False)
 class Stub:
-    """What one table is about. Each of the `nets` is a label with its answers."""
+    """What one table is about. Each of the `nets` is a label with its answers.
+
+    `meanings` has what each net holds and what the mean runs between, by their rows' labels.
+    """
 
     variate: Variate
     nets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     has_mean: bool = False
     note: str = ""
+    meanings: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def netting(self) -> np.ndarray:
@@ -40,7 +45,7 @@ class Stub:
         return Variate(
             variate.name,
             variate.text,
-            "multiple",
+            Kind.MULTIPLE,
             variate.ticks @ self.netting.T.astype(bool),
             (*variate.choices, *self.nets),
         )
@@ -55,8 +60,12 @@ def stubs_of(sample: BannerSample, settings: BannerSettings) -> Iterator[Stub]:
     coded = dict.fromkeys(theme.question for theme in themes.values())
     for name in names:
         is_coded_text = name in coded and not sample.waves[-1].can_count(name)
-        if name not in themes and not is_coded_text:
-            yield _question(sample, sample[name], nets.get(name))
+        if name in themes or is_coded_text:
+            continue
+        # A number that waits for its list has nothing to show, and is an error only if it is asked for.
+        variate = sample[name]
+        if settings.questions or variate.has_numbers or not variate.kind.is_number:
+            yield _question(variate, nets.get(name))
     for question in coded:
         wanted = [
             name for name, theme in themes.items() if theme.question == question and {name, question} & set(names)
@@ -71,27 +80,28 @@ def _closed_questions(sample: BannerSample) -> list[str]:
     return [name for name in dict.fromkeys(names) if name != waves[0].weight_column]
 
 
-def _question(sample: BannerSample, variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stub:
+def _question(variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stub:
     if own_nets:
         variate.require_choices()
-    elif variate.kind == "number" or (variate.is_numeric and len(variate.points) > _MOST_NUMERALS):
-        numbers = Variate(variate.name, variate.text, "number", variate.numbers)
-        return Stub(numbers, has_mean=True, note=" ".join(_scoring(variate)))
-    declared = sample.waves[-1].settings.declared.get(variate.name)
-    is_scale = len(variate.points) > 2 and not (declared and declared.bands)
-    nets = {f"{net} (net)": answers for net, answers in variate.nets().items()} if is_scale else {}
-    if own_nets is not None:
-        nets = {f"{net} (net)": tuple(map(variate.choice, answers)) for net, answers in own_nets.items()}
-    notes = [f"{net.removesuffix(' (net)')}: {', '.join(answers)}." for net, answers in nets.items()]
-    notes += ["Several answers could be given."] if variate.kind == "multiple" else []
-    notes += _scoring(variate) if is_scale else []
-    return Stub(variate, nets, is_scale, " ".join(notes))
+    elif variate.kind.is_number or (variate.is_numeric and len(variate.points) > _MOST_NUMERALS):
+        numbers = Variate(variate.name, variate.text, Kind.NUMBER, variate.numbers)
+        return Stub(numbers, has_mean=True, meanings={"Mean": variate.ends}, note=" ".join(_scoring(variate)))
+    if own_nets is None:
+        nets, wordings = variate.nets(), {net: variate.net_wording(net) for net in variate.nets()}
+    else:
+        nets = wordings = {net: tuple(map(variate.choice, answers)) for net, answers in own_nets.items()}
+    notes = [f"{net}: {', '.join(answers)}." for net, answers in wordings.items()]
+    notes += ["Several answers could be given."] if variate.kind.has_ticks else []
+    notes += _scoring(variate) if variate.is_scale else []
+    meanings = {f"{net} (net)": ", ".join(answers) for net, answers in wordings.items()} | {"Mean": variate.ends}
+    return Stub(
+        variate, {f"{net} (net)": own for net, own in nets.items()}, variate.is_scale, " ".join(notes), meanings
+    )
 
 
 def _scoring(variate: Variate) -> Iterator[str]:
-    if not variate.is_numeric:
-        first, *_, last = sorted(variate.points, key=variate.points.__getitem__)
-        yield f"The mean runs from {variate.points[first]:g} ({first}) to {variate.points[last]:g} ({last})."
+    if variate.ends:
+        yield f"The mean counts from {variate.ends}."
     if aside := [choice for choice in variate.choices if choice not in variate.points]:
         yield f"The mean leaves out: {', '.join(aside)}."
 
@@ -106,5 +116,5 @@ def _themes(sample: BannerSample, question: str, themes: Mapping[str, Variate]) 
     for together in by_base.values():
         marks = np.column_stack([theme.gave("Yes") for theme in together.values()])
         ticks = np.column_stack([marks == 1, (marks == 0).all(axis=1)])
-        variate = Variate(question, f"Themes in “{text}”", "multiple", ticks, (*together, _NO_THEME))
+        variate = Variate(question, f"Themes in “{text}”", Kind.MULTIPLE, ticks, (*together, _NO_THEME))
         yield Stub(variate, note="The base is the coded answers. An answer can have several themes.")

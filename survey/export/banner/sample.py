@@ -44,5 +44,5 @@ class BannerSample:
 
 
 def _unanswered(like: Variate, size: int) -> Variate:
-    blank = {"number": np.nan, "multiple": False}.get(like.kind, NO_ANSWER)
+    blank = NO_ANSWER if like.has_one_choice else np.nan if like.kind.is_number else False
     return replace(like, values=np.full((size, *like.values.shape[1:]), blank))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from altruism.survey.questionnaire.scales import find_scale, in_order
+from altruism.survey.questionnaire.ordering import in_order
 
 SCALES = [
     "Strongly oppose|Somewhat oppose|Neutral|Somewhat support|Strongly support",

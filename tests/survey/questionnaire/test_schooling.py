@@ -1,6 +1,6 @@
 import pytest
 
-from altruism.survey.questionnaire.scales import in_order
+from altruism.survey.questionnaire.ordering import in_order
 
 
 @pytest.mark.parametrize(

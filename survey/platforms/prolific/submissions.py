@@ -1,15 +1,16 @@
 """Prolific's demographic export, and participant ids however they were typed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from ...data.errors import InputError, name_key, slug
-from ...data.files import StrPath
-from ...data.tables import read_table
-from .columns import PROLIFIC_ID
-from .times import parse_times
+from ....data.errors import InputError, name_key
+from ....data.files import StrPath
+from ....data.tables import read_table
+from ..times import parse_times
+from . import PROLIFIC_ID
 
 _OPTIONAL = {"submission": ["Submission id", "session_id"], "started": ["Started at", "started_datetime"]}
 _BOOKKEEPING = {
@@ -19,6 +20,7 @@ _BOOKKEEPING = {
         *("Archived at", "Completion code", "entered_code", "Time taken", "Custom study tncs accepted at"),
     )
 }
+_SEVERAL_ANSWERS = {name_key("Fluent languages")}
 _STATUS_RANK = {"APPROVED": 0, "AWAITING REVIEW": 1}
 
 
@@ -67,9 +69,11 @@ def read_submissions(path: StrPath) -> Submissions:
     return Submissions(table.source, pd.DataFrame(rows), demographics)
 
 
-def question_name(heading: str) -> str:
-    """What a study calls one of Prolific's columns, under its present heading or its old one."""
-    return f"prolific_{slug(heading)}".replace("num_approvals", "total_approvals").replace("current_country", "country")
+def joins_answers(heading: str, cells: Collection[str]) -> bool:
+    """Whether a screener takes several answers. They are joined by a comma, which "Korea, Republic of" has too."""
+    return name_key(heading) in _SEVERAL_ANSWERS or any(
+        part in cells for cell in cells for part in cell.split(", ")[1:]
+    )
 
 
 def cleaned_ids(typed: pd.Series) -> pd.Series:

@@ -11,9 +11,10 @@ import numpy as np
 from ...data.errors import name_key
 from ...data.files import StrPath
 from ...data.tables import Cells, TableFile, TableSource, open_table
-from .columns import ExportColumn
-from .definition import read_definition
+from .columns import ExportColumn, OwnColumn
 from .headers import ExportHeader, read_header
+from .plain import Platform
+from .qualtrics.definition import read_definition
 from .summary_rows import confirmed_summaries, label_column, possible_summaries, starts_with_heading
 
 Tally = Counter[str]
@@ -24,20 +25,31 @@ Tally = Counter[str]
 class Export:
     """`top` has the first cells of every column, read or not. `summaries` are the added rows that were left out.
 
-    `unlabelled` are the questions that a .qsf was given for and does not describe.
+    `unlabelled` are the questions that a .qsf was given for and does not describe. `defined` are the columns to
+    which it gives labels, read or not.
     """
 
+    platform: Platform
     columns: Mapping[str, ExportColumn]
     cells: Cells
     top: Mapping[str, list[str]]
     time_zone: str = ""
     summaries: tuple[int, ...] = ()
     unlabelled: tuple[str, ...] = ()
+    defined: tuple[ExportColumn, ...] = ()
     _tallies: dict[str, Tally] = field(default_factory=dict)
 
     @property
     def source(self) -> str:
         return self.cells.source
+
+    @property
+    def is_generated(self) -> bool:
+        """Sample data is known by its response ids, so its label follows it into any copy."""
+        return any(cell.startswith("R_generated") for cells in self.top.values() for cell in cells)
+
+    def own_column(self, column: ExportColumn) -> OwnColumn | None:
+        return self.platform.own_column(column, self.top) if column.name in self.top else None
 
     def tally(self, name: str) -> Tally:
         if name not in self._tallies:
@@ -67,6 +79,7 @@ class ExportFile:
     header: ExportHeader
     columns: Mapping[str, ExportColumn]
     unlabelled: tuple[str, ...] = ()
+    defined: tuple[ExportColumn, ...] = ()
 
     @property
     def source(self) -> str:
@@ -77,10 +90,18 @@ class ExportFile:
         rows = [row for number, row in self.file.top.items() if number > self.header.last_row]
         return {name: [row[column.position] for row in rows] for name, column in self.columns.items()}
 
+    @property
+    def screening_columns(self) -> list[str]:
+        """The columns that may say that a response is no real and finished one."""
+        platform = self.header.platform
+        own = {name: platform.own_column(column, self.top) for name, column in self.columns.items()}
+        return [name for name, column in own.items() if column and column.use in platform.signals]
+
     def read(self, names: Iterable[str] | None = None) -> Export:
         """The export with these columns, or with all."""
         first = label_column(self.top)
-        wanted = set(self.columns if names is None else [first, *names])
+        untitled = [name for name, column in self.columns.items() if name == f"column {column.position + 1}"]
+        wanted = set(self.columns if names is None else [first, *names, *untitled])
         columns = {name: column for name, column in self.columns.items() if name in wanted}
         cells = self.file.read({name: column.position for name, column in columns.items()}, self.header.last_row)
         summaries = [0] if starts_with_heading(self.top) else []
@@ -90,10 +111,17 @@ class ExportFile:
             summaries += confirmed_summaries(cells, first, candidates)
         left_out = tuple(cells.rows[summaries].tolist())
         cells = cells.take(np.delete(np.arange(len(cells.rows)), summaries)) if summaries else cells
-        export = Export(columns, cells, self.top, self.header.time_zone, left_out, self.unlabelled)
-        spacers = {
-            name for name in columns if name == f"column {columns[name].position + 1}" and not export.tally(name)
-        }
+        export = Export(
+            self.header.platform,
+            columns,
+            cells,
+            self.top,
+            self.header.time_zone,
+            left_out,
+            self.unlabelled,
+            self.defined,
+        )
+        spacers = {name for name in untitled if not export.tally(name)}
         return replace(export, columns={name: column for name, column in columns.items() if name not in spacers})
 
 
@@ -112,4 +140,5 @@ def with_definition(export: _AnyExport, definition: StrPath | None) -> _AnyExpor
     if not definition:
         return export
     columns, unlabelled = read_definition(definition).describe(list(export.columns.values()), export.source)
-    return replace(export, columns={column.name: column for column in columns}, unlabelled=unlabelled)
+    defined = tuple(column for column in columns if column.is_defined and column.labels)
+    return replace(export, columns={column.name: column for column in columns}, unlabelled=unlabelled, defined=defined)

@@ -1,15 +1,26 @@
 """Scale scores: the mean of some items, of which some may run the other way."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...data.errors import InputError
+from ..answer_list import AnswerList
+from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
 from ..settings.questions import ScaleSettings
-from .derived import numbers_of
-from .points import points
+from .declared_lists import within
+from .derived import numbers_of, scores_of
+
+
+def in_range(items: Sequence[Answers], scale: ScaleSettings) -> list[Answers]:
+    """The items with what the scale's `range` says of their numbers: none within it is a code."""
+    if not (bounds := scale.range):
+        return list(items)
+    questions = (replace(item.question, answer_list=within(item.question.answer_list, bounds)) for item in items)
+    return [replace(item, question=question) for item, question in zip(items, questions, strict=True)]
 
 
 def keyed_items(items: Sequence[Answers], scale: ScaleSettings, rows: np.ndarray, place: str) -> np.ndarray:
@@ -26,35 +37,37 @@ def keyed_items(items: Sequence[Answers], scale: ScaleSettings, rows: np.ndarray
             )
     if not scale.reverse:
         return values
-    ends = scale.range or _ends(items, place)
+    if not (ends := scale.range or _ends(items)):
+        raise InputError(f"{place}: reversing an item needs the scale's `range`, such as range = [1, 5].")
     return np.where([name in scale.reverse for name in scale.items], sum(ends) - values, values)
 
 
-def scores(name: str, scale: ScaleSettings, keyed: np.ndarray) -> Answers:
+def scores(name: str, scale: ScaleSettings, items: Sequence[Answers], keyed: np.ndarray) -> Answers:
     answered = np.sum(~np.isnan(keyed), axis=1)
     means = np.nansum(keyed, axis=1) / np.where(2 * answered >= keyed.shape[1], answered, np.nan)
     distinct, positions = np.unique(means, return_inverse=True)
     values = [None if np.isnan(value) else value for value in distinct.tolist()]
-    return Answers(Question(name, scale.text or name, "number"), values, positions, np.zeros(len(values), bool))
+    ends = scale.range or _ends(items)
+    answer_list = AnswerList("known", "the mean of its items", steps=ends) if ends else None
+    question = Question(name, scale.text or name, Kind.NUMBER, answer_list=answer_list)
+    return Answers(question, values, positions, np.zeros(len(values), bool))
 
 
-def _ends(items: Sequence[Answers], place: str) -> tuple[float, float]:
-    """The lowest and highest listed choice. The range of the answers given would depend on the sample."""
-    scales = [points(item.question) for item in items]
-    if not all(item.offered and scale for item, scale in zip(items, scales, strict=True)):
-        raise InputError(f"{place}: reversing an item needs the scale's `range`, such as range = [1, 5].")
-    numbers = [number for scale in scales for number in scale.values()]
-    return min(numbers), max(numbers)
+def _ends(items: Sequence[Answers]) -> tuple[float, float] | None:
+    """The ends that all the items' lists share. The range of the answers given would depend on the sample."""
+    lists = (item.question.answer_list for item in items if item.answered.any())
+    ends = {(each.steps[0], each.steps[-1]) if each and each.steps else None for each in lists}
+    return ends.pop() if len(ends) == 1 else None
 
 
 def _require_one_scoring(items: Sequence[Answers], place: str) -> None:
     """Require that items number their choices alike. An unused choice could shift one item's numbers."""
     first: dict[str, tuple[str, float]] = {}
     for item in items:
-        for choice, number in points(item.question).items():
+        for choice, number in scores_of(item, place).items():
             name, expected = first.setdefault(choice, (item.question.name, number))
             if number != expected:
                 raise InputError(
                     f"{place}: “{choice}” counts as {expected:g} in {name!r} and as {number:g} in "
-                    f"{item.question.name!r}. Give the items the same `choices`, from low to high."
+                    f"{item.question.name!r}. Give the items one list under [survey.answers], from low to high."
                 )

@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ...data.errors import InputError
-from ...data.files import StrPath, read_text
-from ..question import Kind
-from .columns import Address, ExportColumn, one_line
+from ....data.errors import InputError
+from ....data.files import StrPath, read_text
+from ...kinds import Kind
+from ..columns import ExportColumn, one_line
+from .address import Address, address_of, with_import_id
 
 Payload = dict[str, Any]
-STATED_BY = "the .qsf"
-_WITHOUT_CHOICES: dict[str, Kind] = {"TE": "text", "Slider": "number", "CS": "number", "RO": "rank"}
+_WITHOUT_CHOICES = {"TE": Kind.TEXT, "Slider": Kind.NUMBER, "CS": Kind.NUMBER, "RO": Kind.RANK}
+_OF_ONE_SIDE = ("RecodeValues", "VariableNaming", "AnalyzeChoices")
 _NO_QUESTION = "QID0"
 _NOT_ASKED = ("Timing", "Meta", "Captcha", "Draw", "FileUpload", "DB")
 _MALFORMED = (json.JSONDecodeError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
@@ -35,7 +36,7 @@ class Definition:
             described = [self._described(column) for column in columns]
         except _MALFORMED as error:
             raise _malformed(self.source, error) from None
-        if not any(column and column.stated_by == STATED_BY for column in described):
+        if not any(column and column.is_defined for column in described):
             raise InputError(f"{self.source}: describes no question of {export}. Is it another survey's definition?")
         pairs = list(zip(columns, described, strict=True))
         return [new or old for old, new in pairs], tuple(old.name for old, new in pairs if new is None)
@@ -44,7 +45,7 @@ class Definition:
         """None for a question that should have labels and gets none."""
         if not column.import_id:
             column = self._located_by_name(column)
-        if (address := column.address) is None or address.suffix:
+        if (address := address_of(column.import_id)) is None or address.suffix:
             return column
         if (question := self.questions.get(address.question)) is None:
             return None
@@ -55,8 +56,9 @@ class Definition:
             side = _entries(question.get("AdditionalQuestions")).get(address.side)
             if side is None:
                 return None
-            question, form = {**question, "RecodeValues": None, "VariableNaming": None, **side}, "Matrix"
-        column = replace(column, text=self._wording(column, address, question, form), stated_by=STATED_BY)
+            question, form = {**question, **dict.fromkeys(_OF_ONE_SIDE), **side}, "Matrix"
+        wording = self._wording(column, address, question, form)
+        column = replace(column, text=wording, stated_by="the .qsf", is_defined=True)
         selector = question.get("Selector", "")
         if kind := _WITHOUT_CHOICES.get(selector if form == "Matrix" else form):
             return replace(column, kind=kind)
@@ -79,7 +81,9 @@ class Definition:
             return None
         labels = tuple((codes[key], text) for key, text in texts.items())
         if not (several and (keys or column.choice_id)):
-            return replace(column, kind="multiple" if several else "single", labels=labels)
+            analysed = _entries(question.get("AnalyzeChoices") or None)
+            excluded = frozenset(codes[key] for key in texts if analysed.get(key) == "No")
+            return replace(column, kind=Kind.MULTIPLE if several else Kind.SINGLE, labels=labels, unscored=excluded)
         choice = texts.get(keys[0]) if keys else dict(labels).get(column.choice_id) or texts.get(column.choice_id)
         return None if choice is None else replace(column, part_of=column.part_of or column.stem, choice=choice)
 
@@ -119,18 +123,18 @@ class Definition:
         """For exports without ImportIds. A number in a name may be a row's position, so it never picks the row."""
         name = re.sub(r"^\d+_(?=\D)| ?\(\d+\)$", "", column.name) if column.name not in self._tags else column.name
         starts = [name, *reversed([name[: cut.start()] for cut in re.finditer("[_#]", name)])]
-        if column.kind == "text" or (tag := next((start for start in starts if start in self._tags), None)) is None:
+        if column.kind is Kind.TEXT or (tag := next((start for start in starts if start in self._tags), None)) is None:
             return column
         if not (rest := re.fullmatch(r"(#\d+)?((?:_[_-]?x?\d+)*)", name.removeprefix(tag))):
             return column
         (number, row), parts = self._tags[tag], re.findall(r"-?x?\d+", rest[2].replace("__", "_-"))
         if number == _NO_QUESTION:
-            return replace(column, import_id=number)
+            return with_import_id(column, number)
         if not row and parts and self.questions[number]["QuestionType"] != "MC":
             row, parts = "0", parts[1:]  # no row has this key
         loop = "1_" if name != column.name else ""
         import_id = f"{loop}{number}{rest[1] or ''}{f'_{row}' if row else ''}"
-        return replace(column, import_id=import_id, choice_id=parts[-1] if parts else "")
+        return with_import_id(column, import_id, parts[-1] if parts else "")
 
 
 def read_definition(path: StrPath) -> Definition:

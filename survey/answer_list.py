@@ -1,0 +1,140 @@
+"""What each answer to a question counts as."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..data.errors import InputError, listing
+
+Standing = Literal["known", "on request", "draft"]
+"""Whether a list gives scores always, only where the analyst asks for a mean, or not until she has confirmed it."""
+LEAST_POINTS = 3
+"""Fewer points are no scale: their shares say all that a mean could."""
+
+
+class AnswerList(Struct, frozen=True, omit_defaults=True):
+    """The `points` from low to high, their `scores`, the answers that are `unscored`, and `why` they count so.
+
+    `steps` are the scores of the whole scale, points that nobody chose included. They are empty where its ends are
+    not known. `name` is the list's in `study.toml`. The list of a number has no points, only values to leave out.
+    """
+
+    standing: Standing
+    why: str
+    points: tuple[str, ...] = ()
+    scores: tuple[float, ...] = ()
+    unscored: tuple[str, ...] = ()
+    steps: tuple[float, ...] = ()
+    name: str = ""
+
+    @property
+    def scoring(self) -> dict[str, float]:
+        """Each point's score, whatever the list's standing."""
+        return dict(zip(self.points, self.scores, strict=False))
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        return *self.points, *self.unscored
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(map(is_numeral, self.points))
+
+    def among(self, answers: Collection[str]) -> "AnswerList":
+        """The list with only these answers. No score moves."""
+        points = tuple(point for point in self.points if point in answers)
+        scores = tuple(score for point, score in self.scoring.items() if point in answers)
+        return replace(self, points=points, scores=scores, unscored=tuple(a for a in self.unscored if a in answers))
+
+    def nets(self, size: int = 2) -> dict[str, tuple[float, ...]]:
+        """The scores in the bottom and in the top boxes, if the ends are known and there is room for both."""
+        if self.standing != "known" or len(self.steps) < 2 * size:
+            return {}
+        return {f"Bottom {size}": self.steps[:size], f"Top {size}": self.steps[-size:]}
+
+    def points_at(self, scores: Collection[float]) -> tuple[str, ...]:
+        return tuple(point for point, score in self.scoring.items() if score in scores)
+
+    def label(self, score: float) -> str:
+        """The point that has this score. The wording of one that nobody chose is not known, and is not made up."""
+        return next(iter(self.points_at([score])), f"{score:g}" + ("" if self.is_numeric else " (not chosen)"))
+
+    def ends(self) -> str:
+        """The ends of the scale in words, such as `1 (Never) to 5 (Always)`."""
+        scores, labels = self.steps or self.scores, {score: point for point, score in self.scoring.items()}
+        ends = ((f"{score:g}", labels.get(score, "")) for score in (scores[0], scores[-1]))
+        return " to ".join(number if label in ("", number) else f"{number} ({label})" for number, label in ends)
+
+    def as_settings(self) -> dict[str, list]:
+        """Its entries in `study.toml`. Scores that it would get anyway are left out, so points are easy to move."""
+        usual = map(float, self.points) if self.is_numeric else range(1, len(self.points) + 1)
+        scores = () if self.scores == tuple(usual) else self.scores
+        entries = {"points": list(self.points), "scores": [int(s) if s == int(s) else s for s in scores]}
+        return {part: values for part, values in entries.items() if values} | {"unscored": list(self.unscored)}
+
+    def as_toml(self, name: str, questions: Iterable[str]) -> str:
+        import tomlkit
+
+        entries = tomlkit.dumps({"questions": list(questions), **self.as_settings()})
+        return f"[survey.answers.{tomlkit.key(name).as_string()}]\n{entries}"
+
+
+def numbered(standing: Standing, why: str, points: Sequence[str], unscored: Iterable[str] = ()) -> AnswerList:
+    """A whole scale whose points count as 1, 2, 3 in this order."""
+    scores = tuple(map(float, range(1, len(points) + 1)))
+    return AnswerList(standing, why, tuple(points), scores, tuple(unscored), scores)
+
+
+def shared_list(lists: Sequence[AnswerList | None]) -> AnswerList | None:
+    """The one list of several questions or waves, or None unless each answer counts the same in all of them."""
+    found = [each for each in lists if each]
+    if not found or len(found) < len(lists):
+        return None
+    weakest = max(reversed(found), key=lambda each: get_args(Standing).index(each.standing))
+    if weakest.standing == "draft":
+        return weakest
+    points = sorted({point for each in found for point in each.scoring.items()}, key=lambda point: point[::-1])
+    steps, most_alike = (
+        {each.steps for each in found} - {()},
+        max(len(each.points) - len(set(each.scores)) for each in found),
+    )
+    if (
+        len(steps) > 1
+        or len(dict(points)) < len(points)
+        or len(points) - len({score for _, score in points}) > most_alike
+    ):
+        return None
+    unscored = tuple(dict.fromkeys(answer for each in found for answer in each.unscored))
+    scoring, ends = dict(points), steps.pop() if steps else ()
+    ends = ends if set(scoring.values()) <= set(ends) or not scoring else ()
+    return replace(weakest, points=tuple(scoring), scores=tuple(scoring.values()), unscored=unscored, steps=ends)
+
+
+def is_numeral(choice: str) -> bool:
+    return choice.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
+def known_scores(answer_list: AnswerList | None) -> dict[str, float]:
+    """The scores behind a mean that nobody asked for."""
+    return answer_list.scoring if answer_list and answer_list.standing == "known" else {}
+
+
+def requested_scores(question: str, answer_list: AnswerList | None) -> dict[str, float]:
+    """The scores behind a mean that the analyst asked for, or an error that gives the list to confirm."""
+    if answer_list and answer_list.standing != "draft":
+        return answer_list.scoring
+    if answer_list is None:
+        raise InputError(
+            f"{question!r} has no answer list, so it has no mean. If its answers lie on a scale, list them in "
+            f'study.toml under [survey.answers.NAME], with questions = ["{question}"] and `points` from low to high.'
+        )
+    parts = {"points": answer_list.points, "unscored": answer_list.unscored}
+    guess = "; ".join(f"{part} {listing(answers)}" for part, answers in parts.items() if answers)
+    step = (
+        f"Check [survey.answers.{answer_list.name}] in study.toml, and set `confirmed = true` there."
+        if answer_list.name
+        else "`altruism survey lists STUDY` drafts it under [survey.answers] in study.toml, for you to confirm."
+    )
+    raise InputError(f"{question!r} has no mean until its answer list is confirmed ({guess}). {step}")

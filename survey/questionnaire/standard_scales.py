@@ -1,0 +1,120 @@
+"""Whether some answers are the points of one standard scale, and of no other as likely."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from ..answer_list import LEAST_POINTS
+from .catalogue import ANY_TOPIC, Reading, Scale, readings
+
+MOST_POINTS = 11
+_LIKELY, _UNLIKELY = 3, 5
+"""How many people a point that nobody chose could expect. With 3, it stays empty 1 time in 20; with 5, 1 in 150."""
+_END_SHARE = 0.2
+"""The lowest point gets at least about this share of the people that its neighbour gets."""
+
+
+class Placing(NamedTuple):
+    """Some answers as points of one scale, each with its place from 1."""
+
+    scale: Scale
+    places: dict[str, int]
+
+
+class Fit(NamedTuple):
+    """Each answer's place, and the `size` of the scale, or 0 if it may go on above the highest answer."""
+
+    places: dict[str, int]
+    size: int
+
+
+def standard_scale(counts: Mapping[str, int]) -> Fit | None:
+    """The scale of the answers that people gave, each with how many did. Some points may be missing.
+
+    >>> standard_scale({"Agree": 20, "Strongly agree": 15, "Neutral": 5})
+    Fit(places={'Neutral': 3, 'Agree': 4, 'Strongly agree': 5}, size=5)
+    >>> standard_scale({"Rarely": 10, "Sometimes": 10, "Often": 10, "Always": 10})  # is there a "Never"?
+    """
+    placings = list(_whole_placings(counts)) if len(counts) >= LEAST_POINTS else []
+    surprises = [_expected_in_gaps(placing, counts) for placing in placings]
+    if not placings or (least := min(surprises)) > _LIKELY:
+        return None
+    rivals = [placing for placing, surprise in zip(placings, surprises, strict=True) if surprise < least + _UNLIKELY]
+    if not (fit := _agreed(rivals)):
+        return None
+    lowest, *_, highest = fit.places
+    # Answers that reach neither end, or that crowd just above an empty low end, may be a shorter scale in full.
+    reaches_an_end = fit.places[lowest] == 1 or fit.places[highest] == fit.size
+    is_cut_short = fit.places[lowest] == 2 and _END_SHARE * counts[lowest] >= _UNLIKELY
+    return fit if reaches_an_end and not is_cut_short else None
+
+
+def listed_scale(points: Collection[str]) -> Fit | None:
+    """The scale that has exactly these points, for a list that is known to be whole."""
+    return _agreed([placing for placing in _whole_placings(points) if placing.scale.size == len(points)])
+
+
+def continued_scale(recorded: Mapping[str, float], answers: Collection[str]) -> Fit | None:
+    """The scale that has these answers too, and on which the recorded points keep their scores."""
+    placings = _whole_placings({*recorded, *answers})
+    return _agreed([placing for placing in placings if placing.places.items() >= recorded.items()])
+
+
+def best_placing(answers: Collection[str]) -> dict[str, int]:
+    """As many of the answers as one scale holds, with their places on it."""
+    return max((placing.places for placing in _placings(answers)), key=len, default={})
+
+
+def likely_heights(answers: Collection[str]) -> dict[str, float]:
+    """A guess at how high each answer lies, from 0 to 1, on all the scales that have it. It only orders rows."""
+    found = _readings(answers)
+    topics = Counter(topic for own in found.values() for topic in sorted({reading.topic for reading in own}))
+    del topics[ANY_TOPIC]
+    shared = {ANY_TOPIC, *(topic for topic, count in topics.most_common(1) if count > 1)}
+    heights = {
+        answer: [(r.place - 1) / (r.scale.size - 1) for r in own if r.topic in shared] for answer, own in found.items()
+    }
+    return {answer: fmean(own) for answer, own in heights.items() if own}
+
+
+def _readings(answers: Collection[str]) -> dict[str, list[Reading]]:
+    """Any word could be a bare topic, so that reading counts only where another answer grades the word."""
+    found = {answer: readings(answer) for answer in answers} if len(answers) <= 2 * MOST_POINTS else {}
+    graded = {reading.topic for own in found.values() for reading in own if not reading.is_bare}
+    return {answer: sorted(r for r in own if r.topic in graded) for answer, own in found.items()}
+
+
+def _placings(answers: Collection[str]) -> Iterator[Placing]:
+    """For each scale and topic, the answers that are its points."""
+    by_scale: dict[Scale, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
+    for answer, own in _readings(answers).items():
+        for reading in own:
+            by_scale[reading.scale][reading.topic][answer] = reading.place
+    for scale, by_topic in by_scale.items():
+        for places in by_topic.values():
+            together = places | by_topic.get(ANY_TOPIC, {})
+            yield Placing(scale, dict(sorted(together.items(), key=lambda point: point[1])))
+
+
+def _whole_placings(answers: Collection[str]) -> Iterator[Placing]:
+    return (placing for placing in _placings(answers) if len(set(placing.places.values())) == len(answers))
+
+
+def _expected_in_gaps(placing: Placing, counts: Mapping[str, int]) -> float:
+    """The people to expect at the empty points between chosen ones: at each, the geometric mean of its neighbours."""
+    neighbours = pairwise(placing.places.items())
+    return sum(
+        (high - low - 1) * math.sqrt(counts[below] * counts[above]) for (below, low), (above, high) in neighbours
+    )
+
+
+def _agreed(placings: list[Placing]) -> Fit | None:
+    if not placings or any(placing.places != placings[0].places for placing in placings):
+        return None
+    places, scales = placings[0].places, {placing.scale for placing in placings}
+    size = max(scale.size for scale in scales)
+    is_two_sided = all(scale.is_two_sided and scale.size == size for scale in scales)
+    return Fit(places, size if is_two_sided or size in places.values() else 0)

@@ -1,0 +1,36 @@
+"""The answer lists that a study declares, and the drafts that wait for the analyst."""
+
+from typing import Self
+
+from pydantic import Field, FiniteFloat, model_validator
+
+from ...data.study.settings import Names, Settings
+from ..answer_list import is_numeral
+
+
+class AnswerListSettings(Settings):
+    """What each answer counts as in a mean, for all the questions that share these answers."""
+
+    questions: Names = Field(min_length=1, description="Its questions. `*` stands for any text, as in `Q7_*`.")
+    points: Names = Field(
+        default=[], description="The answers from low to high. Without any, numbers count as they are."
+    )
+    scores: list[FiniteFloat] = Field(
+        default=[], description="Each point's score. By default 1, 2, 3, or the points themselves if they are numbers."
+    )
+    unscored: Names = Field(default=[], description='Answers that no mean counts, such as "Don\'t know" or 99.')
+    confirmed: bool = Field(default=True, description="False in a draft, whose questions get no mean.")
+
+    @model_validator(mode="after")
+    def _each_point_has_one_score(self) -> Self:
+        if self.scores and len(self.scores) != len(self.points):
+            raise ValueError(f"has {len(self.points)} `points` and {len(self.scores)} `scores`. Give each point one.")
+        answers = [" ".join(answer.casefold().split()) for answer in (*self.points, *self.unscored)]
+        if repeated := [answer for answer in answers if answers.count(answer) > 1]:
+            raise ValueError(f"lists {repeated[0]!r} twice. An answer is either one of the `points` or `unscored`.")
+        return self
+
+    @property
+    def scoring(self) -> dict[str, float]:
+        usual = self.points if all(map(is_numeral, self.points)) else range(1, len(self.points) + 1)
+        return dict(zip(self.points, map(float, self.scores or usual), strict=True))

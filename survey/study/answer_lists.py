@@ -1,0 +1,68 @@
+"""A study's answer lists: seeing them, and confirming those that wait."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ...data.errors import find_name
+from ...data.files import locked
+from ...data.results import Result
+from ...data.study import SAMPLE_FOLDER, Study, StudySource, open_study, own_study
+from ..intake.reading import Downloads, read_downloads, require_waves
+from ..intake.wave import Wave
+from ..intake.waves import build_wave
+from ..settings import SurveySettings
+from .list_drafts import add_drafts
+from .study_file import StudyFile
+from .upgrading import save_study
+
+_COLUMNS = ["list", "confirmed", "questions", "points", "unscored"]
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerLists(Result):
+    """`table` has `list, confirmed, questions, points, unscored` for each list in `study.toml`, the drafts first.
+
+    `points` run from low to high, each with the score that it has, or will have once its list is confirmed.
+    """
+
+    table: pd.DataFrame
+    generated: bool
+
+
+def answer_lists(study: StudySource = None, confirm: Sequence[str] | str = ()) -> AnswerLists:
+    """The answer lists of a study, after confirming those that are named in `confirm`.
+
+    It also drafts any list that `study.toml` lacks, and so brings a study of an older format up to date.
+    """
+    study = own_study(study) if confirm else open_study(study)
+    if study.folder == SAMPLE_FOLDER:
+        return _listed(study, _waves(read_downloads(study)))
+    with locked(study.folder):
+        downloads, file = read_downloads(study := open_study(study)), StudyFile.of(study)
+        add_drafts(file, downloads.settings, waves := _waves(downloads))
+        for name in [confirm] if isinstance(confirm, str) else confirm:
+            known = file.as_study().section("survey", SurveySettings).answers
+            with file.editing("answers", find_name("answer list", name, known, str(study.file))) as table:
+                table["confirmed"] = True
+        if confirm:  # an answer that its list lacks is refused before anything is saved
+            _waves(read_downloads(file.as_study()))
+        save_study(file, downloads.responses)
+    return _listed(file.as_study(), waves)
+
+
+def _waves(downloads: Downloads) -> list[Wave]:
+    require_waves(downloads)
+    return [build_wave(downloads, position) for position in range(len(downloads.responses))]
+
+
+def _listed(study: Study, waves: Sequence[Wave]) -> AnswerLists:
+    rows = []
+    for name, each in study.section("survey", SurveySettings).answers.items():
+        points = ", ".join(
+            point if point == f"{score:g}" else f"{score:g} = {point}" for point, score in each.scoring.items()
+        )
+        rows.append((name, each.confirmed, ", ".join(each.questions), points, ", ".join(each.unscored)))
+    table = pd.DataFrame(rows, columns=_COLUMNS).sort_values("confirmed", kind="stable", ignore_index=True)
+    return AnswerLists(table, any(wave.generated for wave in waves))

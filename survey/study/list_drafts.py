@@ -1,0 +1,136 @@
+"""Answer lists in `study.toml`: a draft for each list that may be a scale, written once and kept up to date."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ...data.errors import slug
+from ...data.study import Study, open_study
+from ..answer_list import AnswerList, is_numeral
+from ..intake.wave import Wave
+from ..platforms.columns import shared_heading
+from ..question import Question
+from ..questionnaire.ordering import in_order
+from ..questionnaire.spelling import fold
+from ..settings import SurveySettings
+from .study_file import StudyFile, comment
+
+_ADVICE = """\
+# These lists may be scales. Their questions get counts and percents, and no mean until you confirm them.
+# Put a list's points in order from low to high, with any that nobody chose, move answers such as "Don't know"
+# to `unscored`, and set `confirmed = true`. Delete a list that is no scale.
+"""
+_NAME_LETTERS = 18
+
+
+@dataclass
+class _Draft:
+    answer_list: AnswerList
+    questions: dict[str, Question] = field(default_factory=dict)
+
+    def holds(self, other: AnswerList) -> bool:
+        """Whether another question has this list, but for points that nobody chose. Numbers must match in full."""
+        own, theirs = (set(map(fold, each.points)) for each in (self.answer_list, other))
+        if other.is_numeric:
+            return (own, self.answer_list.unscored) == (theirs, other.unscored)
+        return own >= theirs
+
+
+def add_drafts(file: StudyFile, settings: SurveySettings, waves: Sequence[Wave]) -> None:
+    """Draft the lists of these waves that the study lacks, and add any new answers to the drafts that it has."""
+    waiting = [wave.questions[name] for wave in waves for name in wave.unconfirmed]
+    drafted = [(question.answer_list.name, question.answer_list) for question in waiting if question.answer_list]
+    for name, answer_list in drafted:
+        if name:
+            _extend(file, name, answer_list)
+    undrafted = [question for question in waiting if question.answer_list and not question.answer_list.name]
+    known = [q.answer_list for wave in waves for q in wave.questions.values() if q.answer_list and q.answer_list.steps]
+    taken = set(settings.answers)
+    blocks = [_block(draft, _name(draft.answer_list, taken)) for draft in _grouped(undrafted, known)]
+    if blocks:
+        file.append("\n".join([*([] if _ADVICE in file.text else [_ADVICE]), *blocks]))
+
+
+def _grouped(questions: Iterable[Question], known: Sequence[AnswerList]) -> list[_Draft]:
+    """A draft for each list, with all the questions that share it, in the order of their first questions."""
+    lists: dict[str, tuple[Question, AnswerList]] = {}
+    for question in questions:
+        if found := question.answer_list:
+            lists[question.name] = (
+                question,
+                _joined(lists[question.name][1], found) if question.name in lists else found,
+            )
+    drafts: dict[str, _Draft] = {}
+    for name, (_, found) in sorted(lists.items(), key=lambda item: -len(item[1][1].points)):
+        shared = next((draft for draft in drafts.values() if draft.holds(found)), None)
+        drafts[name] = shared or _Draft(_completed(found, known))
+        drafts[name].answer_list = _joined(drafts[name].answer_list, replace(found, points=()))
+    for name, (question, _) in lists.items():
+        drafts[name].questions[name] = question
+    return list({id(drafts[name]): drafts[name] for name in lists}.values())
+
+
+def _completed(found: AnswerList, known: Sequence[AnswerList]) -> AnswerList:
+    """A few points of a scale that other questions have in full are drafted as that scale."""
+    whole = (each for each in known if len(each.points) == len(each.steps) and not each.is_numeric)
+    fuller = next((each for each in whole if found.points and _Draft(each).holds(found)), None)
+    return replace(found, points=fuller.points, scores=fuller.scores) if fuller else found
+
+
+def _joined(first: AnswerList, second: AnswerList) -> AnswerList:
+    """The first list with the answers that only the second has. An order that the analyst gave it stays."""
+    listed = set(map(fold, first.answers))
+    more, unscored = ([a for a in part if fold(a) not in listed] for part in (second.points, second.unscored))
+    joined = replace(first, unscored=(*first.unscored, *unscored))
+    if not more:
+        return joined
+    points = [*first.points, *more]
+    points = in_order(points) if in_order(first.points) == list(first.points) else points
+    scoring = second.scoring | first.scoring
+    return replace(
+        joined, points=tuple(points), scores=tuple(map(scoring.get, points)) if scoring.keys() >= set(points) else ()
+    )
+
+
+def _extend(file: StudyFile, name: str, found: AnswerList) -> None:
+    with file.editing("answers", name) as table:
+        given = (tuple(map(str, _as_list(table.get(part, [])))) for part in ("points", "unscored"))
+        draft = AnswerList("draft", "", next(given), tuple(table.get("scores", ())), next(given))
+        if (longer := _joined(draft, found)) != draft:
+            table.pop("scores", None)
+            table.update(longer.as_settings())
+
+
+def _as_list(setting: object) -> list[object]:
+    return setting if isinstance(setting, list) else [setting]
+
+
+def _name(answer_list: AnswerList, taken: set[str]) -> str:
+    """A name such as `never_to_often`, which no list has yet."""
+    ends = [answer_list.points[end] for end in (0, -1)] if answer_list.points else ["without", *answer_list.unscored]
+    parts = (slug(end.replace("-", "minus ") if is_numeral(end) else end)[:_NAME_LETTERS].strip("_") for end in ends)
+    stem = ("_to_" if answer_list.points else "_").join(filter(None, parts)) or "list"
+    names = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+    taken.add(name := next(name for name in names if name not in taken))
+    return name
+
+
+def _block(draft: _Draft, name: str) -> str:
+    texts = [question.text for question in draft.questions.values()]
+    wording = shared_heading(texts) or texts[0] if len(texts) > 1 else texts[0]
+    heading = "" if wording in draft.questions else comment(wording, lines=1)
+    return heading + draft.answer_list.as_toml(name, draft.questions) + "confirmed = false\n"
+
+
+def waiting_note(study: Study) -> str:
+    """How many lists wait for the analyst, and what she can do. Empty if none does."""
+    lists = open_study(study).section("survey", SurveySettings).answers
+    if not (count := sum(not each.confirmed for each in lists.values())):
+        return ""
+    return (
+        f"{count:,} answer {'list waits' if count == 1 else 'lists wait'} to be confirmed, under [survey.answers] in "
+        "study.toml. Until then their questions get counts and percents, and no mean. `altruism survey lists STUDY` "
+        "shows them."
+    )
