@@ -4,7 +4,8 @@ import csv
 import io
 import json
 
-from altruism.survey import count, init_study, questions
+from altruism.survey import count, init_study, load_wave, questions
+from altruism.survey.answer_list import known_scores
 
 
 def csv_text(rows, separator=","):
@@ -17,8 +18,11 @@ def pid(number):
     return f"{number:06x}" + "abcdef" * 3
 
 
-def qualtrics_rows(responses, texts=None, first=1, day="2025-06-02"):
-    """Three header rows and a row for each dict of cells; metadata that a dict lacks is that of a sound response."""
+def qualtrics_rows(responses, texts=None, first=1, day="2025-06-02", closed=True):
+    """Three header rows and a row for each dict of cells; metadata that a dict lacks is that of a sound response.
+
+    Unless its questions are `closed`, nothing says whether their answers were picked or typed.
+    """
     rows = [
         {
             "StartDate": f"{day} 10:{number // 60 % 60:02}:{number % 60:02}",
@@ -34,7 +38,7 @@ def qualtrics_rows(responses, texts=None, first=1, day="2025-06-02"):
         for number, cells in enumerate(responses, first)
     ]
     names = list(dict.fromkeys(name for row in rows for name in row))
-    ids = [json.dumps({"ImportId": name.replace("Q", "QID")}) for name in names]
+    ids = [json.dumps({"ImportId": name.replace("Q", "QID") if closed else name}) for name in names]
     return [
         names,
         [(texts or {}).get(name, name) for name in names],
@@ -75,7 +79,7 @@ def write_study(folder, responses, settings="", prolific=None, **options):
     if prolific:
         write_prolific(folder / "prolific.csv", prolific)
         wave += 'prolific = "prolific.csv"\n'
-    (folder / "study.toml").write_text(f"format = 1\n{wave}{settings}\n", encoding="utf-8")
+    (folder / "study.toml").write_text(f"format = 2\n{wave}{settings}\n", encoding="utf-8")
     return folder
 
 
@@ -102,8 +106,38 @@ def write_columns(path, columns, finished="True"):
 
 
 def counts(source, question, **options):
-    return {row.answer: row.count for row in count(source, question, **options).rows}
+    return {row.answer: row.count for row in count(source, question, **options).rows if row.count}
 
 
 def decisions(folder, export):
     return questions(init_study(folder / "study", export)).table.set_index("column")
+
+
+def write_questions(path, columns, lists=(), first=0, **definitions):
+    """A Qualtrics export of the closed questions Q1, Q2 ..., and a .qsf in which they have these `lists` of choices."""
+    size = max(map(len, columns))
+    padded = {f"Q{n}": [*column, *[""] * (size - len(column))] for n, column in enumerate(columns, 1)}
+    rows = [{"group": "AB"[row % 2]} | {name: cells[row] for name, cells in padded.items()} for row in range(size)]
+    questions = [
+        {"QuestionID": f"QID{n}", "DataExportTag": f"Q{n}", "QuestionType": "MC", "Selector": "SAVR"}
+        | {"Choices": {code: {"Display": label} for code, label in enumerate(choices, 1)}, **definitions}
+        for n, choices in enumerate(lists, 1)
+    ]
+    elements = [{"Element": "SQ", "Payload": question} for question in questions]
+    path.with_suffix(".qsf").write_text(json.dumps({"SurveyElements": elements}), encoding="utf-8")
+    return write_export(path, rows, first=first + 1), path.with_suffix(".qsf")
+
+
+def scores_in(study, wave=None):
+    """The scores behind the means that nobody asks for, by question."""
+    return {name: known_scores(question.answer_list) for name, question in load_wave(study, wave).questions.items()}
+
+
+def repeated(answers, times):
+    return [answer for answer, count in zip(answers, times, strict=True) for _ in range(count)]
+
+
+def declare(study, settings):
+    with study.file.open("a", encoding="utf-8") as file:
+        file.write(f"\n{settings}\n")
+    return study

@@ -10,7 +10,7 @@ from altruism.data import limits
 from altruism.data.ratings.source import study_ratings
 from altruism.experiment.exposure import measure_exposure
 from altruism.experiment.exposure.learners.catalogue import BUILT_IN
-from altruism.survey.questionnaire import screening
+from altruism.survey.platforms.qualtrics import states
 
 
 def page(name):
@@ -22,8 +22,8 @@ def test_the_base_of_a_follow_up_question(altruism):
 
 
 def test_the_scores_that_flag_bots_and_repeats():
-    assert f"duplicate score of {screening._DUPLICATE_SCORE} or more" in page("survey.md")
-    assert f"below {screening._LEAST_HUMAN_SCORE}, or a fraud score of {screening._FRAUD_SCORE} " in page("survey.md")
+    assert f"duplicate score of {states.DUPLICATE_SCORE} or more" in page("survey.md")
+    assert f"below {states.LEAST_HUMAN_SCORE}, or a fraud score of {states.FRAUD_SCORE} " in page("survey.md")
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

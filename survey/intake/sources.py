@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ...data.errors import InputError, find_name, name_key, unknown
 from ...data.tables import distinct_names
-from ..platforms.prolific import is_demographic
 from ..platforms.export import Export
+from ..platforms.prolific import is_demographic
 from ..questionnaire.decision import Decision, Declared
 from ..settings import SurveySettings
 from ..settings.intake import WaveSettings

@@ -34,7 +34,7 @@ def _lean_to_codes(column: ExportColumn, cells: Collection[str]) -> int:
 
 
 def listed_choices(column: ExportColumn, cells: Collection[str], by_code: bool) -> tuple[Choice, ...]:
-    """The column's labels as distinct choices, with the numbers between them where a scale labels only some points."""
+    """The column's labels as distinct choices, with the numbers that people gave where only some have labels."""
     pairs = list(column.labels)
     if by_code:
         pairs = _one_for_each_code(pairs)
@@ -64,8 +64,4 @@ def _with_unlabelled(pairs: list[tuple[str, str]], codes: set[str], missing: Col
     numbers = {code: whole_number(code) for code in [*codes, *(code for code, _ in pairs)]}
     if None in numbers.values():
         return pairs
-    valid = sorted(int(fold(code)) for code in numbers if code not in missing)
-    gaps = set(map(str, range(valid[0], valid[-1]))) - numbers.keys() if valid and valid[-1] - valid[0] <= 10 else set()
-    return sorted(
-        [*pairs, *((code, "") for code in codes | gaps)], key=lambda pair: (pair[0] in missing, int(fold(pair[0])))
-    )
+    return sorted([*pairs, *((code, "") for code in codes)], key=lambda pair: (pair[0] in missing, int(fold(pair[0]))))

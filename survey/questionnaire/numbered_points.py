@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from ..answer_list import LEAST_POINTS
 from .catalogue import is_aside
-from .standard_scales import MOST_POINTS, best_placing, likely_heights, listed_scale
+from .standard_scales import MOST_POINTS, best_placing, ends_of, listed_scale
 
-_NUMBER_FIRST = re.compile(r"\(?(?P<number>[-+]?\d{1,2})(?:[\s=:.)(–—-]+(?P<words>[^\W\d]\D*))?")
-_NUMBER_LAST = re.compile(r"(?P<words>[^\W\d]\D*?)[\s=:(]+(?:[–—-] )?(?P<number>[-+]?\d{1,2})\)?")
-_MIDDLE = 0.35, 0.65
-_LEAST_RECOGNISED = 3
+_NUMBER_FIRST = re.compile(r"\(?(?P<number>[-+]?\d{1,3})(?:\)|[\s=:.)(–—-]+(?P<words>[^\W\d]\D*))?")
+_NUMBER_LAST = re.compile(r"(?P<words>[^\W\d]\D*?)[\s=:(]+(?:[–—-] )?(?P<number>[-+]?\d{1,3})%?\)?")
 
 
 class Numbered(NamedTuple):
@@ -52,23 +51,22 @@ def anchored_run(points: Mapping[str, Numbered], is_listed: bool) -> Run | None:
     A rating has words at its ends and bare numbers between them, or else words that a standard scale has. An answer
     such as "6 - I have no car" may follow its last point, so each end must be shown to belong to it.
     """
-    if len(points) < _LEAST_RECOGNISED:
+    if len(points) < LEAST_POINTS:
         return None
-    first, second, *_ = ordered = list(points.values())
-    last, span = ordered[-1], ordered[-1].number - first.number + 1
-    if span > MOST_POINTS or (is_listed and span != len(points)):
+    ordered, numbers = list(points.values()), {label: point.number for label, point in points.items()}
+    first, last, words = ordered[0], ordered[-1], [point.words for point in ordered if point.words]
+    span = last.number - first.number + 1
+    if span > MOST_POINTS or any(map(is_aside, words)):
         return None
-    numbers, words = {label: point.number for label, point in points.items()}, [p.words for p in ordered if p.words]
-    if any(map(is_aside, words)):
-        return None
-    if all(point.words for point in ordered):
+    if len(words) == len(ordered):
         placed = best_placing(words)
-        is_rating = len(placed) >= _LEAST_RECOGNISED and {first.words, last.words} <= placed.keys()
-        return Run(numbers, is_listed or bool(listed_scale(words))) if is_rating else None
-    ends = [(first, second), (last, ordered[-2])]
-    is_anchored = all(end.words and not inner.words and abs(end.number - inner.number) == 1 for end, inner in ends)
-    heights = [likely_heights([end.words, end.words.split()[-1]]).get(end.words) for end, _ in ends if end.words]
-    if not is_anchored and (None in heights or any(end.words and inner.words for end, inner in ends)):
+        is_rating = len(placed) >= LEAST_POINTS and {first.words, last.words} <= placed.keys()
+        has_gaps = is_listed and span > len(points)
+        return Run(numbers, is_listed or bool(listed_scale(words))) if is_rating and not has_gaps else None
+    ends = {"low": (first, ordered[1]), "high": (last, ordered[-2])}
+    if any(end.words and inner.words for end, inner in ends.values()):
         return None
-    at_middle = any(height is not None and _MIDDLE[0] < height < _MIDDLE[1] for height in heights)
-    return Run(numbers, is_listed or (len(heights) == len(ends) and not at_middle))
+    if all(end.words and abs(end.number - inner.number) == 1 for end, inner in ends.values()):
+        return Run(numbers, is_listed or all(ends_of(end.words) != {"middle"} for end in (first, last)))
+    are_known = all(side in ends_of(end.words) for side, (end, _) in ends.items() if end.words)
+    return Run(numbers, bool(first.words and last.words)) if are_known else None

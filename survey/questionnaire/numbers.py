@@ -119,14 +119,16 @@ def possible_codes(cells: Iterable[str]) -> list[str]:
 
 def _high_codes(values: list[float]) -> list[float]:
     """The most values at the top that look like codes, and stand apart from the rest."""
-    for count in range(min(_MOST_CODES, len(values) - 2), 0, -1):
+    for count in range(min(_MOST_CODES, len(values) - 1), 0, -1):
         real, top = values[:-count], values[-count:]
         if not all(value.is_integer() for value in top):
             continue
         gap, span = top[0] - real[-1], real[-1] - real[0]
         look_like_codes = all(_HIGH_CODE.fullmatch(str(int(value))) for value in top)
         are_few_points = real[-1] <= _MOST_POINTS and all(value.is_integer() for value in real)
-        if look_like_codes and gap > max(1, span / 3 * (not are_few_points)):
+        # 7, 8 and 9 are common answers too, so they count only beside more answers than they are.
+        stands_out = top[0] > _MOST_POINTS or len(real) > count
+        if look_like_codes and stands_out and gap > max(1, span / 3 * (not are_few_points)):
             return top
         if are_few_points and len(real) > count + 1 and gap > 5 * span and top[-1] < 1000:
             return top

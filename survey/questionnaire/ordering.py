@@ -1,14 +1,15 @@
 """The best guess at an order for some choices. It orders the rows of a table or a draft, and never gives a number."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from ..answer_list import LEAST_POINTS, AnswerList
+from ..answer_list import LEAST_POINTS, AnswerList, is_numeral
 from .catalogue import is_aside, yes_or_no_places
 from .numbered_points import numbered_points
 from .schooling import schooling_levels
-from .standard_scales import MOST_POINTS, best_placing, likely_heights
+from .standard_scales import MOST_POINTS, best_placing, ends_of, likely_heights
 
 _MOST_GUESSED = 300
 
@@ -51,6 +52,12 @@ def _heights(points: Collection[str]) -> Mapping[str, float]:
         return {}
     if len(set((places := best_placing(points)).values())) == len(points):
         return places
+    words = [point for point in points if not is_numeral(point)]
+    if len(words) == 2 < len(points) - 1 and not any(
+        re.search(r"\d", word) for word in words
+    ):  # bare numbers between two worded ends
+        low, high = sorted(words, key=lambda word: "low" not in ends_of(word))
+        return {low: -math.inf, high: math.inf} | {point: float(point) for point in points if is_numeral(point)}
     heights = likely_heights(points)
     return heights if 2 * len(heights) > len(points) else {}
 

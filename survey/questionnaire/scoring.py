@@ -159,17 +159,20 @@ class _Choices:
     @cached_property
     def picked(self) -> list[str]:
         """The answers that are known to come from a list, and so may be shown however few gave them."""
-        found, common = self.answer_list, {answer for answer, count in self.counts.items() if count >= COMMON}
+        found = self.answer_list
         if found and found.standing == "known" and found.why != NUMBERS:
             return list(found.answers)
-        placed = best_placing(self.points)
-        on_scale = (
-            placed.keys() if len(placed) > 1 and (common & placed.keys() or len(placed) == len(self.points)) else ()
-        )
-        known = {*on_scale, *yes_or_no_places(self.points), *self.evidence.possible_codes}
+        known = {*self._on_a_scale, *yes_or_no_places(self.points), *self.evidence.possible_codes}
         has_small_numbers = self.evidence.holds_points and are_points(set(filter(is_numeral, self.points)) - known)
         known |= set(filter(is_numeral, self.points)) if has_small_numbers else set()
         return in_order(answer for answer in self.counts if answer in known or (known and answer in self.unscored))
+
+    @cached_property
+    def _on_a_scale(self) -> Collection[str]:
+        """The answers that one standard scale has, if they are all of them or a common one is among them."""
+        placed = best_placing(self.points)
+        is_shown = len(placed) == len(self.points) or any(self.counts[point] >= COMMON for point in placed)
+        return placed if len(placed) > 1 and is_shown else ()
 
     def _list(
         self, why: str, scores: Mapping[str, float], ends: Sequence[float], standing: Standing = "known"
@@ -195,9 +198,10 @@ class _Choices:
     def _anchored(self, labels: Collection[str]) -> AnswerList | None:
         points = numbered_points(labels, {name: choice.code for name, choice in self._sources.items()})
         is_picked = self.listed or self.evidence.column.is_closed or self._is_recorded
-        worded = [label for label, point in points.items() if point.words]
-        # One person's words beside a number may be her own.
-        if not is_picked and any(self.counts[label] < COMMON for label in worded) and len(worded) < len(points):
+        placed = best_placing([point.words for point in points.values() if point.words])
+        # Words beside a number that few people gave may be their own, unless a standard scale has them.
+        rare = {point.words for label, point in points.items() if point.words and self.counts[label] < COMMON}
+        if rare and not is_picked and not (len(placed) > 1 and placed.keys() >= rare):
             return None
         if not (run := anchored_run(points, bool(self.listed))):
             return None
@@ -241,20 +245,26 @@ class _Choices:
         return replace(longer, unscored=unscored, steps=recorded.steps or longer.steps)
 
     def _declared(self) -> AnswerList:
-        """Declared choices are an order. An "Unsure" in their very middle is their midpoint."""
-        points, half = list(self.points), len(self.points) // 2
-        listed = [answer for answer in self.listed if answer not in self.decision.declared.apart]
-        if 0 < 2 * half == len(points) and is_unsure(listed[half]):
-            points.insert(half, listed[half])
+        """Declared choices are an order."""
+        points = self._with_unsure_middle(self.points)
         standing = "on request" if self.decision.kind is Kind.SINGLE or not self.decision.declared.kind else "known"
         return numbered(standing, DECLARED, rising(points), (a for a in self.unscored if a not in points))
+
+    def _with_unsure_middle(self, points: Sequence[str]) -> list[str]:
+        """An "Unsure" that is listed in the very middle of the points is their midpoint. Unlisted, it likely is."""
+        half, listed = (
+            len(points) // 2,
+            [answer for answer in self.listed if answer not in self.decision.declared.apart],
+        )
+        middle = [answer for answer in (listed[half : half + 1] if listed else self.unscored[:1]) if is_unsure(answer)]
+        return [*points[:half], *(middle if 0 < 2 * half == len(points) else ()), *points[half:]]
 
     def _draft(self) -> AnswerList | None:
         """The best guess at a list that may be a scale."""
         earlier = self.recorded.points if self.recorded and not self.listed else ()
         is_safe = self.listed or self.evidence.column.is_closed
         points = list(dict.fromkeys([*earlier, *self.points]))
-        placed = best_placing(points)
+        placed = self._on_a_scale
         points = [
             p for p in points if is_safe or p in placed or p in earlier or self.counts[p] >= COMMON or is_numeral(p)
         ]
@@ -264,5 +274,6 @@ class _Choices:
             return None
         numbers = numbered_points(points)
         ordered = list(numbers) or (rising(points) if self.listed else in_order(points))
+        ordered = ordered if numbers else self._with_unsure_middle(ordered)
         scores = tuple(float(point.number) for point in numbers.values())
-        return AnswerList("draft", UNKNOWN, tuple(ordered), scores, tuple(self.unscored))
+        return AnswerList("draft", UNKNOWN, tuple(ordered), scores, tuple(a for a in self.unscored if a not in ordered))

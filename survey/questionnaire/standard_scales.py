@@ -73,17 +73,25 @@ def likely_heights(answers: Collection[str]) -> dict[str, float]:
     found = _readings(answers)
     topics = Counter(topic for own in found.values() for topic in sorted({reading.topic for reading in own}))
     del topics[ANY_TOPIC]
-    shared = {ANY_TOPIC, *(topic for topic, count in topics.most_common(1) if count > 1)}
+    shared = {ANY_TOPIC, *dict(topics.most_common(1))}
     heights = {
         answer: [(r.place - 1) / (r.scale.size - 1) for r in own if r.topic in shared] for answer, own in found.items()
     }
     return {answer: fmean(own) for answer, own in heights.items() if own}
 
 
+def ends_of(words: str) -> set[str]:
+    """Where on a standard scale these words could stand, whatever its topic: "low", "middle" or "high"."""
+    graded = [reading for reading in readings(words) if not reading.is_bare]
+    spots = ({1: "low", (r.scale.size + 1) / 2: "middle", r.scale.size: "high"}.get(r.place) for r in graded)
+    return set(filter(None, spots))
+
+
 def _readings(answers: Collection[str]) -> dict[str, list[Reading]]:
-    """Any word could be a bare topic, so that reading counts only where another answer grades the word."""
+    """Any words fit a slot, those that someone typed too. So a topic counts only if two answers share and grade it."""
     found = {answer: readings(answer) for answer in answers} if len(answers) <= 2 * MOST_POINTS else {}
-    graded = {reading.topic for own in found.values() for reading in own if not reading.is_bare}
+    uses = Counter(topic for own in found.values() for topic in {reading.topic for reading in own})
+    graded = {r.topic for own in found.values() for r in own if not r.is_bare and uses[r.topic] > 1} | {ANY_TOPIC}
     return {answer: sorted(r for r in own if r.topic in graded) for answer, own in found.items()}
 
 

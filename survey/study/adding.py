@@ -85,6 +85,7 @@ def _may_be_a_panel(last: Responses, now: Responses) -> bool:
 def wave_notes(addition: Addition, wave: Wave) -> list[str]:
     """What the analyst should know of how a download was read."""
     notes = [*column_notes(addition.responses), with_advice(held_back(wave.released, wave.withheld))]
+    notes.append(waiting_note(addition.downloads.study))
     if addition.last and (gone := addition.last.sources.columns.keys() - addition.responses.sources.columns.keys()):
         named = sorted(gone & addition.responses.settings.named.keys())
     else:
@@ -103,4 +104,4 @@ def wave_notes(addition: Addition, wave: Wave) -> list[str]:
     samples = [each.wave.name for each in addition.downloads.responses[: addition.position] if each.export.is_generated]
     if samples and not wave.generated:
         notes.append(f"Wave {samples[0]} is generated. Delete its [[survey.wave]], or the report will compare with it.")
-    return list(filter(None, [*notes, waiting_note(addition.downloads.study)]))
+    return list(filter(None, notes))

@@ -8,7 +8,7 @@ from altruism.data.study import open_study
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2\nnovelty = 1", "has format 2, and this release reads 1"),
+        ("format = 3\nnovelty = 1", "has format 3, and this release reads 2"),
         ("format = 1\nsede = 1", "unknown setting 'sede'. Did you mean 'seed'"),
         ("format = 1\nseed = -1", "seed: should be greater than or equal to 0, not -1"),
         ("format = 1\nseed = ", "is not valid TOML.*line 2|end of document"),

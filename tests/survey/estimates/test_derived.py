@@ -39,9 +39,9 @@ def test_each_way_to_derive_a_question(study_of, settings, expected):
     ("settings", "message"),
     [
         (AGE + "apart = 250", "`apart` applies to choices"),
-        ("[survey.question.pet]\nrange = [1, 2]", "`range` applies to numbers"),
+        ("[survey.question.pet]\nrange = [1, 2]", "no mean until its answer list is confirmed"),
         ("[survey.question.new]\nbands = [1]", "Give both or neither"),
-        ('[survey.question.new]\nof = "pet"\nbands = [1]', "not a number"),
+        ('[survey.question.new]\nof = "pet"\nbands = [1]', "no mean until its answer list is confirmed"),
         ('[survey.question.new]\nof = "pet"\nrecode = { Fur = "Cat" }', "does not list 'Dog', 'Fish'"),
         ('[survey.question.new]\nof = "new"\ntop = 1', "depends on itself"),
         ('[survey.question.pet]\nof = "view"\ntop = 1', "has a question 'pet' already"),

@@ -14,19 +14,20 @@ from altruism.survey.estimates.independence import rao_scott
 from altruism.survey.estimates.inference import holm
 from altruism.survey.estimates.means import group_means
 from altruism.survey.estimates.variates import Variate, joined
+from altruism.survey.kinds import Kind
 
 
 def single(values, size=3):
-    return Variate("q", "q", "single", np.asarray(values), tuple("abcdef"[:size]))
+    return Variate("q", "q", Kind.SINGLE, np.asarray(values), tuple("abcdef"[:size]))
 
 
 def drawn(random, size, kind):
-    if kind == "multiple":
-        return Variate("m", "m", "multiple", random.random((size, 3)) < 0.5, tuple("abc"))
+    if kind == Kind.MULTIPLE:
+        return Variate("m", "m", Kind.MULTIPLE, random.random((size, 3)) < 0.5, tuple("abc"))
     return single(random.integers(-1, 3, size))
 
 
-KINDS = st.sampled_from(["single", "multiple"])
+KINDS = st.sampled_from([Kind.SINGLE, Kind.MULTIPLE])
 
 
 @given(st.integers(0, 999), KINDS, KINDS, st.booleans())
@@ -65,7 +66,7 @@ def test_the_same_people_in_two_groups_get_the_paired_test():
 
 def test_answering_twice_alike_adds_no_evidence():
     random = np.random.default_rng(0)
-    variate, by, weights = drawn(random, 90, "single"), drawn(random, 90, "single"), random.lognormal(size=90)
+    variate, by, weights = drawn(random, 90, Kind.SINGLE), drawn(random, 90, Kind.SINGLE), random.lognormal(size=90)
     twice = Design(np.tile(weights, 2), True, np.tile(np.arange(90), 2))
     again = rao_scott(crosstab(joined([variate] * 2), twice, joined([by] * 2)))
     assert again.p == pytest.approx(rao_scott(crosstab(variate, Design(weights, True), by)).p)

@@ -42,7 +42,11 @@ def test_long_and_wide_exports_have_one_key_for_each_person_and_no_id(tmp_path):
 def test_plain_ids_are_people_even_where_few_answers_change(study_of):
     first = [1, 2, 3, 4, 5] * 6
     second = [2, 3, *first[2:]]
-    study = study_of(PANEL, {"id": range(1, 31), "q": first}, {"id": range(1, 31), "q": second})
+    study = study_of(
+        PANEL + "\n[survey.question.q]\nrange = [1, 5]",
+        {"id": range(1, 31), "q": first},
+        {"id": range(1, 31), "q": second},
+    )
     expected = pytest.approx(stats.ttest_rel(first, second).pvalue)
     assert analyse(study).trends.mean_changes["p"].tolist() == [expected]
     assert compare(study, "q", "wave").test.p == expected

@@ -113,7 +113,7 @@ def test_many_long_names_fit_stata_and_keep_their_ends(tmp_path):
 
 def test_rare_numbers_that_are_held_back_do_not_get_a_number(tmp_path):
     rows = [{"Q1": number} for number in [0, 2, 10] * 5 + [47]]
-    path, _ = respondent_data(write_study(tmp_path, rows, '[survey.question.Q1]\nkind = "single"')).write(
+    path, _ = respondent_data(write_study(tmp_path, rows, '[survey.question.Q1]\nkind = "single"', closed=False)).write(
         tmp_path / "a.csv", "codes"
     )
     assert pd.read_csv(path)["Q1"].agg(["count", "mean"]).tolist() == [15, 4]

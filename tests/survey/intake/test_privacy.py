@@ -31,7 +31,7 @@ def contents(path):
 
 
 def test_no_identifier_reaches_a_report_an_export_or_a_coding_workbook(tmp_path, altruism):
-    study = write_study(tmp_path / "study", RESPONSES, prolific={1: {}, 9: {}}, texts=TEXTS)
+    study = write_study(tmp_path / "study", RESPONSES, prolific={1: {}, 9: {}}, texts=TEXTS, closed=False)
     (study / "codebook.csv").write_text("code,label\nx,X\n")
     out = tmp_path / "out"
     write_report(study, out, "html,xlsx,docx")

@@ -29,11 +29,14 @@ PLANTED = [
     "3 - {}",
     "{}@example.org",
     "Other: {}",
+    "4 - Very {}",
+    "Strongly {}",
+    "Don't know ({})",
     "I agree, {}",
 ]
 COLUMNS = st.tuples(
     st.sampled_from(["Q{}", "Q9_{}", "Prénom {}", "consent{}", "Comments [{}]"]),
-    st.sampled_from(["QID{}", "QID{}_TEXT", "QID9_{}", "data{}"]),
+    st.sampled_from(["QID{}_TEXT", "QID9_{}", "data{}"]),
     st.sampled_from(list(COMMON)),
     st.dictionaries(st.integers(0, PEOPLE - 1), st.sampled_from(PLANTED), max_size=PEOPLE),
 )
@@ -86,7 +89,7 @@ def test_a_word_that_one_person_typed_leaves_only_if_its_question_is_released(tm
 
 
 def test_no_format_holds_a_planted_word_and_each_says_what_is_held_back(tmp_path):
-    columns = [("Q{}", "QID{}", common, {0: "My {} diagnosis"}) for common in COMMON]
+    columns = [("Q{}", "data{}", common, {0: "My {} diagnosis"}) for common in COMMON]
     study = planted_study(tmp_path, columns, as_qualtrics=True)
     assert "zuzu" not in everything_handed_on(study, tmp_path / "out", None)
     for file in [study.file, *(tmp_path / "out").glob("report.*"), *(tmp_path / "out").glob("data*.[xs]*")]:
@@ -94,7 +97,7 @@ def test_no_format_holds_a_planted_word_and_each_says_what_is_held_back(tmp_path
 
 
 def wave_of(tmp_path, cells, settings="", name="Q1"):
-    return load_wave(write_study(tmp_path, [{name: cell} for cell in cells], settings))
+    return load_wave(write_study(tmp_path, [{name: cell} for cell in cells], settings, closed=False))
 
 
 DRINKS = ["Tea"] * 3 + ["Kvass", "Kvass", "Mead"]
@@ -114,9 +117,14 @@ def test_rare_answers_count_together_unless_the_analyst_names_them(tmp_path, set
     assert (wave.questions["Q1"].choices, wave.answers["Q1"].count()) == (choices, 6)
 
 
+def test_a_closed_questions_rare_choices_were_picked(tmp_path):
+    wave = load_wave(write_study(tmp_path, [{"Q1": drink} for drink in DRINKS]))
+    assert wave.questions["Q1"].choices == ("Kvass", "Mead", "Tea")
+
+
 def test_only_analysed_people_make_an_answer_common(tmp_path):
     responses = [*[{"Q1": "Tea"}] * 3, *[{"Q1": "Mead"}] * 2, {"Q1": "Mead", "Finished": "False"}]
-    assert load_wave(write_study(tmp_path, responses)).questions["Q1"].choices == ("Tea", "Other answers")
+    assert load_wave(write_study(tmp_path, responses, closed=False)).questions["Q1"].choices == ("Tea", "Other answers")
 
 
 def test_a_name_that_suggests_an_identifier_needs_five_people(tmp_path):
@@ -139,6 +147,6 @@ def test_numbers_that_tell_people_apart_stay_in_until_named(tmp_path, settings, 
 
 
 def test_coding_a_box_where_most_said_no_shows_coders_the_comments_and_readers_none(tmp_path):
-    write_study(tmp_path, [{"Q1": cell} for cell in ["No"] * 9 + ["My knee hurts"]])
+    write_study(tmp_path, [{"Q1": cell} for cell in ["No"] * 9 + ["My knee hurts"]], closed=False)
     wave = load_wave(tmp_path, release=["Q1"])
     assert (wave.texts["Q1"].iloc[-1], wave.questions["Q1"].choices) == ("My knee hurts", ("No", "Other answers"))

@@ -51,7 +51,7 @@ def test_the_codes_of_a_numeric_download_get_no_mean_unless_asked(tmp_path, fini
     rows = [{"Q1": code, "Finished": finished, "Status": status} for code in "4578"]
     rows = [row | {"Q2": group} for row in rows for group in "ababab"]
     notes = (study := init_study(tmp_path / "study", write_export(tmp_path / "e.csv", rows))).notes
-    assert analyse(study).numbers.empty == analyse(study).nets.empty == warned
+    assert analyse(study).numbers.empty == warned and analyse(study).nets.empty
     assert ("Mean" not in set(banner_book(study, "Q2").cells["answer"])) == warned
     assert compare(study, "Q1", "Q2").groups["mean"].tolist() == pytest.approx([6, 6])
     assert any("numeric codes in place of choice text, as in 'Q1'" in note for note in notes) == warned
@@ -101,7 +101,7 @@ def test_two_readings_stop_a_study_until_a_setting_chooses(tmp_path):
         ([1, 2, 5, -99], 3),
         ([1, 2, 3, -999.0], 3),
         ([0, 30, 100, -77], 3),
-        ([18, 25, 31, 40, -1], 4),
+        ([18, 25, 31, 40, -1], 5),
         ([-3, 0, 2, 3, -99], 4),
         ([-3, 0, 2, 3, -9], 4),
         (["Tea", "Milk", -5], 2),
@@ -158,10 +158,10 @@ def test_kinds(tmp_path, columns, kinds):
     assert table.loc[table["role"] == "question", "kind"].tolist() == kinds
 
 
-def test_the_rows_of_a_matrix_share_one_scale_with_the_points_that_nobody_chose(tmp_path):
+def test_the_rows_of_a_matrix_share_their_points_and_none_is_made_up(tmp_path):
     rows = {("b_1", "Tea - tasty", "QID1_1"): AGREEMENT[1:], ("b_2", "Tea - dull", "QID1_2"): ["Agree"] * 4}
     wave = load_wave(init_study(tmp_path / "s", write_columns(tmp_path / "e.csv", rows)))
-    assert [list(wave.questions[name].choices) for name in ("b_1", "b_2")] == [AGREEMENT] * 2
+    assert [list(wave.questions[name].choices) for name in ("b_1", "b_2")] == [AGREEMENT[1:]] * 2
 
 
 @pytest.mark.parametrize(

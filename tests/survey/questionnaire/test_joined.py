@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from altruism.survey.questionnaire.joined import ANY_JOINER, find_joining, split
+from altruism.survey.questionnaire.joined import ANY_JOINER, JOINERS, find_joining, split
 from altruism.survey.questionnaire.spelling import fold
 
 CHOICES = ["Yes", "Yes, often", "often late", "$1,000", "000 club", "A;B", "No"]
@@ -19,6 +19,6 @@ def test_splitting_loses_no_character_of_any_text(cells, closed, certain):
     def letters(text):
         return "".join(filter(str.isalnum, text))
 
-    joining = find_joining(Counter(cells), closed, certain)
+    joining = find_joining(Counter(cells), JOINERS, closed, certain)
     ways = [(ANY_JOINER, ["a", "b,1"]), *([(joining.joiner, joining.whole)] if joining else [])]
     assert all(letters(cell) == letters("".join(split(cell, *way))) for cell in cells for way in ways)

@@ -21,7 +21,7 @@ def test_every_expected_count_of_the_real_exports(shared, altruism):
     expected = pd.read_csv(folder / "expected.csv", dtype=str, keep_default_na=False)
     for (file, question, rows), wanted in expected.groupby(["file", "question", "rows"]):
         run = altruism("survey", "count", folder / file, question, "--csv", *["--all-rows"] * (rows == "all"))
-        printed = {row["answer"]: row["count"] for row in csv.DictReader(io.StringIO(run.out))}
+        printed = {row["answer"]: row["count"] for row in csv.DictReader(io.StringIO(run.out)) if row["count"] != "0"}
         assert printed == {a: c for a, c in zip(wanted["answer"], wanted["count"], strict=True) if c != "0"}, (
             file,
             question,

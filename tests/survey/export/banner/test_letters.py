@@ -6,6 +6,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportions_ztest
 
+from altruism.survey.answer_list import AnswerList
 from altruism.survey.estimates.design import Design, unweighted
 from altruism.survey.estimates.means import group_means
 from altruism.survey.estimates.variates import Variate
@@ -13,19 +14,33 @@ from altruism.survey.export.banner.columns import ColumnSpan, Header
 from altruism.survey.export.banner.figures import Figures
 from altruism.survey.export.banner.letters import mean_pairs, share_pairs
 from altruism.survey.export.banner.rows import Stub
+from altruism.survey.kinds import Kind
 
 POINTS = {"1": 1.0, "2": 2.0, "5": 5.0}
 
 
 def groups(values):
-    kind, count = ("multiple", values.shape[1]) if values.ndim > 1 else ("single", values.max() + 1)
+    kind, count = (Kind.MULTIPLE, values.shape[1]) if values.ndim > 1 else (Kind.SINGLE, values.max() + 1)
     return Variate("by", "", kind, values, tuple("abcdef"[:count]))
 
 
 def figures_of(answers, design, *banner):
     edges = itertools.pairwise(itertools.accumulate((len(by.choices) for by in banner), initial=0))
     header = Header([ColumnSpan(by, slice(*ends)) for by, ends in zip(banner, edges, strict=True)], np.empty(0))
-    return Figures(Stub(Variate("q", "", "ordinal", answers, tuple(POINTS), POINTS)), header, design)
+    return Figures(
+        Stub(
+            Variate(
+                "q",
+                "",
+                Kind.ORDINAL,
+                answers,
+                tuple(POINTS),
+                AnswerList("known", "", tuple(POINTS), tuple(POINTS.values())),
+            )
+        ),
+        header,
+        design,
+    )
 
 
 def p_of_shares(figures):

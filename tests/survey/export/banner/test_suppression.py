@@ -11,6 +11,7 @@ from altruism.survey.estimates.variates import Variate
 from altruism.survey.export.banner.columns import header_of
 from altruism.survey.export.banner.sample import BannerSample
 from altruism.survey.export.banner.suppression import suppressed
+from altruism.survey.kinds import Kind
 
 
 def hidden_groups(folder, sizes, by, question="Q3"):
@@ -53,8 +54,10 @@ class Sample(BannerSample):
 @given(st.integers(0, 10**6), st.integers(8, 90))
 def test_no_small_group_follows_from_the_columns_that_are_shown(seed, size):
     random, labels = np.random.default_rng(seed), tuple("xyz")
-    variates = {name: Variate(name, name, "single", random.choice(3, size, p=[0.6, 0.3, 0.1]), labels) for name in "ab"}
-    variates["c"] = Variate("c", "c", "multiple", random.random((size, 3)) < [0.9, 0.5, 0.05], labels)
+    variates = {
+        name: Variate(name, name, Kind.SINGLE, random.choice(3, size, p=[0.6, 0.3, 0.1]), labels) for name in "ab"
+    }
+    variates["c"] = Variate("c", "c", Kind.MULTIPLE, random.random((size, 3)) < [0.9, 0.5, 0.05], labels)
     wave = SimpleNamespace(design=unweighted(size), variates=variates, themes={}, wave=SimpleNamespace(released="abc"))
     header, in_base = header_of(sample := Sample([wave]), ["a", "b", "c", "a > b"]), random.random(size) < 0.9
     members = header.members[in_base].astype(int)
