@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from altruism.survey.answer_list import numbered
+from altruism.survey.answer_list import Basis, numbered
 from altruism.survey.estimates.design import Design
 from altruism.survey.estimates.variates import Variate
 from altruism.survey.export.banner.columns import ColumnSpan, Header
@@ -35,7 +35,8 @@ def rates(random: np.random.Generator, by: Variate, spread: float, chances: list
         if persons is not None:  # most people keep to one answer
             answers = np.where(random.random(size) < 0.7, random.choice(5, size, p=chances)[persons], answers)
         stub = Stub(
-            Variate("q", "", Kind.ORDINAL, answers, tuple(POINTS), numbered("known", "", POINTS)), {"Top 2": ("4", "5")}
+            Variate("q", "", Kind.ORDINAL, answers, tuple(POINTS), numbered(Basis.DECLARED, POINTS)),
+            {"Top 2": ("4", "5")},
         )
         figures = Figures(stub, header, Design(random.lognormal(0, spread, size), spread > 0, persons))
         tested = figures.shares.effective_bases >= SMALL_BASE

@@ -1,28 +1,42 @@
 """What each answer to a question counts as."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, get_args
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import StrEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..data.errors import InputError, listing
 
-Standing = Literal["known", "on request", "draft"]
-"""Whether a list gives scores always, only where the analyst asks for a mean, or not until she has confirmed it."""
-LEAST_POINTS = 3
-"""Fewer points are no scale: their shares say all that a mean could."""
+LEAST_POINTS, MOST_POINTS = 3, 11
+"""With fewer points, the shares say all that a mean could. The longest usual scale runs from 0 to 10."""
+
+
+class Basis(StrEnum):
+    """Why a list's answers count as they do, from the strongest reason to the weakest. Records hold these values."""
+
+    DECLARED = "declared"
+    NUMBERS = "numbers"
+    LABELS = "numbered labels"
+    STANDARD = "standard scale"
+    ORDER = "declared order"
+    """Choices that the analyst listed. They have scores where she asks for a mean."""
+    BARE = "bare numbers"
+    """Numbers that may be codes with no order. Likewise."""
+    CODES = "possible codes"
+    """Numbers, some of which may stand for no answer. They have no scores until she confirms the list."""
+    UNKNOWN = "unknown"
+    """Words whose order is only guessed. Likewise."""
 
 
 class AnswerList(Struct, frozen=True, omit_defaults=True):
-    """The `points` from low to high, their `scores`, the answers that are `unscored`, and `why` they count so.
+    """The `points` from low to high, their `scores`, the answers that are `unscored`, and the `basis` of that.
 
     `steps` are the scores of the whole scale, points that nobody chose included. They are empty where its ends are
     not known. `name` is the list's in `study.toml`. The list of a number has no points, only values to leave out.
     """
 
-    standing: Standing
-    why: str
+    basis: Basis
     points: tuple[str, ...] = ()
     scores: tuple[float, ...] = ()
     unscored: tuple[str, ...] = ()
@@ -30,8 +44,22 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
     name: str = ""
 
     @property
+    def is_known(self) -> bool:
+        """Whether it gives a mean that nobody asked for."""
+        return not self.is_draft and self.basis not in (Basis.ORDER, Basis.BARE)
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it gives no mean, even on request."""
+        return self.basis in (Basis.CODES, Basis.UNKNOWN)
+
+    @property
+    def needs_confirming(self) -> bool:
+        return self.is_draft or (self.basis is Basis.BARE and LEAST_POINTS <= len(self.points) <= MOST_POINTS)
+
+    @property
     def scoring(self) -> dict[str, float]:
-        """Each point's score, whatever the list's standing."""
+        """Each point's score, even in a draft."""
         return dict(zip(self.points, self.scores, strict=False))
 
     @property
@@ -50,7 +78,7 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
 
     def nets(self, size: int = 2) -> dict[str, tuple[float, ...]]:
         """The scores in the bottom and in the top boxes, if the ends are known and there is room for both."""
-        if self.standing != "known" or len(self.steps) < 2 * size:
+        if not self.is_known or len(self.steps) < 2 * size:
             return {}
         return {f"Bottom {size}": self.steps[:size], f"Top {size}": self.steps[-size:]}
 
@@ -81,10 +109,10 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
         return f"[survey.answers.{tomlkit.key(name).as_string()}]\n{entries}"
 
 
-def numbered(standing: Standing, why: str, points: Sequence[str], unscored: Iterable[str] = ()) -> AnswerList:
+def numbered(basis: Basis, points: Sequence[str], unscored: Iterable[str] = ()) -> AnswerList:
     """A whole scale whose points count as 1, 2, 3 in this order."""
     scores = tuple(map(float, range(1, len(points) + 1)))
-    return AnswerList(standing, why, tuple(points), scores, tuple(unscored), scores)
+    return AnswerList(basis, tuple(points), scores, tuple(unscored), scores)
 
 
 def shared_list(lists: Sequence[AnswerList | None]) -> AnswerList | None:
@@ -92,24 +120,23 @@ def shared_list(lists: Sequence[AnswerList | None]) -> AnswerList | None:
     found = [each for each in lists if each]
     if not found or len(found) < len(lists):
         return None
-    weakest = max(reversed(found), key=lambda each: get_args(Standing).index(each.standing))
-    if weakest.standing == "draft":
+    weakest = max(reversed(found), key=lambda each: list(Basis).index(each.basis))
+    if weakest.is_draft:
         return weakest
-    points = sorted({point for each in found for point in each.scoring.items()}, key=lambda point: point[::-1])
-    steps, most_alike = (
-        {each.steps for each in found} - {()},
-        max(len(each.points) - len(set(each.scores)) for each in found),
-    )
-    if (
-        len(steps) > 1
-        or len(dict(points)) < len(points)
-        or len(points) - len({score for _, score in points}) > most_alike
-    ):
+    scoring = dict(sorted({point for each in found for point in each.scoring.items()}, key=lambda point: point[::-1]))
+    ends = {each.steps for each in found if each.steps}
+    # Two scales of one length differ in their words, so a list that has a score must have all the words for it.
+    has_all_words = all(set(each.points) == {p for p, s in scoring.items() if s in each.scores} for each in found)
+    if len(ends) > 1 or not has_all_words or any(each.scoring.items() - scoring.items() for each in found):
         return None
+    steps = next((steps for steps in ends if set(scoring.values()) <= set(steps)), ())
     unscored = tuple(dict.fromkeys(answer for each in found for answer in each.unscored))
-    scoring, ends = dict(points), steps.pop() if steps else ()
-    ends = ends if set(scoring.values()) <= set(ends) or not scoring else ()
-    return replace(weakest, points=tuple(scoring), scores=tuple(scoring.values()), unscored=unscored, steps=ends)
+    return replace(weakest, points=tuple(scoring), scores=tuple(scoring.values()), unscored=unscored, steps=steps)
+
+
+def described(scoring: Mapping[str, float]) -> str:
+    """Points with their scores, as in `1 = Never, 2 = Sometimes`."""
+    return ", ".join(point if point == f"{score:g}" else f"{score:g} = {point}" for point, score in scoring.items())
 
 
 def is_numeral(choice: str) -> bool:
@@ -118,12 +145,12 @@ def is_numeral(choice: str) -> bool:
 
 def known_scores(answer_list: AnswerList | None) -> dict[str, float]:
     """The scores behind a mean that nobody asked for."""
-    return answer_list.scoring if answer_list and answer_list.standing == "known" else {}
+    return answer_list.scoring if answer_list and answer_list.is_known else {}
 
 
 def requested_scores(question: str, answer_list: AnswerList | None) -> dict[str, float]:
     """The scores behind a mean that the analyst asked for, or an error that gives the list to confirm."""
-    if answer_list and answer_list.standing != "draft":
+    if answer_list and not answer_list.is_draft:
         return answer_list.scoring
     if answer_list is None:
         raise InputError(

@@ -43,7 +43,7 @@ class Variate:
     @property
     def has_numbers(self) -> bool:
         """Whether it has a mean that nobody need ask for."""
-        is_draft = self.answer_list is not None and self.answer_list.standing == "draft"
+        is_draft = self.answer_list is not None and self.answer_list.is_draft
         return (self.kind.is_number and not is_draft) or bool(self.points)
 
     @property
@@ -189,7 +189,7 @@ def joined(parts: Sequence[Variate]) -> Variate:
     """One variable over several waves, one wave after the other, with the choices of them all."""
     last = parts[-1]
     if any(part.kind.is_number for part in parts) and all(part.is_numeric or not part.answered.any() for part in parts):
-        waiting = next((part for part in parts if part.answer_list and part.answer_list.standing == "draft"), None)
+        waiting = next((part for part in parts if part.answer_list and part.answer_list.is_draft), None)
         values = np.concatenate([part.values if part.kind.is_number else part.numbers for part in parts])
         return Variate(last.name, last.text, Kind.NUMBER, values, (), (waiting or last).answer_list)
     if len({(part.kind.is_number, part.kind.has_ticks) for part in parts}) > 1:

@@ -60,7 +60,7 @@ def _comparable(question: Question, values: pd.Series, bound: float | datetime.d
         if (times := parse_times(values.fillna("").astype("str"))) is None:
             raise InputError(f"The dates in {question.name!r} are unreadable or ambiguous. Write them as 2024-09-01.")
         return times.dt.normalize()
-    if (listed := question.answer_list) and listed.points and (listed.standing != "draft" or not listed.is_numeric):
+    if (listed := question.answer_list) and listed.points and not (listed.is_draft and listed.is_numeric):
         return values.map(requested_scores(question.name, listed)).astype(float)
     numbers = pd.to_numeric(values, errors="coerce")
     if len(words := values[values.notna() & numbers.isna()]):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import InputError, find_name, listing
-from ..answer_list import numbered, requested_scores
+from ..answer_list import Basis, numbered, requested_scores
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
@@ -72,7 +72,7 @@ def _ordered(answers: Answers, is_scale: bool) -> Answers:
     question = answers.question
     unscored = [choice for choice in question.choices if choice in question.apart or is_aside(choice)]
     points = [choice for choice in question.choices if choice not in unscored]
-    answer_list = numbered("known" if is_scale else "on request", "its declared choices", points, unscored)
+    answer_list = numbered(Basis.DECLARED if is_scale else Basis.ORDER, points, unscored)
     return replace(answers, question=replace(question, answer_list=answer_list))
 
 

@@ -7,8 +7,8 @@ from ...data.errors import InputError, find_name, unknown
 from ...data.study import Study
 from ..platforms.prolific.submissions import read_submissions
 from ..settings import SurveySettings
+from ..settings.answer_lists import matches
 from .coded_questions import coding_so_far
-from .declared_lists import names_question
 from .responses import Responses, stored_responses
 from .sources import ColumnNames
 from .withdrawals import Withdrawal, read_withdrawals
@@ -59,12 +59,15 @@ def require_waves(downloads: Downloads) -> None:
             raise unknown(
                 "column", (question.column or [name])[0], columns.all, f"{study.file}, survey.question.{name}"
             )
-    known = {
-        name: None for responses in read for name in (*responses.sources.columns, *responses.sources.columns.values())
-    }
-    known |= dict.fromkeys(name for own, question in settings.question.items() for name in (own, *question.column))
-    keys = ColumnNames(known)
+    _refuse_unknown_in_lists(downloads)
+
+
+def _refuse_unknown_in_lists(downloads: Downloads) -> None:
+    """A draft may outlive its question, but a misspelt name in a confirmed list would leave one without scores."""
+    settings = downloads.settings
+    read = (name for each in downloads.responses for pair in each.sources.columns.items() for name in pair)
+    known = ColumnNames([*read, *(name for own, each in settings.question.items() for name in (own, *each.column))])
     for name, each in settings.answers.items():
         for spelt in each.questions if each.confirmed else ():
-            if not (keys.find(spelt) if "*" not in spelt else names_question(spelt, known)):
-                raise unknown("question", spelt, known, f"{study.file}, survey.answers.{name}")
+            if not (matches(spelt, known.all) if "*" in spelt else known.find(spelt)):
+                raise unknown("question", spelt, known.all, f"{downloads.study.file}, survey.answers.{name}")

@@ -9,9 +9,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ...data.errors import find_name
+from ...data.errors import InputError, find_name
 from ...data.study import WAVES_FOLDER, Study
-from ..kinds import Kind
 from ..platforms.export import Export, open_export, with_definition
 from ..platforms.prolific import is_demographic, question_name
 from ..platforms.prolific.submissions import Submissions, read_submissions
@@ -21,14 +20,12 @@ from ..questionnaire.classifying import decide
 from ..questionnaire.decision import Decision, Declared
 from ..questionnaire.families import question_columns, with_families
 from ..questionnaire.record import FORMAT, Record, read_record, record_file
-from ..questionnaire.scoring import UNKNOWN, is_drafted
 from ..questionnaire.screening import Screening
 from ..settings import SurveySettings
 from ..settings.conditions import Conditions
 from ..settings.intake import WaveSettings
-from ..settings.questions import NPS_RANGE, QuestionSettings
 from .conditions import meets, require_choices
-from .declared_lists import list_for, with_list, within
+from .declared_lists import as_declared
 from .identities import Identities
 from .participants import participant_ids, with_demographics
 from .sources import ColumnNames, Sources, declarations, find_sources, refuse_second_columns, spellings
@@ -101,32 +98,25 @@ class Responses:
             if not ((decision := self.decisions.get(column)) and decision.kind):
                 declared = msgspec.structs.replace(decision.declared if decision else Declared(), role="question")
                 decision = decide(self.export, [column], {column: declared})[column]
-            self._decided[name] = self._as_declared(name, column, decision)
+            names = [name, *self._aliases(name)]
+            try:
+                self._decided[name] = as_declared(decision, names, self.settings, name in self.drafted)
+            except InputError as error:
+                raise InputError(f"{self.study.file}, {error}") from None
         return self._decided[name]
 
-    def _as_declared(self, name: str, column: str, decision: Decision) -> Decision:
-        lists, file = self.settings.answers, self.study.file
-        own, found = self.settings.question.get(name, QuestionSettings()), decision.answer_list
-        if listed := list_for(lists, [name, column, *own.column], decision.kind or Kind.TEXT, file):
-            decision = with_list(decision, listed, lists[listed], f"{file}, survey.answers.{listed}: {name!r}")
-        elif found and found.why == UNKNOWN and name in self.drafted and decision.kind is Kind.SINGLE:
-            decision = msgspec.structs.replace(decision, answer_list=None)  # the analyst deleted its draft
-        if bounds := own.range or (NPS_RANGE if own.nps else None):
-            decision = msgspec.structs.replace(decision, answer_list=within(decision.answer_list, bounds))
-        return decision
+    def _aliases(self, name: str) -> tuple[str, ...]:
+        own = self.settings.question.get(name)
+        return tuple(dict.fromkeys([self.sources.columns.get(name, name), *(own.column if own else ())]))
 
     def answers(self, name: str) -> Answers:
         if name not in self._read:
-            declared, column = (
-                self.settings.question.get(name, QuestionSettings()),
-                self.sources.columns.get(name, name),
+            own, aliases = self.settings.question.get(name), self._aliases(name)
+            answers = read_answers(self.export.cells, aliases[0], self.decision(name))
+            text = own.text if own and own.text else answers.question.text
+            self._read[name] = replace(
+                answers, question=replace(answers.question, name=name, text=text, aliases=aliases)
             )
-            answers = read_answers(self.export.cells, column, self.decision(name))
-            aliases = tuple(dict.fromkeys([column, *declared.column]))
-            question = replace(
-                answers.question, name=name, text=declared.text or answers.question.text, aliases=aliases
-            )
-            self._read[name] = replace(answers, question=question)
         return self._read[name]
 
     def can_check(self, name: str) -> bool:
@@ -205,13 +195,19 @@ def read_responses(
         export = with_demographics(export, participants, submissions)
         decisions = decisions | decide(export, demographics, declared)
     sources = find_sources(names, decisions, settings, wave, export.source)
-    zone = record.time_zone if record else ""
-    history = {**(last.history if last else {}), **{name: decisions[c] for name, c in sources.columns.items()}}
-    drafted = {name for name, c in sources.columns.items() if c in own_lists and is_drafted(own_lists[c].answer_list)}
-    read = download, export, decisions, identities, participants, submissions, sources
-    return Responses(
-        study, settings, wave, *read, zone, is_recorded, history, frozenset(drafted.union(last.drafted if last else ()))
-    )
+    read = Responses(study, settings, wave, download, export, decisions, identities, participants, submissions, sources)
+    read = replace(read, first_zone=record.time_zone if record else "", is_recorded=is_recorded)
+    return _with_history(read, last, own_lists)
+
+
+def _with_history(read: Responses, last: Responses | None, recorded: Mapping[str, Decision]) -> Responses:
+    columns = read.sources.columns
+    history = {name: read.decisions[column] for name, column in columns.items()}
+    lists = {name: recorded[column].answer_list for name, column in columns.items() if column in recorded}
+    drafted = frozenset(name for name, found in lists.items() if found and found.needs_confirming)
+    if last:
+        history, drafted = {**last.history, **history}, drafted | last.drafted
+    return replace(read, history=history, drafted=drafted)
 
 
 def _read_with(wave: WaveSettings) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import InputError
-from ..answer_list import AnswerList
+from ..answer_list import AnswerList, Basis
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
@@ -48,7 +48,7 @@ def scores(name: str, scale: ScaleSettings, items: Sequence[Answers], keyed: np.
     distinct, positions = np.unique(means, return_inverse=True)
     values = [None if np.isnan(value) else value for value in distinct.tolist()]
     ends = scale.range or _ends(items)
-    answer_list = AnswerList("known", "the mean of its items", steps=ends) if ends else None
+    answer_list = AnswerList(Basis.DECLARED, steps=ends) if ends else None
     question = Question(name, scale.text or name, Kind.NUMBER, answer_list=answer_list)
     return Answers(question, values, positions, np.zeros(len(values), bool))
 

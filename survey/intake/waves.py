@@ -10,12 +10,11 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name, listing
 from ...data.study import StudySource, open_study
-from ..answer_list import known_scores
+from ..answer_list import Basis, known_scores
 from ..kinds import Kind
 from ..platforms.prolific import is_demographic
 from ..question import Question
 from ..questionnaire.answers import Answers
-from ..questionnaire.scoring import CODES, is_drafted
 from .consent import consent_of
 from .doubts import doubts
 from .exclusions import NO_PARTICIPANT, flag_rows, flow, reasons
@@ -108,9 +107,9 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
 def _waits(responses: Responses, question: Question, consent: Collection[str]) -> bool:
     """Whether a question's list is for the analyst to confirm. Those that only sort people are never asked about."""
     name, found, settings = question.name, question.answer_list, responses.settings
-    if not (found and is_drafted(found)) or name not in responses.sources.columns:
+    if not (found and found.needs_confirming) or name not in responses.sources.columns:
         return False
-    if found.name or found.why == CODES or question.kind is Kind.ORDINAL:
+    if found.name or found.basis is Basis.CODES or question.kind is Kind.ORDINAL:
         return True
     weights = [settings.weights.column] if settings.weights else []
     sorts_people = is_demographic(name) or name in (

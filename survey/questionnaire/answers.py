@@ -78,7 +78,7 @@ def _numbers(cells: Cells, column: str, given: list[str], decision: Decision) ->
     relabel = {fold(theirs): ours for theirs, ours in decision.declared.relabel.items()}
     no_numbers = {*decision.stray, *(choice.code for choice in decision.choices)}
     listed = decision.answer_list
-    left_out = set(map(fold, listed.unscored)) if listed and listed.standing == "known" else set()
+    left_out = set(map(fold, listed.unscored)) if listed and listed.is_known else set()
     texts = (relabel.get(fold(cell), cell) for cell in given) if relabel else given
 
     def place(value: int) -> str:

@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from ..answer_list import MOST_POINTS
 from ..kinds import Kind
 from ..platforms.columns import ExportColumn
 from ..platforms.export import Export, Tally
@@ -156,6 +157,10 @@ class Evidence:
         if len(self.answers) > _SHORT_LIST:
             return False
         numbers = [cell for cell in self._answers_with_matrix(_are_numbers) if is_number(cell)]
+        # The codes of a download in numbers start wherever the survey's edits left them, as in 14 to 18.
+        are_few_codes = len(numbers) <= MOST_POINTS and all(re.fullmatch(r"\d\d?", number) for number in numbers)
+        if numbers and are_few_codes and self.export.platform.writes_codes(self.export.top):
+            return True
         return bool(numbers) and are_points(set(map(fold, numbers)) - set(possible_codes(numbers)))
 
     @cached_property

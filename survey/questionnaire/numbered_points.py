@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ..answer_list import LEAST_POINTS
+from ..answer_list import LEAST_POINTS, MOST_POINTS
 from .catalogue import is_aside
-from .standard_scales import MOST_POINTS, best_placing, ends_of, listed_scale
+from .standard_scales import best_placing, ends_of, listed_scale
 
 _NUMBER_FIRST = re.compile(r"\(?(?P<number>[-+]?\d{1,3})(?:\)|[\s=:.)(–—-]+(?P<words>[^\W\d]\D*))?")
 _NUMBER_LAST = re.compile(r"(?P<words>[^\W\d]\D*?)[\s=:(]+(?:[–—-] )?(?P<number>[-+]?\d{1,3})%?\)?")

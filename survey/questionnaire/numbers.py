@@ -83,7 +83,7 @@ def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], Do
     negative = {cell: whole_number(cell) or 0 for cell in tally if _is_negative(cell)}
     if not negative:
         return [], None
-    values = {cell: _rough_value(cell) for cell in tally if is_number(cell)}
+    values = {cell: rough_value(cell) for cell in tally if is_number(cell)}
     if 2 * (len(values) - len(negative)) < len(tally) - len(negative):  # mostly words
         return list(negative), None
     usual = {cell for cell, number in negative.items() if str(number) in known or _USUAL_CODE.fullmatch(str(number))}
@@ -97,7 +97,7 @@ def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], Do
     return sorted(codes), next((Doubt("answer or code", cell) for cell in heaped), None)
 
 
-def _rough_value(cell: str) -> float:
+def rough_value(cell: str) -> float:
     """Close enough to tell where a number lies among others, whatever its decimal mark."""
     digits = re.sub(r"[ '’\xa0\u202f]|[.,](?=.*[.,])", "", narrow(cell))
     return float(digits.replace("−", "-").replace(",", "."))
@@ -109,7 +109,7 @@ def possible_codes(cells: Iterable[str]) -> list[str]:
     >>> possible_codes(["1", "2", "3", "4", "5", "99"]), possible_codes(["-3", "0", "1", "2", "3"])
     (['99'], ['-3'])
     """
-    values = sorted({_rough_value(cell) for cell in cells if is_number(cell)})
+    values = sorted({rough_value(cell) for cell in cells if is_number(cell)})
     negative, others = [value for value in values if value < 0], [value for value in values if value >= 0]
     high = _high_codes(others)
     real = others[: len(others) - len(high)]

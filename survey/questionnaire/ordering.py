@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from ..answer_list import LEAST_POINTS, AnswerList, is_numeral
+from ..answer_list import LEAST_POINTS, MOST_POINTS, AnswerList, is_numeral
 from .catalogue import is_aside, yes_or_no_places
 from .numbered_points import numbered_points
 from .schooling import schooling_levels
-from .standard_scales import MOST_POINTS, best_placing, ends_of, likely_heights
+from .standard_scales import best_placing, ends_of, likely_heights
 
 _MOST_GUESSED = 300
 

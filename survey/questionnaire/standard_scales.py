@@ -7,10 +7,9 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from ..answer_list import LEAST_POINTS
+from ..answer_list import LEAST_POINTS, MOST_POINTS
 from .catalogue import ANY_TOPIC, Reading, Scale, readings
 
-MOST_POINTS = 11
 _LIKELY, _UNLIKELY = 3, 5
 """How many people a point that nobody chose could expect. With 3, it stays empty 1 time in 20; with 5, 1 in 150."""
 _END_SHARE = 0.2

@@ -1,9 +1,13 @@
 """The answer lists that a study declares, and the drafts that wait for the analyst."""
 
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from typing import Self
 
 from pydantic import Field, FiniteFloat, model_validator
 
+from ...data.errors import name_key
 from ...data.study.settings import Names, Settings
 from ..answer_list import is_numeral
 
@@ -34,3 +38,37 @@ class AnswerListSettings(Settings):
     def scoring(self) -> dict[str, float]:
         usual = self.points if all(map(is_numeral, self.points)) else range(1, len(self.points) + 1)
         return dict(zip(self.points, map(float, self.scores or usual), strict=True))
+
+
+class ListIndex:
+    """Finds the lists that name a question. A confirmed one comes before a draft, and an exact name before a `*`."""
+
+    def __init__(self, lists: Mapping[str, AnswerListSettings]) -> None:
+        self._lists = lists
+        self._by_key: dict[str, list[str]] = defaultdict(list)
+        self._by_pattern: list[tuple[str, str]] = []
+        for name, each in lists.items():
+            for spelt in each.questions:
+                self._by_key[_key(spelt)].append(name)
+                self._by_pattern += [(spelt, name)] if "*" in spelt else []
+
+    def naming(self, names: Collection[str], with_patterns: bool) -> list[str]:
+        """The lists that have the best claim to a question which goes by any of these names."""
+        exact = [found for name in names for found in self._by_key.get(_key(name), ())]
+        matched = [found for spelt, found in self._by_pattern if with_patterns and matches(spelt, names)]
+        claims = (
+            [found for found in lists if self._lists[found].confirmed == confirmed]
+            for confirmed in (True, False)
+            for lists in (exact, matched)
+        )
+        return list(dict.fromkeys(next(filter(None, claims), [])))
+
+
+def matches(pattern: str, names: Collection[str]) -> bool:
+    """Whether a name with `*` in it stands for any of these."""
+    fits = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.IGNORECASE).fullmatch
+    return any(map(fits, names))
+
+
+def _key(name: str) -> str:
+    return name if "*" in name else name_key(name)

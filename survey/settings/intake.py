@@ -9,7 +9,7 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from ...data.study.settings import Names, Settings
-from .answer_lists import AnswerListSettings
+from .answer_lists import AnswerListSettings, ListIndex
 from .conditions import Conditions, named_in
 from .questions import QuestionSettings, ScaleSettings
 
@@ -120,6 +120,10 @@ class IntakeSettings(Settings):
     @cached_property
     def derived(self) -> dict[str, QuestionSettings]:
         return {name: question for name, question in self.declared.items() if question.sources}
+
+    @cached_property
+    def answer_lists(self) -> ListIndex:
+        return ListIndex(self.answers)
 
     @property
     def randomised(self) -> list[str]:

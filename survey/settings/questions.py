@@ -9,7 +9,6 @@ from ...data.study.settings import Names, Settings
 from ..kinds import Kind
 from .conditions import Conditions, named_in
 
-NPS_RANGE = 0.0, 10.0
 _FROM_ONE = ("bands", "recode", "top", "bottom")
 _DERIVING = ("any_of", "all_of", *_FROM_ONE)
 _READING = ("column", "choices", "relabel", "unanswered", "range")

@@ -9,6 +9,7 @@ from ...data.errors import find_name
 from ...data.files import locked
 from ...data.results import Result
 from ...data.study import SAMPLE_FOLDER, Study, StudySource, open_study, own_study
+from ..answer_list import described
 from ..intake.reading import Downloads, read_downloads, require_waves
 from ..intake.wave import Wave
 from ..intake.waves import build_wave
@@ -58,11 +59,9 @@ def _waves(downloads: Downloads) -> list[Wave]:
 
 
 def _listed(study: Study, waves: Sequence[Wave]) -> AnswerLists:
-    rows = []
-    for name, each in study.section("survey", SurveySettings).answers.items():
-        points = ", ".join(
-            point if point == f"{score:g}" else f"{score:g} = {point}" for point, score in each.scoring.items()
-        )
-        rows.append((name, each.confirmed, ", ".join(each.questions), points, ", ".join(each.unscored)))
+    rows = (
+        (name, each.confirmed, ", ".join(each.questions), described(each.scoring), ", ".join(each.unscored))
+        for name, each in study.section("survey", SurveySettings).answers.items()
+    )
     table = pd.DataFrame(rows, columns=_COLUMNS).sort_values("confirmed", kind="stable", ignore_index=True)
     return AnswerLists(table, any(wave.generated for wave in waves))

@@ -1,14 +1,14 @@
 """Answer lists in `study.toml`: a draft for each list that may be a scale, written once and kept up to date."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from ...data.errors import slug
 from ...data.study import Study, open_study
-from ..answer_list import AnswerList, is_numeral
+from ..answer_list import AnswerList, Basis, is_numeral
 from ..intake.wave import Wave
 from ..platforms.columns import shared_heading
 from ..question import Question
@@ -25,7 +25,7 @@ _ADVICE = """\
 _NAME_LETTERS = 18
 
 
-@dataclass
+@dataclass(eq=False)
 class _Draft:
     answer_list: AnswerList
     questions: dict[str, Question] = field(default_factory=dict)
@@ -40,41 +40,34 @@ class _Draft:
 
 def add_drafts(file: StudyFile, settings: SurveySettings, waves: Sequence[Wave]) -> None:
     """Draft the lists of these waves that the study lacks, and add any new answers to the drafts that it has."""
-    waiting = [wave.questions[name] for wave in waves for name in wave.unconfirmed]
-    drafted = [(question.answer_list.name, question.answer_list) for question in waiting if question.answer_list]
-    for name, answer_list in drafted:
-        if name:
-            _extend(file, name, answer_list)
-    undrafted = [question for question in waiting if question.answer_list and not question.answer_list.name]
-    known = [q.answer_list for wave in waves for q in wave.questions.values() if q.answer_list and q.answer_list.steps]
+    waiting = [(q, q.answer_list) for wave in waves for q in map(wave.question, wave.unconfirmed) if q.answer_list]
+    _extend(file, settings, [found for _, found in waiting if found.name])
+    known = {q.answer_list: None for wave in waves for q in wave.questions.values() if q.answer_list}
+    drafts = _grouped([(question, found) for question, found in waiting if not found.name], known)
     taken = set(settings.answers)
-    blocks = [_block(draft, _name(draft.answer_list, taken)) for draft in _grouped(undrafted, known)]
-    if blocks:
+    if blocks := [_block(draft, _name(draft.answer_list, taken)) for draft in drafts]:
         file.append("\n".join([*([] if _ADVICE in file.text else [_ADVICE]), *blocks]))
 
 
-def _grouped(questions: Iterable[Question], known: Sequence[AnswerList]) -> list[_Draft]:
+def _grouped(waiting: Sequence[tuple[Question, AnswerList]], known: Collection[AnswerList]) -> list[_Draft]:
     """A draft for each list, with all the questions that share it, in the order of their first questions."""
-    lists: dict[str, tuple[Question, AnswerList]] = {}
-    for question in questions:
-        if found := question.answer_list:
-            lists[question.name] = (
-                question,
-                _joined(lists[question.name][1], found) if question.name in lists else found,
-            )
-    drafts: dict[str, _Draft] = {}
-    for name, (_, found) in sorted(lists.items(), key=lambda item: -len(item[1][1].points)):
-        shared = next((draft for draft in drafts.values() if draft.holds(found)), None)
-        drafts[name] = shared or _Draft(_completed(found, known))
-        drafts[name].answer_list = _joined(drafts[name].answer_list, replace(found, points=()))
-    for name, (question, _) in lists.items():
-        drafts[name].questions[name] = question
-    return list({id(drafts[name]): drafts[name] for name in lists}.values())
+    lists: dict[str, AnswerList] = {}
+    for question, found in waiting:
+        lists[question.name] = _joined(lists.get(question.name, found), found)
+    drafts: list[_Draft] = []
+    draft_of: dict[AnswerList, _Draft] = {}
+    for found in sorted(dict.fromkeys(lists.values()), key=lambda found: -len(found.points)):
+        if not (draft := next((draft for draft in drafts if draft.holds(found)), None)):
+            drafts.append(draft := _Draft(_completed(found, known)))
+        draft.answer_list, draft_of[found] = _joined(draft.answer_list, found), draft
+    for question, _ in waiting:
+        draft_of[lists[question.name]].questions[question.name] = question
+    return list(dict.fromkeys(map(draft_of.__getitem__, lists.values())))
 
 
-def _completed(found: AnswerList, known: Sequence[AnswerList]) -> AnswerList:
+def _completed(found: AnswerList, known: Collection[AnswerList]) -> AnswerList:
     """A few points of a scale that other questions have in full are drafted as that scale."""
-    whole = (each for each in known if len(each.points) == len(each.steps) and not each.is_numeric)
+    whole = (each for each in known if each.is_known and len(each.points) == len(each.steps) and not each.is_numeric)
     fuller = next((each for each in whole if found.points and _Draft(each).holds(found)), None)
     return replace(found, points=fuller.points, scores=fuller.scores) if fuller else found
 
@@ -94,17 +87,18 @@ def _joined(first: AnswerList, second: AnswerList) -> AnswerList:
     )
 
 
-def _extend(file: StudyFile, name: str, found: AnswerList) -> None:
-    with file.editing("answers", name) as table:
-        given = (tuple(map(str, _as_list(table.get(part, [])))) for part in ("points", "unscored"))
-        draft = AnswerList("draft", "", next(given), tuple(table.get("scores", ())), next(given))
-        if (longer := _joined(draft, found)) != draft:
+def _extend(file: StudyFile, settings: SurveySettings, drafted: Sequence[AnswerList]) -> None:
+    written = {
+        name: AnswerList(Basis.UNKNOWN, tuple(each.points), tuple(each.scores), tuple(each.unscored))
+        for name, each in settings.answers.items()
+    }
+    longer = dict(written)
+    for found in dict.fromkeys(drafted):
+        longer[found.name] = _joined(longer[found.name], found)
+    for name in (name for name in written if longer[name] != written[name]):
+        with file.editing("answers", name) as table:
             table.pop("scores", None)
-            table.update(longer.as_settings())
-
-
-def _as_list(setting: object) -> list[object]:
-    return setting if isinstance(setting, list) else [setting]
+            table.update(longer[name].as_settings())
 
 
 def _name(answer_list: AnswerList, taken: set[str]) -> str:

@@ -8,13 +8,13 @@ import pandas as pd
 from ...data.errors import listing
 from ...data.results import Result
 from ...data.study import StudySource, open_study
+from ..answer_list import Basis, described
 from ..intake.doubts import doubts
 from ..intake.reading import read_downloads, require_waves
 from ..intake.responses import Responses
 from ..intake.waves import build_wave
 from ..question import Question
 from ..questionnaire.decision import Decision
-from ..questionnaire.scoring import BARE
 from .notes import reading_notes
 
 
@@ -61,16 +61,12 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
 def _scores(question: Question, waits: bool) -> str:
     if not (found := question.answer_list):
         return "its numbers" if question.kind.is_number else "none" if question.has_one_choice else ""
-    confirm = f"survey.answers.{found.name} is confirmed" if found.name else "its list is confirmed"
-    if found.standing == "draft":
-        return f"none until {confirm}" if waits else "none"
-    scoring = ", ".join(
-        point if point == f"{score:g}" else f"{score:g} = {point}" for point, score in found.scoring.items()
-    )
+    until = f" until {f'survey.answers.{found.name}' if found.name else 'its list'} is confirmed" if waits else ""
+    if found.is_draft:
+        return f"none{until}"
     unscored = f"; none for {', '.join(found.unscored)}" if found.unscored else ""
-    if found.standing == "on request":
-        return f"only where a mean is asked for{f', until {confirm}' if waits else ''}: {scoring}{unscored}"
-    return f"{scoring or 'its numbers'}{unscored} (by {found.why})"
+    scores = (described(found.scoring) or "its numbers") + unscored
+    return f"{scores} ({found.basis})" if found.is_known else f"only on request{until}: {scores}"
 
 
 def _why(decision: Decision) -> str:
@@ -92,7 +88,9 @@ def column_notes(responses: Responses) -> Iterator[str]:
         yield f"Rows are checked by {', '.join(dropping)}."
     platform, decisions = responses.export.platform, responses.decisions
     is_numeric = platform.writes_codes(responses.export.top)
-    unlabelled = (name for name, d in decisions.items() if d.answer_list and d.answer_list.why == BARE and is_numeric)
+    unlabelled = (
+        name for name, d in decisions.items() if d.answer_list and d.answer_list.basis is Basis.BARE and is_numeric
+    )
     if coded := [name for name, decision in decisions.items() if decision.bare_codes] or list(unlabelled):
         yield (
             f"The export has numeric codes in place of choice text, as in {listing(coded, 3)}. Tables will "

@@ -217,3 +217,12 @@ def test_an_export_keeps_the_sources_codes_and_gives_the_reports_mean(tmp_path, 
 def test_codes_that_are_the_scores_need_no_second_column(tmp_path):
     respondents = respondent_data(asked(tmp_path, repeated(AGREE[2:], [5, 20, 15])))
     assert "Q1_score" not in respondents.data and respondents.dataset.coded()["Q1"].mean() == 4.25
+
+
+def test_the_codes_of_a_matrix_in_a_numeric_download_have_no_mean_wherever_they_start(tmp_path):
+    rows = {(f"Q1_{n}", f"Tea - {n}", f"QID1_{n}"): [*range(14, 19)] * 4 for n in (1, 2)}
+    assert analyse(init_study(tmp_path / "s", write_columns(tmp_path / "e.csv", rows, finished="1"))).numbers.empty
+
+
+def test_the_labelled_ends_of_a_long_scale_are_answers(tmp_path):
+    assert mean_of(labelled(tmp_path, [*range(0, 101, 5)] * 3, {0: "Cold", 100: "Warm"})) == 50

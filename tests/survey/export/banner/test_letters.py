@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportions_ztest
 
-from altruism.survey.answer_list import AnswerList
+from altruism.survey.answer_list import AnswerList, Basis
 from altruism.survey.estimates.design import Design, unweighted
 from altruism.survey.estimates.means import group_means
 from altruism.survey.estimates.variates import Variate
@@ -35,7 +35,7 @@ def figures_of(answers, design, *banner):
                 Kind.ORDINAL,
                 answers,
                 tuple(POINTS),
-                AnswerList("known", "", tuple(POINTS), tuple(POINTS.values())),
+                AnswerList(Basis.DECLARED, tuple(POINTS), tuple(POINTS.values())),
             )
         ),
         header,
