@@ -29,11 +29,16 @@ class Basis(StrEnum):
     """Words whose order is only guessed. Likewise."""
 
 
+class NoScoresError(InputError):
+    """A setting needs the scores of a question that has none yet. Listing and confirming its answers still works."""
+
+
 class AnswerList(Struct, frozen=True, omit_defaults=True):
     """The `points` from low to high, their `scores`, the answers that are `unscored`, and the `basis` of that.
 
     `steps` are the scores of the whole scale, points that nobody chose included. They are empty where its ends are
     not known. `name` is the list's in `study.toml`. The list of a number has no points, only values to leave out.
+    A draft `is_whole` if its source lists the points, so that it can lack none.
     """
 
     basis: Basis
@@ -42,6 +47,7 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
     unscored: tuple[str, ...] = ()
     steps: tuple[float, ...] = ()
     name: str = ""
+    is_whole: bool = False
 
     @property
     def is_known(self) -> bool:
@@ -93,7 +99,8 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
         """The ends of the scale in words, such as `1 (Never) to 5 (Always)`."""
         scores, labels = self.steps or self.scores, {score: point for point, score in self.scoring.items()}
         ends = ((f"{score:g}", labels.get(score, "")) for score in (scores[0], scores[-1]))
-        return " to ".join(number if label in ("", number) else f"{number} ({label})" for number, label in ends)
+        said = " to ".join(number if label in ("", number) else f"{number} ({label})" for number, label in ends)
+        return said if self.steps else f"{said}, the lowest and the highest answer given"
 
     def as_settings(self) -> dict[str, list]:
         """Its entries in `study.toml`. Scores that it would get anyway are left out, so points are easy to move."""
@@ -134,6 +141,12 @@ def shared_list(lists: Sequence[AnswerList | None]) -> AnswerList | None:
     return replace(weakest, points=tuple(scoring), scores=tuple(scoring.values()), unscored=unscored, steps=steps)
 
 
+def is_alphabetical(points: Sequence[str]) -> bool:
+    """Whether a draft's order may be no more than the alphabet's."""
+    words = [point.casefold() for point in points]
+    return len(words) > 1 and words == sorted(words) and not any(word[:1].isdigit() for word in words)
+
+
 def described(scoring: Mapping[str, float]) -> str:
     """Points with their scores, as in `1 = Never, 2 = Sometimes`."""
     return ", ".join(point if point == f"{score:g}" else f"{score:g} = {point}" for point, score in scoring.items())
@@ -153,7 +166,7 @@ def requested_scores(question: str, answer_list: AnswerList | None) -> dict[str,
     if answer_list and not answer_list.is_draft:
         return answer_list.scoring
     if answer_list is None:
-        raise InputError(
+        raise NoScoresError(
             f"{question!r} has no answer list, so it has no mean. If its answers lie on a scale, list them in "
             f'study.toml under [survey.answers.NAME], with questions = ["{question}"] and `points` from low to high.'
         )
@@ -164,4 +177,4 @@ def requested_scores(question: str, answer_list: AnswerList | None) -> dict[str,
         if answer_list.name
         else "`altruism survey lists STUDY` drafts it under [survey.answers] in study.toml, for you to confirm."
     )
-    raise InputError(f"{question!r} has no mean until its answer list is confirmed ({guess}). {step}")
+    raise NoScoresError(f"{question!r} has no mean until its answer list is confirmed ({guess}). {step}")

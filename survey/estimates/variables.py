@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...data.errors import find_name
+from ...data.errors import InputError, find_name
 from ...data.study import Study, StudySource, open_study
 from ..codebook import read_codebook
 from ..coding.coded import CodedWave, coding_of
@@ -134,7 +134,10 @@ def load_variables(
     """
     study = _naming(open_study(study), named)
     settings, codebook = study.section("survey", SurveySettings), read_codebook(study)
-    return [variables_of(coding_of(study, wave, codebook), settings) for wave in load_waves(study, through)]
+    waves = load_waves(study, through)
+    if blocked := [message for wave in waves for message in wave.blocked.values()]:
+        raise InputError(blocked[0])
+    return [variables_of(coding_of(study, wave, codebook), settings) for wave in waves]
 
 
 def _naming(study: Study, names: Collection[str]) -> Study:

@@ -47,11 +47,11 @@ def _score_variable(variable: Variable, taken: Collection[str]) -> Variable:
     name = f"{variable.name}_score"
     while name in taken:
         name += "_"
-    return Variable(name, f"Score: {variable.label}", "number")
+    return Variable(name, f"Score: {variable.label}", "number", repeats_codes=variable.codes_are_scores)
 
 
 def _and_scores(variables: Mapping[str, Variable]) -> dict[str, Variable]:
-    """The variables, with a score after each whose codes are not its scores."""
+    """The variables, with a score after each whose labels or codes are not its scores."""
     pairs = ((own, _score_variable(own, variables)) if own.needs_score_column else (own,) for own in variables.values())
     return {variable.name: variable for pair in pairs for variable in pair}
 

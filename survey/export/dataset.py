@@ -41,6 +41,11 @@ class Dataset:
         codes = {variable.name: self.codes(variable).convert_dtypes() for variable in choices}
         return pd.DataFrame({name: codes.get(str(name), values) for name, values in self.data.items()})
 
+    def for_codes(self) -> "Dataset":
+        """The data set without the scores that only repeat a column of codes."""
+        variables = {name: variable for name, variable in self.variables.items() if not variable.repeats_codes}
+        return replace(self, data=self.data[list(variables)], variables=variables)
+
     def as_texts(self) -> "Dataset":
         """The data set with its choices as plain text, for the formats that would otherwise code them."""
         texts = {name: Variable(name, v.label, "text") for name, v in self.variables.items() if v.kind == "choice"}

@@ -49,7 +49,7 @@ class RespondentData(Result):
     @cached_property
     def codebook(self) -> pd.DataFrame:
         """To deposit with the data: each variable's wording and base, and each answer's code and frequency."""
-        return codebook_of(self.dataset)
+        return codebook_of(self.dataset.for_codes())
 
     def write(self, path: StrPath, values: str | None = None) -> list[Path]:
         """Write .xlsx, .csv, .parquet, .sav or .dta, with choices as their "labels" or their "codes" for `values`.
@@ -64,7 +64,8 @@ class RespondentData(Result):
         guard_output(path, _is_export)
         for file in beside:
             guard_output(file, headed("variable", "label", "type", "values"))
-        dataset, dictionary = self.dataset, self.dictionary
+        dataset = self.dataset.for_codes() if as_codes else self.dataset
+        dictionary = dictionary_of(dataset)
         label = SAMPLE_NOTICE if self.generated else ""
         match suffix:
             case ".xlsx":

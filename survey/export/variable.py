@@ -15,7 +15,8 @@ class Variable:
     """`codes` has the source's number for those of the `choices` that have one.
 
     `question` names the question that it answers, and is "" for a column that nobody was asked. `scores` has
-    what each choice counts as in a mean, where that is known.
+    what each choice counts as in a mean, where that is known. A column of scores that `repeats_codes` is only
+    written beside labels.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Variable:
     ordered: bool = False
     question: str = ""
     scores: Mapping[str, float] = field(default_factory=dict, hash=False)
+    repeats_codes: bool = False
 
     @property
     def measure(self) -> str:
@@ -38,9 +40,13 @@ class Variable:
         return 0 < len(others) < len(self.choices) and all(map(is_numeral, others))
 
     @property
+    def codes_are_scores(self) -> bool:
+        return self.numbers() == {choice: self.scores.get(choice) for choice in self.numbers()}
+
+    @property
     def needs_score_column(self) -> bool:
-        """Whether the mean of its codes would differ from that of its scores."""
-        return bool(self.scores) and self.numbers() != {choice: self.scores.get(choice) for choice in self.numbers()}
+        """Whether the mean of its labels or of its codes would differ from that of its scores."""
+        return bool(self.scores) and not (self.codes_are_scores and all(map(is_numeral, self.choices)))
 
     def value_labels(self) -> dict[float, str]:
         if self.kind == "0/1":

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import InputError, find_name, listing
-from ..answer_list import Basis, numbered, requested_scores
+from ..answer_list import Basis, NoScoresError, numbered, requested_scores
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
@@ -25,8 +25,8 @@ def scores_of(answers: Answers, place: str) -> dict[str, float]:
         return {}
     try:
         return requested_scores(question.name, question.answer_list)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    except NoScoresError as error:
+        raise NoScoresError(f"{place}: {error}") from None
 
 
 def numbers_of(answers: Answers, place: str) -> np.ndarray:
@@ -57,7 +57,7 @@ def from_one(question: Question, source: Answers, settings: QuestionSettings, pl
     if source.question.kind.is_number:
         raise InputError(f"{place}: {source.question.name!r} is a number, so it has no boxes. Use `bands`.")
     if not (steps := scale.steps if scale else ()) and source.answered.any():
-        raise InputError(
+        raise NoScoresError(
             f"{place}: the ends of {source.question.name!r} are not known. List its points under [survey.answers], "
             "or give it a `range` if they are numbers."
         )

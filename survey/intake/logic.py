@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...data.errors import InputError, find_name
+from ..answer_list import NoScoresError
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
@@ -20,7 +21,8 @@ from .scale_scores import in_range, keyed_items, scores
 class Logic:
     """Every question's `answers`, whether each row was `shown` it, and each scale's `keyed` items.
 
-    `invalid` counts the analysed `rows` whose answer lay outside a question's range.
+    `invalid` counts the analysed `rows` whose answer lay outside a question's range. `blocked` has the questions
+    and scales whose settings need scores that are not known yet, each with the message that says so.
     """
 
     responses: Responses
@@ -29,6 +31,7 @@ class Logic:
     shown: dict[str, np.ndarray]
     keyed: dict[str, np.ndarray] = field(default_factory=dict)
     invalid: dict[str, int] = field(default_factory=dict)
+    blocked: dict[str, str] = field(default_factory=dict)
     _begun: set[str] = field(default_factory=set)
     _done: set[str] = field(default_factory=set)
 
@@ -42,10 +45,13 @@ class Logic:
         self._begun.add(name)
         if name in self.answers and (name in settings.scale or name in settings.derived):
             raise InputError(f"{file}: the export has a question {name!r} already. Give the derived one another name.")
-        if name in settings.scale:
-            self._score(name, settings.scale[name], f"{file}, survey.scale.{name}")
-        elif name in settings.declared:
-            self._settle(name, settings.declared[name], f"{file}, survey.question.{name}")
+        try:
+            if name in settings.scale:
+                self._score(name, settings.scale[name], f"{file}, survey.scale.{name}")
+            elif name in settings.declared:
+                self._settle(name, settings.declared[name], f"{file}, survey.question.{name}")
+        except NoScoresError as error:
+            self.blocked[name] = str(error)
         self._done.add(name)
 
     def _find(self, spelt: str, place: str) -> Answers | None:
@@ -53,6 +59,8 @@ class Logic:
         settings = self.responses.settings
         known = {*self.answers, *self.responses.sources.absent, *settings.declared, *settings.scale}
         self.apply(name := find_name("question", spelt, known, place))
+        if name in self.blocked:
+            raise NoScoresError(self.blocked[name])
         return self.answers.get(name)
 
     def _sources(self, name: str, sources: list[str], place: str) -> list[Answers]:

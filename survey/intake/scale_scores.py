@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import InputError
-from ..answer_list import AnswerList, Basis
+from ..answer_list import AnswerList, Basis, NoScoresError
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
@@ -38,7 +38,7 @@ def keyed_items(items: Sequence[Answers], scale: ScaleSettings, rows: np.ndarray
     if not scale.reverse:
         return values
     if not (ends := scale.range or _ends(items)):
-        raise InputError(f"{place}: reversing an item needs the scale's `range`, such as range = [1, 5].")
+        raise NoScoresError(f"{place}: reversing an item needs the scale's `range`, such as range = [1, 5].")
     return np.where([name in scale.reverse for name in scale.items], sum(ends) - values, values)
 
 

@@ -69,6 +69,7 @@ def declarations(names: ColumnNames, settings: SurveySettings, wave: WaveSetting
             kind=question.kind,
             choices=tuple(question.choices),
             apart=tuple(question.apart),
+            decimal_mark=question.decimal_mark or "",
             relabel=question.relabel | wave.relabel.get(name, {}),
             unanswered=None if unanswered is None else tuple(unanswered),
         )

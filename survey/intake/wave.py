@@ -36,7 +36,8 @@ class Wave(Result):
     In a panel, `persons` has each respondent's key, which is the same in every wave. `scale_items` has each scale's
     items, all running one way; `invalid` counts the answers outside a question's range; and `assigned` counts the
     participants in each arm of a randomised question, those who were dropped included. `unconfirmed` are the
-    questions that have no mean until the analyst confirms their answer lists.
+    questions that have no mean until the analyst confirms their answer lists, and `blocked` has the scales and
+    derived questions that wait for those, each with a message. Nothing is estimated or exported while there are any.
     """
 
     name: str
@@ -63,6 +64,7 @@ class Wave(Result):
     invalid: Mapping[str, int] = field(default_factory=dict, repr=False)
     assigned: Mapping[str, Mapping[str, int]] = field(default_factory=dict, repr=False)
     unconfirmed: tuple[str, ...] = ()
+    blocked: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def unavailable(self) -> tuple[str, ...]:
@@ -77,6 +79,8 @@ class Wave(Result):
         return name if name in self.questions else next(iter(named + formerly), name)
 
     def question(self, name: str) -> Question:
+        if name in self.blocked:
+            raise InputError(self.blocked[name])
         if name not in self.questions:
             name = find_name("question", name, {*self.questions, *self.released}, f"wave {self.name!r}")
         if name not in self.questions:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name, listing
 from ...data.study import StudySource, open_study
-from ..answer_list import Basis, known_scores
+from ..answer_list import Basis, NoScoresError, known_scores
 from ..kinds import Kind
 from ..platforms.prolific import is_demographic
 from ..question import Question
 from ..questionnaire.answers import Answers
+from ..settings.conditions import Conditions
 from .consent import consent_of
 from .doubts import doubts
 from .exclusions import NO_PARTICIPANT, flag_rows, flow, reasons
@@ -54,13 +55,18 @@ def settled_wave(downloads: Downloads, position: int) -> Wave:
     responses, earlier = downloads.responses[position], downloads.responses[:position]
     if doubt := panel_doubt(responses, earlier) or next(doubts(responses, earlier[-1] if earlier else None), None):
         raise InputError(f"{responses.export.source}: {doubt}")
-    return build_wave(downloads, position)
+    wave = build_wave(downloads, position)
+    # A scale can wait while the analyst codes or adds a wave. A rule on who counts, or on a base, cannot.
+    if rules := [name for name in wave.blocked if name not in (*downloads.settings.scale, *downloads.settings.derived)]:
+        raise InputError(wave.blocked[rules[0]])
+    return wave
 
 
 def build_wave(downloads: Downloads, position: int) -> Wave:
+    """The wave as far as it can be built, whatever the analyst has still to settle."""
     responses, earlier = downloads.responses[position], downloads.responses[:position]
     consent, settings = consent_of(responses), downloads.settings
-    flags = flag_rows(responses, earlier, consent.rule, downloads.withdrawn)
+    flags, blocked_rules = _flags(downloads, position, consent.rule)
     dropped, rows = reasons(flags), np.flatnonzero(~flags.any(axis="columns"))
     for name in responses.sources.columns:
         # An unknown answer to a rule's question may be the very reason that its row was dropped.
@@ -84,7 +90,9 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
         generated=responses.export.is_generated,
-        not_asked=tuple(name for name in (*settings.declared, *settings.scale) if name not in answers),
+        not_asked=tuple(
+            name for name in (*settings.declared, *settings.scale) if name not in {*answers, *logic.blocked}
+        ),
         unchecked=tuple(name for name in settings.exclude.deciding if not responses.can_check(name)),
         withheld=tuple(_withheld(responses)),
         fieldwork=_fieldwork(responses, rows),
@@ -100,26 +108,32 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         },
         invalid={name: count for name, count in logic.invalid.items() if count},
         assigned={name: _assigned(answers[name], safe[name], flags) for name in settings.randomised if name in safe},
+        blocked=blocked_rules | logic.blocked,
         unconfirmed=tuple(name for name, kept in safe.items() if _waits(responses, kept.question, consent.rule)),
     )
 
 
+def _flags(downloads: Downloads, position: int, consent: Conditions) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The rows that each rule drops. If one needs scores that are not known, those of the others, and its message."""
+    responses, earlier = downloads.responses[position], downloads.responses[:position]
+    try:
+        return flag_rows(responses, earlier, consent, downloads.withdrawn), {}
+    except NoScoresError as error:
+        rules = responses.settings.exclude.model_copy(update={"screeners": {}, "attention": {}, "pilot_if": {}})
+        without = replace(responses, settings=responses.settings.model_copy(update={"exclude": rules}))
+        return flag_rows(without, earlier, consent, downloads.withdrawn), {"survey.exclude": str(error)}
+
+
 def _waits(responses: Responses, question: Question, consent: Collection[str]) -> bool:
-    """Whether a question's list is for the analyst to confirm. Those that only sort people are never asked about."""
-    name, found, settings = question.name, question.answer_list, responses.settings
+    """Whether a question's list is for the analyst to confirm."""
+    name, found = question.name, question.answer_list
     if not (found and found.needs_confirming) or name not in responses.sources.columns:
         return False
     if found.name or found.basis is Basis.CODES or question.kind is Kind.ORDINAL:
         return True
-    weights = [settings.weights.column] if settings.weights else []
-    sorts_people = is_demographic(name) or name in (
-        *consent,
-        *settings.exclude.deciding,
-        *settings.randomised,
-        *weights,
-    )
     is_settled = name in responses.drafted or question.bare_codes or responses.decision(name).declared.kind
-    return len(found.points) > 1 and not (sorts_people or is_settled)
+    sorts_people = name in consent or is_demographic(name) or responses.settings.only_sorts(name)
+    return len(found.points) > 1 and not (is_settled or sorts_people)
 
 
 def _item_name(spelt: str, answers: Mapping[str, Answers]) -> str:

@@ -8,7 +8,15 @@ from .plain import FirstRows, Platform, Signal, by_key
 class LimeSurvey(Platform):
     name = "LimeSurvey"
     own_names: ClassVar = Platform.own_names | by_key(
-        {"Date submitted": "submission time", "Date last action": "", "Last page": "", "Start language": "", "Seed": ""}
+        {
+            "Date submitted": "submission time",
+            "submitdate": "submission time",
+            "datestamp": "",
+            "Date last action": "",
+            "Last page": "",
+            "Start language": "",
+            "Seed": "",
+        }
     )
     signals: ClassVar = {"submission time": Signal(lambda cell: not cell)}
 

@@ -16,7 +16,7 @@ from .decision import Decision
 from .families import ticks_in
 from .joined import split
 from .numbered_points import numbered_points
-from .numbers import is_number, whole_number
+from .numbers import is_number, whole_number, with_decimal_point
 from .ordering import in_order, in_order_of
 from .spelling import fold
 
@@ -84,11 +84,9 @@ def _numbers(cells: Cells, column: str, given: list[str], decision: Decision) ->
     def place(value: int) -> str:
         return cells.place(cells.rows[np.argmax(cells.distinct(column)[1] == value)], column)
 
-    numbers = parse_numbers(
-        ["" if text in no_numbers or (left_out and fold(text) in left_out) else text for text in texts],
-        cells.separator,
-        place,
-    )
+    written = ["" if text in no_numbers or (left_out and fold(text) in left_out) else text for text in texts]
+    mark = decision.declared.decimal_mark
+    numbers = parse_numbers(with_decimal_point(written, mark), "," if mark else cells.separator, place)
     return [None if number != number else number for number in numbers.tolist()]
 
 

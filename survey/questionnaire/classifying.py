@@ -21,7 +21,7 @@ from .families import question_columns
 from .id_columns import participant_columns, response_id_column
 from .identifiers import apparent_identifier, is_sensitive
 from .joined import Joining
-from .numbers import blank_dashes, export_codes, is_number, whole_number
+from .numbers import blank_dashes, export_codes, is_number, thousands_doubt, whole_number
 from .scoring import with_answer_list
 from .standard_scales import best_placing
 
@@ -184,12 +184,15 @@ def _as_number(evidence: Evidence, why: str) -> Decision | None:
     )
     if (
         many_words
+        or any(re.fullmatch(r"0\d{3,}", word) for word in words)  # postcodes and the like
         or (column.kind is None and _has_bands(answers, words))
         or not (answers or column.kind is Kind.NUMBER)
     ):
         return None
     note = f"has {listing(words, 5)} among its numbers, counted as no answer until `relabel` maps them" if words else ""
-    return Decision("question", why, kind=Kind.NUMBER, choices=evidence.listed_apart, stray=tuple(words), note=note)
+    doubt = None if evidence.declared.decimal_mark or column.labels else thousands_doubt(answers)
+    number = Decision("question", why, kind=Kind.NUMBER, choices=evidence.listed_apart, stray=tuple(words))
+    return replace(number, note=note, doubt=doubt)
 
 
 def _has_bands(answers: Tally, words: list[str]) -> bool:

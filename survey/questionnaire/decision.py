@@ -19,6 +19,7 @@ class Declared(Struct, frozen=True, omit_defaults=True):
     kind: Kind | None = None
     choices: tuple[str, ...] = ()
     apart: tuple[str, ...] = ()
+    decimal_mark: str = ""
     relabel: dict[str, str] = {}
     unanswered: tuple[str, ...] | None = None
 

@@ -20,6 +20,11 @@ _WORDINGS = {
         'set unanswered = ["{}"] or unanswered = []',
         "--unanswered={} or --unanswered none",
     ),
+    "decimals or thousands": _Wording(
+        "the dot in {} may stand before decimals or between thousands",
+        'set decimal_mark = "." for decimals, or decimal_mark = "," for thousands',
+        "",
+    ),
     "point or aside": _Wording(
         "{!r} does not fit the scores that are recorded for this question",
         "map it to a known answer in its `relabel`. If it is a new answer, declare the list below, with it among the "
@@ -32,7 +37,7 @@ _WORDINGS = {
 class Doubt(Struct, frozen=True):
     """The readings that the `cell` lies `between`."""
 
-    between: Literal["number or ticks", "choice or ticks", "answer or code", "point or aside"]
+    between: Literal["number or ticks", "choice or ticks", "answer or code", "decimals or thousands", "point or aside"]
     cell: str
 
     def __str__(self) -> str:

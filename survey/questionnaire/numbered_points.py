@@ -68,5 +68,8 @@ def anchored_run(points: Mapping[str, Numbered], is_listed: bool) -> Run | None:
         return None
     if all(end.words and abs(end.number - inner.number) == 1 for end, inner in ends.values()):
         return Run(numbers, is_listed or all(ends_of(end.words) != {"middle"} for end in (first, last)))
+    # Words between the ends are its middle. Any others may be its end, with a code for no answer beyond.
+    if any(point.words and "middle" not in ends_of(point.words) for point in ordered[1:-1]):
+        return None
     are_known = all(side in ends_of(end.words) for side, (end, _) in ends.items() if end.words)
     return Run(numbers, bool(first.words and last.words)) if are_known else None

@@ -1,7 +1,8 @@
 """Numbers among a column's cells, and the codes that stand for no answer."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
 from ..platforms.export import Export, Tally
 from .doubt import Doubt
@@ -14,6 +15,8 @@ _USUAL_CODE = re.compile(r"-(9+[6-9]?|([6-8])\2+)")
 """-9, -99, -998, -77 and their like."""
 BLANK_WORDS = {"NA", "NaN", "#N/A", "#NULL!", "."}
 """What R, pandas, Excel and SPSS write for an empty cell."""
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_PLAIN_DECIMAL = re.compile(r"-?\d*([.,])(\d\d?|\d{4,})")
 _DASHES = {"-", "–", "—"}
 _HIGH_CODE = re.compile(r"9*[7-9]|9{2,}\d|([6-8])\1+")
 """8, 9, 77, 98, 99, 999 and their like."""
@@ -68,6 +71,27 @@ def unanswered_codes(tally: Tally, known: Collection[str], all_listed: bool = Fa
     return sorted([*blank, *codes]), doubt
 
 
+def thousands_doubt(cells: Collection[str]) -> Doubt | None:
+    """Whether 1.200 may be twelve hundred: all dots could part thousands, and a number such as 900 has none."""
+    dotted = [cell for cell in cells if "." in cell]
+    if not dotted or not all(map(_THOUSANDS.fullmatch, dotted)) or any("," in cell for cell in cells):
+        return None
+    has_hundreds = any(re.fullmatch(r"\d{3,}", cell) for cell in cells)
+    return Doubt("decimals or thousands", dotted[0]) if has_hundreds or all(c.endswith("00") for c in dotted) else None
+
+
+def with_decimal_point(cells: Sequence[str], mark: str) -> Sequence[str]:
+    """The cells with one decimal mark. People who type differ in theirs, and "6,8" beside "5.5" has one reading."""
+    if mark:
+        return [cell.replace(".", "").replace(",", ".") if mark == "," else cell.replace(",", "") for cell in cells]
+    marks = {found[1] for cell in cells if (found := _PLAIN_DECIMAL.fullmatch(cell))} if "," in "".join(cells) else ()
+    return (
+        [cell.replace(",", ".") if _PLAIN_DECIMAL.fullmatch(cell) else cell for cell in cells]
+        if len(marks) > 1
+        else cells
+    )
+
+
 def blank_dashes(tally: Tally) -> list[str]:
     """The dashes that stand for no answer: any beside two answers or more, unless those run from -- to ++."""
     dashes = sorted(_DASHES & tally.keys())
@@ -114,7 +138,15 @@ def possible_codes(cells: Iterable[str]) -> list[str]:
     high = _high_codes(others)
     real = others[: len(others) - len(high)]
     low = negative if negative and real and _may_be_codes(negative, real) else []
-    return [str(int(value)) for value in (*low, *high)]
+    return [str(int(value)) for value in (*low, *_lone_zero(real), *high)]
+
+
+def _lone_zero(values: list[float]) -> list[float]:
+    """A zero far below many values that lie close together, as among ages."""
+    if len(values) <= _MOST_POINTS or values[0] != 0:
+        return []
+    first, *others = (after - before for before, after in pairwise(values))
+    return [0] if first > max(_MOST_POINTS, 2 * max(others)) else []
 
 
 def _high_codes(values: list[float]) -> list[float]:

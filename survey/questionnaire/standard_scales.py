@@ -1,10 +1,10 @@
 """Whether some answers are the points of one standard scale, and of no other as likely."""
 
-import math
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
 from ..answer_list import LEAST_POINTS, MOST_POINTS
@@ -64,7 +64,7 @@ def continued_scale(recorded: Mapping[str, float], answers: Collection[str]) -> 
 
 def best_placing(answers: Collection[str]) -> dict[str, int]:
     """As many of the answers as one scale holds, with their places on it."""
-    return max((placing.places for placing in _placings(answers)), key=len, default={})
+    return max((placing.places for placing in _placings(frozenset(answers))), key=len, default={})
 
 
 def likely_heights(answers: Collection[str]) -> dict[str, float]:
@@ -94,28 +94,36 @@ def _readings(answers: Collection[str]) -> dict[str, list[Reading]]:
     return {answer: sorted(r for r in own if r.topic in graded) for answer, own in found.items()}
 
 
-def _placings(answers: Collection[str]) -> Iterator[Placing]:
-    """For each scale and topic, the answers that are its points."""
+@functools.lru_cache(256)
+def _placings(answers: frozenset[str]) -> list[Placing]:
+    """For each scale and topic, the answers that are its points. Most questions of a survey share their answers."""
     by_scale: dict[Scale, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
-    for answer, own in _readings(answers).items():
+    for answer, own in _readings(sorted(answers)).items():
         for reading in own:
             by_scale[reading.scale][reading.topic][answer] = reading.place
-    for scale, by_topic in by_scale.items():
-        for places in by_topic.values():
-            together = places | by_topic.get(ANY_TOPIC, {})
-            yield Placing(scale, dict(sorted(together.items(), key=lambda point: point[1])))
+    return [
+        Placing(scale, dict(sorted((places | by_topic.get(ANY_TOPIC, {})).items(), key=lambda point: point[1])))
+        for scale, by_topic in by_scale.items()
+        for places in by_topic.values()
+    ]
 
 
 def _whole_placings(answers: Collection[str]) -> Iterator[Placing]:
-    return (placing for placing in _placings(answers) if len(set(placing.places.values())) == len(answers))
+    return (placing for placing in _placings(frozenset(answers)) if len(set(placing.places.values())) == len(answers))
 
 
 def _expected_in_gaps(placing: Placing, counts: Mapping[str, int]) -> float:
-    """The people to expect at the empty points between chosen ones: at each, the geometric mean of its neighbours."""
-    neighbours = pairwise(placing.places.items())
-    return sum(
-        (high - low - 1) * math.sqrt(counts[below] * counts[above]) for (below, low), (above, high) in neighbours
-    )
+    """The people to expect at the empty points between chosen ones: at each, the geometric mean of its neighbours.
+
+    Many shun the middle of a scale, so that expects only as many as its smaller neighbour.
+    """
+    expected, middle = 0.0, (placing.scale.size + 1) / 2
+    for (below, low), (above, high) in pairwise(placing.places.items()):
+        neighbours = counts[below], counts[above]
+        expected += sum(
+            min(neighbours) if gap == middle else geometric_mean(neighbours) for gap in range(low + 1, high)
+        )
+    return round(expected, 6)
 
 
 def _agreed(placings: list[Placing]) -> Fit | None:

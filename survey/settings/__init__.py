@@ -16,6 +16,12 @@ class SurveySettings(BannerSection, CodingSettings, EstimateSettings, IntakeSett
         listed = (*(table.questions for table in self.table), *(scale.items for scale in self.scale.values()))
         return question in self.question or not self.table or any(question in names for names in listed)
 
+    def only_sorts(self, question: str) -> bool:
+        """Whether a question sorts people, as arms, weights and checks do, and needs no mean."""
+        checks = (self.exclude.screeners | self.exclude.attention).get(question)
+        is_weight = self.weights is not None and question == self.weights.column
+        return question in self.randomised or is_weight or bool(checks and checks.one_of)
+
     @cached_property
     def named(self) -> dict[str, list[str]]:
         """Each question that an estimate or a rule names, with the answers to it that are named too."""

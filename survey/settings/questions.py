@@ -1,7 +1,7 @@
 """A study's questions: those that are read from a column, those that follow from others, and scales."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -11,7 +11,7 @@ from .conditions import Conditions, named_in
 
 _FROM_ONE = ("bands", "recode", "top", "bottom")
 _DERIVING = ("any_of", "all_of", *_FROM_ONE)
-_READING = ("column", "choices", "relabel", "unanswered", "range")
+_READING = ("column", "choices", "relabel", "unanswered", "range", "decimal_mark")
 
 
 class QuestionSettings(Settings):
@@ -31,6 +31,7 @@ class QuestionSettings(Settings):
     range: tuple[float, float] | None = Field(
         default=None, description="The least and the greatest valid number. Any other counts as no answer."
     )
+    decimal_mark: Literal[".", ","] | None = Field(default=None, description="Its numbers' decimal mark, if in doubt.")
     release: bool = Field(default=False, description="Let its typed answers into exports and tables.")
     shown_if: Conditions = Field(default={}, description="Skip logic: it is shown to those who meet all of these.")
     randomised: bool = Field(default=False, description="Its answers are arms, to which people were put at random.")

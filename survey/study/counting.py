@@ -138,7 +138,7 @@ def _decision(export: Export, name: str, multiple: bool | None, unanswered: Sequ
     kind = None if multiple is None else Kind.MULTIPLE if multiple else Kind.SINGLE
     declared = Declared("question", kind=kind, unanswered=None if unanswered is None else tuple(unanswered))
     decision = decide(export, [name], {name: declared})[name]
-    if doubt := decision.doubt:
+    if (doubt := decision.doubt) and doubt.option:
         raise InputError(f"{export.source}, column {name!r}: {doubt}. Say which with {doubt.option}.")
     return decision
 

@@ -1,5 +1,7 @@
 """A first study file, drafted from a wave. Like any output, it holds only what may leave the study."""
 
+from collections.abc import Iterable
+
 import tomlkit
 
 from ...data.study import FORMAT
@@ -46,8 +48,8 @@ def opening(consent: Conditions | None) -> str:
     return _OPENING.format(format=FORMAT, consent=line)
 
 
-def drafted_tables(wave: Wave) -> str:
-    """A table for each closed question or matrix, under its wording."""
+def drafted_tables(wave: Wave, in_doubt: Iterable[str]) -> str:
+    """A table for each closed question or matrix, under its wording, and for each that is `in_doubt`."""
     blocks = [_QUESTIONS + comment(with_advice(held_back(wave.released, wave.withheld)), lines=6)]
     for table in default_tables(wave):
         if not is_demographic(table.questions[0]):
@@ -55,4 +57,5 @@ def drafted_tables(wave: Wave) -> str:
             wording = shared_heading(texts) if len(texts) > 1 else texts[0]
             heading = "" if wording in table.questions else comment(wording, lines=1)
             blocks.append(f"{heading}[[survey.table]]\n{tomlkit.dumps({'questions': table.questions})}")
+    blocks += [f"[[survey.table]]\n{tomlkit.dumps({'questions': [name]})}" for name in in_doubt]
     return "\n".join(blocks)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...data.errors import slug
 from ...data.study import Study, open_study
-from ..answer_list import AnswerList, Basis, is_numeral
+from ..answer_list import AnswerList, Basis, is_alphabetical, is_numeral
 from ..intake.wave import Wave
 from ..platforms.columns import shared_heading
 from ..question import Question
@@ -31,11 +31,18 @@ class _Draft:
     questions: dict[str, Question] = field(default_factory=dict)
 
     def holds(self, other: AnswerList) -> bool:
-        """Whether another question has this list, but for points that nobody chose. Numbers must match in full."""
-        own, theirs = (set(map(fold, each.points)) for each in (self.answer_list, other))
-        if other.is_numeric:
-            return (own, self.answer_list.unscored) == (theirs, other.unscored)
-        return own >= theirs
+        """Whether another question has this list, but for points that nobody chose.
+
+        Ratings in numbers are alike if they end alike. Words are not, if a point between the chosen ones is missing.
+        """
+        own = self.answer_list
+        if other.is_numeric or own.is_numeric:
+            return (own.points[-1:], own.unscored) == (other.points[-1:], other.unscored)
+        ours, theirs = list(map(fold, own.points)), set(map(fold, other.points))
+        if other.is_whole or not theirs <= set(ours):
+            return theirs == set(ours)
+        places = sorted(map(ours.index, theirs))
+        return is_alphabetical(own.points) or places[-1] - places[0] < len(places)
 
 
 def add_drafts(file: StudyFile, settings: SurveySettings, waves: Sequence[Wave]) -> None:
@@ -68,7 +75,7 @@ def _grouped(waiting: Sequence[tuple[Question, AnswerList]], known: Collection[A
 def _completed(found: AnswerList, known: Collection[AnswerList]) -> AnswerList:
     """A few points of a scale that other questions have in full are drafted as that scale."""
     whole = (each for each in known if each.is_known and len(each.points) == len(each.steps) and not each.is_numeric)
-    fuller = next((each for each in whole if found.points and _Draft(each).holds(found)), None)
+    fuller = next((each for each in whole if found.points and not found.is_numeric and _Draft(each).holds(found)), None)
     return replace(found, points=fuller.points, scores=fuller.scores) if fuller else found
 
 
@@ -115,6 +122,10 @@ def _block(draft: _Draft, name: str) -> str:
     texts = [question.text for question in draft.questions.values()]
     wording = shared_heading(texts) or texts[0] if len(texts) > 1 else texts[0]
     heading = "" if wording in draft.questions else comment(wording, lines=1)
+    heading += "# These points are in alphabetical order.\n" if is_alphabetical(draft.answer_list.points) else ""
+    chosen = {fold(choice) for question in draft.questions.values() for choice in question.choices}
+    if not chosen.issuperset(map(fold, draft.answer_list.points)):
+        heading += "# Nobody chose some of these points here. They come from other questions.\n"
     return heading + draft.answer_list.as_toml(name, draft.questions) + "confirmed = false\n"
 
 

@@ -72,7 +72,8 @@ def _draft(
     wave, found = build_wave(addition.downloads, addition.position), consent_of(addition.responses)
     store(addition, wave)
     text = read_text(file).replace(opening(consent).rstrip(), opening(found.rule or consent).rstrip())
-    write_bytes(file, (text + drafted_tables(wave)).encode())
+    in_doubt = (name for name in addition.responses.sources.columns if addition.responses.decision(name).doubt)
+    write_bytes(file, (text + drafted_tables(wave, in_doubt)).encode())
     write_bytes(folder / CODEBOOK_FILE, b"code,label,description,questions\n")
     dropped = [
         f"{step} {count:,}" for step, count in zip(wave.flow["step"], wave.flow["dropped"], strict=True) if count

@@ -29,7 +29,7 @@ from .sentences import across_questions, commonest, headline, named_share
 
 _MOST_SIDE_BY_SIDE = 6
 _MOST_BARS = 30
-_MOST_NAMED, _LONG_NAME = 10, 60
+_MOST_NAMED, _LONG_WORDING = 6, 90
 _UNASKED_FIGURES = 4
 _UNASKED_BAR_CHARTS = 2
 
@@ -50,7 +50,7 @@ def _means_left_out(survey: Survey) -> list[Block]:
     tabulated = {name for table in survey.tables for name in table.questions}
     if not (names := [name for name in survey.wave.unconfirmed if name in tabulated]):
         return []
-    named = [textwrap.shorten(name, _LONG_NAME, placeholder=" ...") for name in names[:_MOST_NAMED]]
+    named = [textwrap.shorten(text_of(survey, name), _LONG_WORDING, placeholder=" ...") for name in names[:_MOST_NAMED]]
     more = [f"{len(names) - len(named):,} more"] if len(names) > len(named) else []
     line = "Means are left out for {names}, as it is not confirmed what their answers count as."
     return [prose(line, names=series([*(f"“{name}”" for name in named), *more]))]

@@ -1,12 +1,15 @@
 """Answers whose scores are not known: the best guess at their list, and which of them people picked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
 
 from ...answer_list import LEAST_POINTS, MOST_POINTS, AnswerList, Basis, is_numeral
 from ...kinds import Kind
 from ..catalogue import are_genders, yes_or_no_places
 from ..evidence import COMMON
-from ..numbered_points import numbered_points
+from ..identifiers import SHARED_BY
+from ..numbered_points import Numbered, numbered_points
 from ..ordering import in_order, rising
 from ..standard_scales import best_placing
 from .given import GivenAnswers
@@ -16,25 +19,40 @@ def drafted_list(given: GivenAnswers, kind: Kind) -> AnswerList | None:
     """A list for the analyst to confirm, with no answer that may be typed. None if these are plainly no scale."""
     on_a_scale = _on_a_scale(given)
     earlier = given.earlier.points if given.earlier and not given.listed else ()
+    # Where some answers are rare, people could type, and a few may have typed the same.
+    least = COMMON if min(given.counts.values(), default=0) >= COMMON else SHARED_BY
     shown = (
         point
         for point in given.points
-        if given.are_picked or point in on_a_scale or given.counts[point] >= COMMON or is_numeral(point)
+        if given.are_picked or point in on_a_scale or given.counts[point] >= least or is_numeral(point)
     )
     points = list(dict.fromkeys([*earlier, *shown]))
     may_be_scale = (len(points) >= LEAST_POINTS or on_a_scale) and len(points) <= MOST_POINTS
     if kind is Kind.SINGLE and (not may_be_scale or are_genders(points) or yes_or_no_places(points)):
         return None
-    if numbers := numbered_points(points):
-        scores = tuple(float(point.number) for point in numbers.values())
-        return AnswerList(Basis.UNKNOWN, tuple(numbers), scores, tuple(given.unscored))
-    points = given.with_unsure_middle(rising(points) if given.listed else in_order(points))
-    return AnswerList(Basis.UNKNOWN, tuple(points), unscored=tuple(a for a in given.unscored if a not in points))
+    if numbers := numbered_points(points, given.codes):
+        outside = _outside_labels(given, numbers)
+        scores = {label: point.number for label, point in numbers.items() if label not in outside}
+        draft = AnswerList(
+            Basis.UNKNOWN, tuple(scores), tuple(map(float, scores.values())), (*outside, *given.unscored)
+        )
+    else:
+        points = given.with_unsure_middle(rising(points) if given.listed else in_order(points))
+        draft = AnswerList(Basis.UNKNOWN, tuple(points), unscored=tuple(a for a in given.unscored if a not in points))
+    return replace(draft, is_whole=bool(given.listed))
+
+
+def _outside_labels(given: GivenAnswers, numbers: Mapping[str, Numbered]) -> list[str]:
+    """The bare numbers beyond a source's labelled ends."""
+    labelled = [point.number for point in numbers.values() if point.words]
+    if not given.listed or len(labelled) < 2:
+        return []
+    return [label for label, point in numbers.items() if not min(labelled) <= point.number <= max(labelled)]
 
 
 def picked_answers(given: GivenAnswers, found: AnswerList | None) -> list[str]:
     """The answers that are known to come from a list, and so may be shown however few gave them."""
-    if found and found.is_known and found.basis is not Basis.NUMBERS:
+    if found and found.is_known:
         return list(found.answers)
     evidence = given.evidence
     known = {*_on_a_scale(given), *yes_or_no_places(given.points), *evidence.possible_codes}

@@ -30,8 +30,11 @@ def numeral_list(given: GivenAnswers, kind: Kind) -> AnswerList:
     """Choices that are bare numbers: known if people picked them, or if the study or the platform rates by them."""
     evidence = given.evidence
     scores = {point: float(point) for point in sorted(given.points, key=float)}
-    are_labels = bool(evidence.declared.choices) or scores.keys() <= {label for _, label in evidence.column.labels}
-    codes = () if are_labels else possible_codes(scores) if given.listed else evidence.possible_codes
+    labelled = [scores[label] for _, label in evidence.column.labels if label in scores]
+    are_labels = bool(evidence.declared.choices) or len(labelled) >= len(scores)
+    codes = [] if are_labels else possible_codes(scores) if given.listed else evidence.possible_codes
+    if len(labelled) > 1 and not are_labels:
+        codes = [*codes, *(point for point, score in scores.items() if not min(labelled) <= score <= max(labelled))]
     if not scores.keys().isdisjoint(codes):
         return given.as_list(Basis.CODES, {point: score for point, score in scores.items() if point not in codes})
     is_rating = kind is not Kind.SINGLE or given.scored_before is not None

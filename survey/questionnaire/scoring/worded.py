@@ -18,6 +18,8 @@ def anchored_list(given: GivenAnswers, labels: Collection[str]) -> AnswerList | 
     points = numbered_points(labels, given.codes)
     if not (run := anchored_run(points, bool(given.listed))):
         return None
+    if given.listed and not run.is_whole:  # the source has a value beyond its labelled ends
+        return None
     # Words that few people put beside a number may be their own, unless a standard scale has them.
     known = given.scored_before.points if given.scored_before else ()
     rare = {p.words for label, p in points.items() if p.words and given.counts[label] < COMMON and label not in known}

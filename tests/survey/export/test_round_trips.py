@@ -57,7 +57,8 @@ def exported(tmp_path_factory):
 def test_no_value_changes(exported, tmp_path, suffix, values):
     path, *_ = exported.write(tmp_path / f"a.{suffix}", values)
     back, typed = READERS[suffix](path), pd.DataFrame(ROWS)
-    assert list(back.columns) == list(exported.data.columns) and {"often", "score"} < set(back.columns)
+    written = exported.data.drop(columns=["Q2_score", "often_score"] * (values == "codes"))
+    assert list(back.columns) == list(written.columns) and {"often", "score"} < set(back.columns)
     for name in ("Q3", "score"):
         np.testing.assert_array_equal(back[name].astype(float), exported.data[name])
     assert back["Q5_TEXT"].fillna("").tolist() == typed["Q5_TEXT"].str.strip().tolist()

@@ -66,6 +66,7 @@ def test_a_known_scale_has_its_mean(tmp_path, answers, times, mean):
         (AGREE[1:], [40] * 4),
         (AGREE, [1] * 5),
         (OFTEN[1:], [9] * 4),
+        (["Disagree", *AGREE[3:]], [4, 50, 66]),
         ([*AGREE, "I have never had it"], [9] * 5 + [1]),
         (["Definitely not", "Probably not", "Unsure", "Probably yes", "Definitely yes"], [9] * 5),
         (["1. Madrid", "2. Sevilla", "3. Bilbao"], [9] * 3),
@@ -119,6 +120,7 @@ def test_an_unknown_answer_in_one_row_holds_back_the_whole_matrix(tmp_path):
         ([1, 2, 3, 4, 5] * 6 + [9] * 2, "9", 3),
         ([0, 1, 2, 3] * 6 + [-3] * 2, "-3", 1.5),
         ([*range(20, 41)] * 3 + [999] * 3, "999", 30),
+        ([*range(20, 41)] * 3 + [0] * 3, "0", 30),
         ([*range(20, 41)] * 3 + [-1] * 3, "-1", 30),
     ],
 )
@@ -214,9 +216,11 @@ def test_an_export_keeps_the_sources_codes_and_gives_the_reports_mean(tmp_path, 
     assert exported["Q1_score"].mean() == pytest.approx(mean_of(study)) == 3.8
 
 
-def test_codes_that_are_the_scores_need_no_second_column(tmp_path):
+@pytest.mark.parametrize(("values", "columns"), [("codes", ["Q1"]), ("labels", ["Q1", "Q1_score"])])
+def test_codes_that_are_the_scores_need_a_second_column_only_beside_labels(tmp_path, values, columns):
     respondents = respondent_data(asked(tmp_path, repeated(AGREE[2:], [5, 20, 15])))
-    assert "Q1_score" not in respondents.data and respondents.dataset.coded()["Q1"].mean() == 4.25
+    exported = pd.read_csv(respondents.write(tmp_path / "out.csv", values)[0]).filter(like="Q1")
+    assert list(exported.columns) == columns and exported[columns[-1]].mean() == 4.25
 
 
 def test_the_codes_of_a_matrix_in_a_numeric_download_have_no_mean_wherever_they_start(tmp_path):
@@ -226,3 +230,30 @@ def test_the_codes_of_a_matrix_in_a_numeric_download_have_no_mean_wherever_they_
 
 def test_the_labelled_ends_of_a_long_scale_are_answers(tmp_path):
     assert mean_of(labelled(tmp_path, [*range(0, 101, 5)] * 3, {0: "Cold", 100: "Warm"})) == 50
+
+
+@pytest.mark.parametrize("labels", [{1: "Not at all", 5: "Very much"}, {n: str(n) for n in range(1, 6)}])
+@pytest.mark.parametrize("beyond", [0, 6])
+def test_a_value_beyond_the_labelled_ends_is_drafted_as_unscored(tmp_path, labels, beyond):
+    study = labelled(tmp_path, [1, 2, 3, 4, 5, beyond] * 5, labels)
+    assert mean_of(study) is None
+    study.file.write_text(study.file.read_text().replace("confirmed = false", "confirmed = true"))
+    assert mean_of(study) == 3
+
+
+def test_a_rank_that_few_gave_stays_in_the_mean(tmp_path):
+    export, qsf = write_questions(tmp_path / "e.csv", [[1] * 9 + [14]], [["Tea"]], QuestionType="RO")
+    export.write_text(export.read_text().replace("QID1", "QID1_1"))
+    assert mean_of(init_study(tmp_path / "s", export, definition=qsf)) == 2.3
+
+
+def test_people_who_type_may_differ_in_their_decimal_marks(tmp_path):
+    assert mean_of(tabled(tmp_path, ["5.5", "6,8", "20", "7.7"] * 3)) == 10
+
+
+@pytest.mark.parametrize(("mark", "mean"), [(",", 1200), (".", 300.9)])
+def test_a_dot_that_may_part_thousands_is_asked_about(tmp_path, mark, mean):
+    study = tabled(tmp_path, ["1.200", "1.500", "900"] * 4)
+    with pytest.raises(InputError, match="decimal_mark"):
+        mean_of(study)
+    assert mean_of(declare(study, f'[survey.question.Q1]\ndecimal_mark = "{mark}"')) == mean

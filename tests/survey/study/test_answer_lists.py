@@ -100,3 +100,38 @@ def test_a_draft_holds_back_the_mean_of_a_standard_scale_too(tmp_path):
     study = init_study(tmp_path / "study", write_questions(tmp_path / "e.csv", [scale * 9])[0])
     declare(study, f"[survey.answers.mine]\nquestions = ['Q1']\npoints = {scale}\nconfirmed = false")
     assert scores_in(study)["Q1"] == {}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        '[survey.scale.trust]\nitems = ["Q1", "Q2"]\n[survey.question.high]\nof = "trust"\nbands = [2]',
+        '[survey.question.high]\nof = "Q2"\ntop = 1',
+        "[survey.question.Q3]\nshown_if = { Q2 = { at_least = 2 } }",
+        "[survey.exclude.screeners]\nQ2 = { at_least = 2 }",
+    ],
+)
+def test_a_list_can_be_seen_and_confirmed_while_a_setting_waits_for_it(study, settings):
+    declare(study, settings)
+    with pytest.raises(InputError, match=r"Check \[survey.answers.ciega_to_nula\]"):
+        analyse(study)
+    assert len(questions(study).table) and answer_lists(study, confirm="ciega_to_nula").table["confirmed"].all()
+    assert {"Q1", "Q2"} <= set(analyse(study).numbers["question"])
+
+
+def test_a_draft_takes_no_point_from_a_longer_list(tmp_path):
+    five = ["Disagree strongly", "Disagree somewhat", "Neutral", "Agree somewhat", "Agree strongly"]
+    lists = [five, [*five[:2], *five[3:]], five[3:], TRUST, TRUST[1:]]
+    export, qsf = write_questions(tmp_path / "e.csv", [choices * 9 for choices in lists], lists)
+    for name, definition, drafted in [("a", qsf, lists[1:]), ("b", None, [lists[1], sorted(TRUST)])]:
+        study = init_study(tmp_path / name, export, definition=definition)
+        assert [draft["points"] for draft in drafts_in(study)] == drafted
+
+
+def test_ratings_in_numbers_share_a_draft_whatever_nobody_chose(tmp_path):
+    columns = {"a": [2, 4, 5] * 4, "b": [1, 3, 5] * 4, "c": [1, 2, 3] * 4}
+    drafts = drafts_in(init_study(tmp_path / "study", write_table(tmp_path / "e.csv", columns)))
+    assert [(draft["questions"], "".join(draft["points"])) for draft in drafts] == [
+        (["a", "b"], "12345"),
+        (["c"], "123"),
+    ]

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from surveys import snapshot, write_table
 
-from altruism.survey import add_wave, analyse, answer_lists, forget, load_wave, respondent_data
+from altruism.data.errors import InputError
+from altruism.survey import add_wave, analyse, answer_lists, final_codes, forget, load_wave, respondent_data
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "scores-format-1" / "study"
 MEANS = {"agree": 235 / 59, "warmth": 102 / 59}
@@ -60,3 +61,13 @@ def test_adding_a_wave_upgrades_the_earlier_ones(study):
 def test_a_withdrawal_shuts_out_the_releases_that_would_ignore_it(study):
     forget(study, load_wave(study).answers.index[0])
     assert settings_of(study)["format"] == 2 and len(answer_lists(study).table) == 3
+
+
+def test_a_scale_on_guessed_scores_waits_for_its_lists_and_lets_coding_go_on(study):
+    with (study / "study.toml").open("a", encoding="utf-8") as file:
+        file.write('[survey.scale.habit]\nitems = ["often", "warmth"]\n')
+    assert final_codes(study).sum().tolist() == [20]
+    with pytest.raises(InputError, match="`altruism survey lists STUDY` drafts it"):
+        analyse(study)
+    answer_lists(study, confirm="rarely_to_always")
+    assert means_of(study)["habit"] == pytest.approx((146 + 102) / 59 / 2)
