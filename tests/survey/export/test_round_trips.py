@@ -57,7 +57,7 @@ def exported(tmp_path_factory):
 def test_no_value_changes(exported, tmp_path, suffix, values):
     path, *_ = exported.write(tmp_path / f"a.{suffix}", values)
     back, typed = READERS[suffix](path), pd.DataFrame(ROWS)
-    written = exported.data.drop(columns=["Q2_score", "often_score"] * (values == "codes"))
+    written = exported.data.drop(columns=list(exported.data.filter(like="_score")) * (values == "codes"))
     assert list(back.columns) == list(written.columns) and {"often", "score"} < set(back.columns)
     for name in ("Q3", "score"):
         np.testing.assert_array_equal(back[name].astype(float), exported.data[name])
