@@ -13,6 +13,7 @@ from ..estimates.variables import Variables
 from ..estimates.variates import variate_of
 from ..intake.wave import OTHER_ANSWERS, Wave
 from ..kinds import Kind
+from ..question import Question
 from .dataset import Dataset
 from .variable import Variable
 
@@ -121,16 +122,20 @@ def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]
                     pd.array(boxes.gave(choice), "Int8"),
                 )
         else:
-            kind = "choice" if question.has_choices else "number" if question.kind.is_number else "text"
-            scores, choices = known_scores(question.answer_list), question.choices
-            ordered = bool(scores) or bool(question.answer_list and question.kind is not Kind.SINGLE and choices)
-            yield (
-                Variable(name, question.text, kind, choices, question.codes, ordered, name, scores),
-                wave.answers[name],
-            )
+            yield _variable(question), wave.answers[name]
         # A blank alone cannot tell a skipped question from one that was never shown.
         if (wave.shown[name] != wave.answers[name].notna()).any() and not wave.shown[name].all():
             yield Variable(f"{name}_shown", f"Was shown: {question.text}", "0/1"), wave.shown[name].astype("Int8")
+
+
+def _variable(question: Question) -> Variable:
+    name, listed = question.name, question.answer_list
+    if not question.has_choices:
+        kind = "number" if question.kind.is_number else "text"
+        return Variable(name, question.text, kind, question=name, may_hold_codes=bool(listed and listed.is_draft))
+    scores = known_scores(listed)
+    ordered = bool(scores or (listed and question.kind is not Kind.SINGLE))
+    return Variable(name, question.text, "choice", question.choices, question.codes, ordered, name, scores)
 
 
 def _codes(coded: CodedWave) -> Iterator[tuple[Variable, object]]:

@@ -34,7 +34,8 @@ def codebook_of(dataset: Dataset) -> pd.DataFrame:
 
 def _described(variable: Variable, given: pd.Series) -> Iterator[dict[str, object]]:
     if variable.kind == "number":
-        yield from ({"answer": label, "statistic": given.agg(name)} for name, label in _STATISTICS.items())
+        shown = ("min", "max") if variable.may_hold_codes else _STATISTICS
+        yield from ({"answer": _STATISTICS[name], "statistic": given.agg(name)} for name in shown)
     counts = given.value_counts() if (labels := variable.value_labels()) else {}
     for code, answer in labels.items():
         count = counts.get(float(code), 0)

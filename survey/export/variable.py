@@ -16,7 +16,7 @@ class Variable:
 
     `question` names the question that it answers, and is "" for a column that nobody was asked. `scores` has
     what each choice counts as in a mean, where that is known. A column of scores that `repeats_codes` is only
-    written beside labels.
+    written beside labels. A number that `may_hold_codes` for no answer has no mean.
     """
 
     name: str
@@ -28,6 +28,7 @@ class Variable:
     question: str = ""
     scores: Mapping[str, float] = field(default_factory=dict, hash=False)
     repeats_codes: bool = False
+    may_hold_codes: bool = False
 
     @property
     def measure(self) -> str:
@@ -60,7 +61,13 @@ class Variable:
         # A later wave's scale may have points that nobody chose in this one.
         first, second = (later, self) if set(self.choices) < set(later.choices) else (self, later)
         choices, scores = tuple(dict.fromkeys(first.choices + second.choices)), {**later.scores, **self.scores}
-        return replace(self, choices=choices, codes={**later.codes, **self.codes}, scores=scores)
+        return replace(
+            self,
+            choices=choices,
+            codes={**later.codes, **self.codes},
+            scores=scores,
+            may_hold_codes=self.may_hold_codes or later.may_hold_codes,
+        )
 
     def numbers(self) -> dict[str, float]:
         """A distinct number for each choice: the source's, the one that it spells, or else the next that is free."""

@@ -32,16 +32,23 @@ def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
 
 def require_choices(question: Question, answers: Iterable[str], place: str) -> None:
     """Refuse a misspelt answer, which would match nobody and so silently drop or keep everyone."""
-    known, answers = set(map(fold, question.choices)), list(answers)
+    known, answers = set(map(fold, question.choices)), _as_choices(question, answers)
     if known and answers and known.isdisjoint(map(fold, answers)):
         error = unknown(f"answer to {question.name}", answers[0], question.choices, place)
         raise InputError(f"{error} If it is right and nobody gave it, list it in the question's `choices`.")
 
 
+def _as_choices(question: Question, answers: Iterable[str]) -> list[str]:
+    """A condition that was written for a numeric download still holds once a definition gives its codes their text."""
+    choices = set(map(fold, question.choices))
+    by_code = {f"{code:g}": choice for choice, code in question.codes.items()}
+    return [answer if fold(answer) in choices else by_code.get(fold(answer), answer) for answer in answers]
+
+
 def _is_one_of(question: Question, values: pd.Series, answers: list[str]) -> pd.Series:
     if question.kind.is_number:
         return values.astype(float).isin(pd.to_numeric(answers, errors="coerce"))
-    wanted = set(map(fold, answers))
+    wanted = set(map(fold, _as_choices(question, answers)))
     given = (value if isinstance(value, tuple) else (value or "",) for value in values)
     return pd.Series([not wanted.isdisjoint(map(fold, ticks)) for ticks in given], dtype=bool)
 

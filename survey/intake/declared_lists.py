@@ -25,12 +25,12 @@ def as_declared(decision: Decision, names: Sequence[str], settings: SurveySettin
     kind, found = decision.kind or Kind.TEXT, decision.answer_list
     lists = settings.answer_lists.naming(names, with_patterns=kind.may_be_scored)
     if lists and not settings.answers[lists[0]].confirmed:
-        decision = _drafted(decision, lists[0], settings.answers[lists[0]])
+        decision = next(filter(None, (_drafted(decision, name, settings.answers[name]) for name in lists)), decision)
     elif len(lists) > 1:
         raise InputError(f"the answer lists {listing(lists)} both name {names[0]!r}. Keep it in one.")
     elif lists:
         decision = _listed(decision, lists[0], settings.answers[lists[0]], f"survey.answers.{lists[0]}: {names[0]!r}")
-    elif was_drafted and found and found.basis is Basis.UNKNOWN and kind is Kind.SINGLE:
+    elif was_drafted and found and found.is_draft and kind is Kind.SINGLE:
         decision = replace(decision, answer_list=None)
     own = settings.question.get(names[0])
     bounds = own and (own.range or (_NPS_RANGE if own.nps else None))
@@ -55,7 +55,12 @@ def _listed(decision: Decision, name: str, settings: AnswerListSettings, place: 
 
 def _confirmed(decision: Decision, name: str, settings: AnswerListSettings, place: str) -> Decision:
     declared = decision.declared
-    spellings = {fold(choice): choice for choice in declared.choices}
+    # A list that was confirmed for a numeric download still holds once a definition gives its codes their text.
+    labels = {fold(choice.label) for choice in decision.choices}
+    by_code = {
+        c.code: c.label for c in decision.choices if decision.by_code and labels.isdisjoint(map(fold, settings.points))
+    }
+    spellings = by_code | {fold(choice): choice for choice in declared.choices}
     points, unscored = ([spellings.get(fold(a), a) for a in part] for part in (settings.points, settings.unscored))
     # What the source or the catalogue keeps out of means need not be listed again.
     recorded = decision.answer_list.unscored if decision.answer_list else ()
@@ -83,14 +88,14 @@ def _confirmed(decision: Decision, name: str, settings: AnswerListSettings, plac
     )
 
 
-def _drafted(decision: Decision, name: str, settings: AnswerListSettings) -> Decision:
-    """A draft orders the rows and holds back the mean, unless it describes other answers or the analyst said more."""
+def _drafted(decision: Decision, name: str, settings: AnswerListSettings) -> Decision | None:
+    """A draft orders the rows and holds back the mean. None if it describes other answers or the analyst said more."""
     found, declared = decision.answer_list, decision.declared
     places = {fold(answer): place for place, answer in enumerate((*settings.points, *settings.unscored))}
     if found is None or places.keys().isdisjoint(map(fold, found.answers)):
-        return decision
+        return None
     if not found.is_draft and (declared.choices or declared.kind):
-        return decision
+        return None
     if found.basis is Basis.BARE and not settings.unscored:
         return replace(decision, answer_list=replace(found, name=name))
     answers = sorted(found.answers, key=lambda answer: places.get(fold(answer), len(settings.points) - 0.5))

@@ -57,7 +57,13 @@ class Logic:
     def _find(self, spelt: str, place: str) -> Answers | None:
         """A question's final answers, or None if this wave lacks it."""
         settings = self.responses.settings
-        known = {*self.answers, *self.responses.sources.absent, *settings.declared, *settings.scale}
+        known = {
+            *self.answers,
+            *self.responses.sources.absent,
+            *self.responses.history,
+            *settings.declared,
+            *settings.scale,
+        }
         self.apply(name := find_name("question", spelt, known, place))
         if name in self.blocked:
             raise NoScoresError(self.blocked[name])

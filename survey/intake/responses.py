@@ -38,8 +38,8 @@ class Responses:
 
     `download` is the file as it was read, before its definition, its families and Prolific's columns were added.
     `first_zone` is the time zone of the wave's first download. The wave `is_recorded` if it has a record in the
-    present format. `history` has the latest decision on each question, in this wave or an earlier one, and `drafted`
-    are the questions whose lists were drafted when they were recorded.
+    present format. `history` has the latest decision on each question, in this wave or an earlier one, and `drafts`
+    has the answers that were drafted for each when it was recorded.
     """
 
     study: Study
@@ -55,7 +55,7 @@ class Responses:
     first_zone: str = ""
     is_recorded: bool = False
     history: Mapping[str, Decision] = field(default_factory=dict)
-    drafted: frozenset[str] = frozenset()
+    drafts: Mapping[str, frozenset[str]] = field(default_factory=dict)
     _decided: dict[str, Decision] = field(default_factory=dict)
     _read: dict[str, Answers] = field(default_factory=dict)
 
@@ -100,10 +100,16 @@ class Responses:
                 decision = decide(self.export, [column], {column: declared})[column]
             names = [name, *self._aliases(name)]
             try:
-                self._decided[name] = as_declared(decision, names, self.settings, name in self.drafted)
+                self._decided[name] = as_declared(decision, names, self.settings, self.was_drafted(name))
             except InputError as error:
                 raise InputError(f"{self.study.file}, {error}") from None
         return self._decided[name]
+
+    def was_drafted(self, name: str) -> bool:
+        """Whether this question's answers were once put in a draft, be that in the study still or deleted."""
+        decision = self.decisions.get(self.sources.columns.get(name, name))
+        answers = decision.answer_list.answers if decision and decision.answer_list else ()
+        return not self.drafts.get(name, frozenset()).isdisjoint(answers)
 
     def _aliases(self, name: str) -> tuple[str, ...]:
         own = self.settings.question.get(name)
@@ -204,10 +210,11 @@ def _with_history(read: Responses, last: Responses | None, recorded: Mapping[str
     columns = read.sources.columns
     history = {name: read.decisions[column] for name, column in columns.items()}
     lists = {name: recorded[column].answer_list for name, column in columns.items() if column in recorded}
-    drafted = frozenset(name for name, found in lists.items() if found and found.needs_confirming)
-    if last:
-        history, drafted = {**last.history, **history}, drafted | last.drafted
-    return replace(read, history=history, drafted=drafted)
+    drafts = dict(last.drafts) if last else {}
+    for name, found in lists.items():
+        if found and found.needs_confirming:
+            drafts[name] = drafts.get(name, frozenset()).union(found.answers)
+    return replace(read, history={**(last.history if last else {}), **history}, drafts=drafts)
 
 
 def _read_with(wave: WaveSettings) -> tuple[str, ...]:

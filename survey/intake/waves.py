@@ -75,6 +75,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     index = pd.Index(names.iloc[rows])
     logic = with_logic(responses, rows)
     answers, shown = logic.answers, logic.shown
+    present = {*answers, *logic.blocked}
     gate = Gate(responses, answers, rows, downloads.coded)
     released = {name: gate.release(name) for name in answers}
     safe = {name: kept for name, (_, kept) in released.items() if kept}
@@ -90,9 +91,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
         generated=responses.export.is_generated,
-        not_asked=tuple(
-            name for name in (*settings.declared, *settings.scale) if name not in {*answers, *logic.blocked}
-        ),
+        not_asked=tuple(name for name in (*settings.declared, *settings.scale) if name not in present),
         unchecked=tuple(name for name in settings.exclude.deciding if not responses.can_check(name)),
         withheld=tuple(_withheld(responses)),
         fieldwork=_fieldwork(responses, rows),
@@ -129,11 +128,12 @@ def _waits(responses: Responses, question: Question, consent: Collection[str]) -
     name, found = question.name, question.answer_list
     if not (found and found.needs_confirming) or name not in responses.sources.columns:
         return False
-    if found.name or found.basis is Basis.CODES or question.kind is Kind.ORDINAL:
+    if found.name or question.kind is not Kind.SINGLE:
         return True
-    is_settled = name in responses.drafted or question.bare_codes or responses.decision(name).declared.kind
+    is_settled = responses.was_drafted(name) or question.bare_codes or responses.decision(name).declared.kind
     sorts_people = name in consent or is_demographic(name) or responses.settings.only_sorts(name)
-    return len(found.points) > 1 and not (is_settled or sorts_people)
+    is_needed = name in responses.settings.named and found.basis is Basis.CODES
+    return is_needed or (len(found.points) > 1 and not (is_settled or sorts_people))
 
 
 def _item_name(spelt: str, answers: Mapping[str, Answers]) -> str:

@@ -70,6 +70,7 @@ class ExportColumn:
     """The platform says that its answers were picked from a list."""
     is_defined: bool = False
     """A survey's definition describes it, so its cells may hold either the codes or the text of its `labels`."""
+    is_nominal: bool = False
     may_be_box: bool = True
     shows_order: bool = False
 

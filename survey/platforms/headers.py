@@ -54,4 +54,4 @@ def _with_labels(column: ExportColumn, about: ColumnLabels) -> ExportColumn:
         return column
     if about.measure == "ordinal":
         return replace(column, kind=Kind.ORDINAL, stated_by="its measure level")
-    return replace(column, stated_by="its value labels" if labels else "")
+    return replace(column, stated_by="its value labels" if labels else "", is_nominal=about.measure == "nominal")

@@ -131,6 +131,11 @@ def is_unsure(answer: str) -> bool:
     return any(plain(part) in _listed("unsure") for part in answer.split("/"))
 
 
+def is_floor(answer: str) -> bool:
+    """Whether a point is often the lowest that a list offers, as "Poor" is."""
+    return plain(answer) in _listed("floors")
+
+
 def are_genders(answers: Iterable[str]) -> bool:
     return sum(plain(answer) in _listed("genders") for answer in answers) > 1
 

@@ -39,6 +39,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     labels; `bare_codes` are codes whose labels are unknown. A cell joins ticks with `joiner`, which also occurs inside
     the answers listed in `whole`. `unanswered` are the codes for seen but not answered, and `stray` the words among a
     question's numbers. `answer_list` says what each answer counts as, and is None where they are no scale.
+    `spellings` are an earlier wave's for answers that this one spells in another case.
 
     `sensitive` marks a name or wording that suggests an identifier. A `note` is for the analyst to check, and a
     `doubt` is a pair of readings that only she can choose between. `declared` are the settings that were weighed.
@@ -58,6 +59,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     joiner: str = ""
     whole: tuple[str, ...] = ()
     unanswered: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
     stray: tuple[str, ...] = ()
     sensitive: bool = False
     note: str = ""

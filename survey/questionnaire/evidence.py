@@ -159,7 +159,9 @@ class Evidence:
         numbers = [cell for cell in self._answers_with_matrix(_are_numbers) if is_number(cell)]
         # The codes of a download in numbers start wherever the survey's edits left them, as in 14 to 18.
         are_few_codes = len(numbers) <= MOST_POINTS and all(re.fullmatch(r"\d\d?", number) for number in numbers)
-        if numbers and are_few_codes and self.export.platform.writes_codes(self.export.top):
+        if numbers and (
+            self.column.is_nominal or (are_few_codes and self.export.platform.writes_codes(self.export.top))
+        ):
             return True
         return bool(numbers) and are_points(set(map(fold, numbers)) - set(possible_codes(numbers)))
 
@@ -204,10 +206,12 @@ class Evidence:
     @cached_property
     def possible_codes(self) -> list[str]:
         """The numbers that may stand for no answer. There are none where the platform or the study says so."""
-        is_settled = self.column.kind is Kind.NUMBER or self.declared.unanswered == () or self.offers_numbers
-        if is_settled:
+        if self.column.kind is Kind.NUMBER or self.declared.unanswered == ():
             return []
-        return possible_codes(self.pooled if len(self.answers) <= _SHORT_LIST else self.answers)
+        codes = possible_codes(self.pooled if len(self.answers) <= _SHORT_LIST else self.answers)
+        # A download with choice text can still have a code such as 99 for seen but not answered.
+        has_labels = self.offers_numbers and self.column.is_asked
+        return [code for code in codes if not (has_labels and are_points([code]))]
 
     @cached_property
     def offers_numbers(self) -> bool:

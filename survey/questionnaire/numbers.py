@@ -107,6 +107,8 @@ def _negative_codes(tally: Tally, known: Collection[str]) -> tuple[list[str], Do
     negative = {cell: whole_number(cell) or 0 for cell in tally if _is_negative(cell)}
     if not negative:
         return [], None
+    if any(re.fullmatch(r"\+\d\b.*|-\d \D+", cell) for cell in tally):  # the points of a scale with signs
+        return [cell for cell in negative if _USUAL_CODE.fullmatch(cell)], None
     values = {cell: rough_value(cell) for cell in tally if is_number(cell)}
     if 2 * (len(values) - len(negative)) < len(tally) - len(negative):  # mostly words
         return list(negative), None
@@ -135,8 +137,8 @@ def possible_codes(cells: Iterable[str]) -> list[str]:
     """
     values = sorted({rough_value(cell) for cell in cells if is_number(cell)})
     negative, others = [value for value in values if value < 0], [value for value in values if value >= 0]
-    high = _high_codes(others)
-    real = others[: len(others) - len(high)]
+    high = _high_codes(others) or _far_codes(others)
+    real = [value for value in others if not high or value < high[0]]
     low = negative if negative and real and _may_be_codes(negative, real) else []
     return [str(int(value)) for value in (*low, *_lone_zero(real), *high)]
 
@@ -165,6 +167,13 @@ def _high_codes(values: list[float]) -> list[float]:
         if are_few_points and len(real) > count + 1 and gap > 5 * span and top[-1] < 1000:
             return top
     return []
+
+
+def _far_codes(values: list[float]) -> list[float]:
+    """99, 999 or the like far above most values, with a few slips such as a year of birth above it."""
+    upper_half = range(max(2, len(values) // 2), len(values))
+    apart = next((at for at in upper_half if values[at] - values[at - 1] > values[at - 1] - values[0]), len(values))
+    return [value for value in values[apart:] if value > _MOST_POINTS and _HIGH_CODE.fullmatch(f"{value:.15g}")]
 
 
 def _may_be_codes(negative: list[float], real: list[float]) -> bool:

@@ -8,7 +8,7 @@ from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
 from ..answer_list import LEAST_POINTS, MOST_POINTS
-from .catalogue import ANY_TOPIC, Reading, Scale, readings
+from .catalogue import ANY_TOPIC, Reading, Scale, is_floor, readings
 
 _LIKELY, _UNLIKELY = 3, 5
 """How many people a point that nobody chose could expect. With 3, it stays empty 1 time in 20; with 5, 1 in 150."""
@@ -45,9 +45,10 @@ def standard_scale(counts: Mapping[str, int]) -> Fit | None:
     if not (fit := _agreed(rivals)):
         return None
     lowest, *_, highest = fit.places
-    # Answers that reach neither end, or that crowd just above an empty low end, may be a shorter scale in full.
+    # Answers that reach neither end, or start where many lists do, or crowd above an empty end, may be a whole list.
     reaches_an_end = fit.places[lowest] == 1 or fit.places[highest] == fit.size
-    is_cut_short = fit.places[lowest] == 2 and _END_SHARE * counts[lowest] >= _UNLIKELY
+    is_crowded = fit.places[lowest] == 2 and _END_SHARE * counts[lowest] >= _UNLIKELY
+    is_cut_short = fit.places[lowest] > 1 and (is_crowded or is_floor(lowest))
     return fit if reaches_an_end and not is_cut_short else None
 
 

@@ -184,7 +184,7 @@ def _read(downloads: Downloads, placed: _Placed, last: Responses | None) -> Resp
     study, settings = downloads.study, downloads.settings
     responses = read_responses(study, settings, wave, placed.download, last, record, ids_in_use, placed.is_new)
     if before and not before.is_recorded:
-        responses = replace(responses, drafted=before.drafted)
+        responses = replace(responses, drafts=before.drafts)
     if wave.key or responses.identities.are_opaque:
         return responses
     key = pseudonym_key(before) if before else secrets.token_hex(16)

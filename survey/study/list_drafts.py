@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ...data.errors import slug
 from ...data.study import Study, open_study
 from ..answer_list import AnswerList, Basis, is_alphabetical, is_numeral
+from ..intake.responses import Responses
 from ..intake.wave import Wave
 from ..platforms.columns import shared_heading
 from ..question import Question
@@ -54,6 +55,26 @@ def add_drafts(file: StudyFile, settings: SurveySettings, waves: Sequence[Wave])
     taken = set(settings.answers)
     if blocks := [_block(draft, _name(draft.answer_list, taken)) for draft in drafts]:
         file.append("\n".join([*([] if _ADVICE in file.text else [_ADVICE]), *blocks]))
+
+
+def drop_stale_drafts(file: StudyFile, settings: SurveySettings, waves: Sequence[Responses]) -> None:
+    """Take a question out of a draft that fits it in no wave: a draft of codes, say, once a definition labels them."""
+    for name, draft in settings.answers.items():
+        answers = set(map(fold, (*draft.points, *draft.unscored)))
+        stale = [
+            spelt for spelt in draft.questions if not draft.confirmed and _has_other_answers(spelt, answers, waves)
+        ]
+        if stale:
+            with file.editing("answers") as lists:
+                lists[name]["questions"] = [spelt for spelt in draft.questions if spelt not in stale]
+                if len(stale) == len(draft.questions):
+                    del lists[name]
+
+
+def _has_other_answers(name: str, answers: Collection[str], waves: Sequence[Responses]) -> bool:
+    asked = [wave.answers(name).question for wave in waves if name in wave.sources.columns]
+    given = {fold(choice) for question in asked for choice in question.choices}
+    return bool(given) and given.isdisjoint(answers) and all(question.has_choices for question in asked)
 
 
 def _grouped(waiting: Sequence[tuple[Question, AnswerList]], known: Collection[AnswerList]) -> list[_Draft]:

@@ -14,7 +14,7 @@ from ..intake.wave import Wave
 from ..intake.withdrawals import add_withdrawals
 from ..questionnaire.record import record_file, write_record
 from .addition import Addition, is_same
-from .list_drafts import add_drafts
+from .list_drafts import add_drafts, drop_stale_drafts
 from .study_file import StudyFile
 from .upgrading import save_study, undrafted_waves
 
@@ -25,6 +25,7 @@ def store(addition: Addition, added: Wave) -> None:
         return
     responses, study = addition.responses, addition.downloads.study
     file, others = StudyFile.of(study), [each for each in addition.stored.responses if each is not addition.before]
+    drop_stale_drafts(file, responses.settings, [*others, responses])
     add_drafts(file, responses.settings, [*undrafted_waves(addition.stored, but=added.name), added])
     if addition.before and "export" in addition.files:
         _tie_marks(addition.before)

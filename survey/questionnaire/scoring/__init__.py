@@ -10,6 +10,7 @@ from ...kinds import Kind
 from ..decision import Choice, Decision
 from ..doubt import Doubt
 from ..evidence import Evidence
+from ..spelling import fold
 from .drafts import drafted_list, picked_answers
 from .given import GivenAnswers, given_answers
 from .numeric import number_list, numeral_list
@@ -27,6 +28,7 @@ def with_answer_list(evidence: Evidence, decision: Decision) -> Decision:
         return replace(decision, answer_list=number_list(evidence))
     if len(evidence.answers) > _MOST_ANSWERS:
         return decision
+    decision = replace(decision, spellings=_earlier_spellings(evidence, decision))
     given = given_answers(evidence, decision)
     found = _answer_list(given, kind)
     if found is None and given.scored_before and not given.is_no_scale:
@@ -37,6 +39,14 @@ def with_answer_list(evidence: Evidence, decision: Decision) -> Decision:
         decision = replace(decision, kind=Kind.ORDINAL)
     choices = decision.choices if given.listed else tuple(map(Choice, picked_answers(given, found)))
     return replace(decision, choices=choices, answer_list=found)
+
+
+def _earlier_spellings(evidence: Evidence, decision: Decision) -> tuple[str, ...]:
+    if not (earlier := evidence.earlier):
+        return ()
+    before = earlier.answer_list.answers if earlier.answer_list else [choice.label for choice in earlier.choices]
+    own = [*evidence.pooled, *(choice.label for choice in decision.choices)]
+    return tuple(label for label in before if any(fold(label) == fold(cell) and label != cell for cell in own))
 
 
 def _answer_list(given: GivenAnswers, kind: Kind) -> AnswerList | None:

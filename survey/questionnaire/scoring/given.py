@@ -3,8 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from ...answer_list import AnswerList, Basis, is_numeral
 from ...kinds import Kind
 from ...platforms.export import Tally
@@ -12,6 +10,7 @@ from ..answers import labeller, listed_labels
 from ..catalogue import is_aside, is_unsure
 from ..decision import Decision
 from ..evidence import Evidence
+from ..spelling import fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +67,7 @@ def given_answers(evidence: Evidence, decision: Decision) -> GivenAnswers:
     if not declared.choices:
         for cell, count in (evidence.answers if listed else evidence.pooled).most_common():
             counts[label(cell)] += count
-    earlier = None if declared.choices else _earlier_list(evidence, decision, counts)
+    earlier = None if declared.choices else _earlier_list(evidence, counts)
     apart = {name for name, choice in sources.items() if choice.apart or choice.code in evidence.column.unscored}
     apart.update(map(label, declared.apart), earlier.unscored if earlier and earlier.is_known else ())
     unscored = [answer for answer in counts if answer in apart or is_aside(answer)]
@@ -77,12 +76,12 @@ def given_answers(evidence: Evidence, decision: Decision) -> GivenAnswers:
     return GivenAnswers(evidence, listed, codes, counts, points, unscored, earlier)
 
 
-def _earlier_list(evidence: Evidence, decision: Decision, answers: Collection[str]) -> AnswerList | None:
-    """The earlier list in this wave's spellings. None if it has none of these answers, or `relabel` merges points."""
+def _earlier_list(evidence: Evidence, answers: Collection[str]) -> AnswerList | None:
+    """The earlier list, without the answers that `relabel` has since taken away. None if it has none of these."""
     if not (evidence.earlier and (earlier := evidence.earlier.answer_list)):
         return None
-    label = labeller(replace(decision, choices=(), declared=replace(decision.declared, choices=tuple(answers))))
-    points, unscored = (tuple(map(label, part)) for part in (earlier.points, earlier.unscored))
-    is_same_question = not answers or any(answer in answers for answer in (*points, *unscored))
-    is_whole = len(set(points)) == len(points)
-    return replace(earlier, points=points, unscored=unscored) if is_same_question and is_whole else None
+    relabelled = set(map(fold, evidence.declared.relabel))
+    earlier = earlier.among(
+        [answer for answer in earlier.answers if answer in answers or fold(answer) not in relabelled]
+    )
+    return earlier if not answers or any(answer in answers for answer in earlier.answers) else None

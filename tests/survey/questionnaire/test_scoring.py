@@ -66,6 +66,9 @@ def test_a_known_scale_has_its_mean(tmp_path, answers, times, mean):
         (AGREE[1:], [40] * 4),
         (AGREE, [1] * 5),
         (OFTEN[1:], [9] * 4),
+        (["Low", "Medium", "High", "Very high"], [6] * 4),
+        (["Good", "Very good", "Excellent"], [6] * 3),
+        (["Ruim", "Regular", "Bom", "Muito bom"], [7, 7, 11, 3]),
         (["Disagree", *AGREE[3:]], [4, 50, 66]),
         ([*AGREE, "I have never had it"], [9] * 5 + [1]),
         (["Definitely not", "Probably not", "Unsure", "Probably yes", "Definitely yes"], [9] * 5),
@@ -121,12 +124,14 @@ def test_an_unknown_answer_in_one_row_holds_back_the_whole_matrix(tmp_path):
         ([0, 1, 2, 3] * 6 + [-3] * 2, "-3", 1.5),
         ([*range(20, 41)] * 3 + [999] * 3, "999", 30),
         ([*range(20, 41)] * 3 + [0] * 3, "0", 30),
+        ([*range(20, 41)] * 9 + [999] * 3 + [1930], "999", 40),
         ([*range(20, 41)] * 3 + [-1] * 3, "-1", 30),
     ],
 )
 def test_a_possible_code_is_neither_averaged_nor_blanked(tmp_path, cells, code, mean):
     study = tabled(tmp_path, cells)
     assert mean_of(study) is None and respondent_data(study).data["Q1"].count() == len(cells)
+    assert "Mean" not in set(respondent_data(study).codebook.query("variable == 'Q1'")["answer"])
     with pytest.raises(InputError, match=f"unscored '{code}'"):
         compare(study, "Q1", "group")
     study.file.write_text(study.file.read_text().replace("confirmed = false", "confirmed = true"))
@@ -257,3 +262,42 @@ def test_a_dot_that_may_part_thousands_is_asked_about(tmp_path, mark, mean):
     with pytest.raises(InputError, match="decimal_mark"):
         mean_of(study)
     assert mean_of(declare(study, f'[survey.question.Q1]\ndecimal_mark = "{mark}"')) == mean
+
+
+@pytest.mark.parametrize(("last", "means"), [(5, [3, 3]), (99, [])])
+def test_a_grid_of_google_forms_is_a_rating_but_for_its_codes(tmp_path, last, means):
+    times = [f"2025/06/02 10:{minute:02}:07" for minute in range(20)]
+    grid = {"Timestamp": times, "Tea [hot]": [1, 2, 3, 4, 5] * 4, "Tea [red]": [1, 2, 3, 4, last] * 4}
+    numbers = analyse(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", grid))).numbers
+    assert list(numbers.get("mean", [])) == means
+
+
+def test_what_spss_calls_nominal_has_no_mean(tmp_path):
+    frame = pd.DataFrame({"Q1": [11, 12, 21, 35] * 5}, dtype=float)
+    pyreadstat.write_sav(frame, tmp_path / "e.sav", variable_measure={"Q1": "nominal"})
+    assert mean_of(init_study(tmp_path / "study", tmp_path / "e.sav")) is None
+
+
+def test_minus_one_is_a_point_of_a_scale_with_signs(tmp_path):
+    points = ["-2 (Strongly disagree)", "-1", "0 (Neutral)", "+1", "+2 (Strongly agree)"]
+    export, _ = write_questions(tmp_path / "e.csv", [repeated(points, [4, 8, 4, 2, 2]), ["Yes", "No", "-1"] * 3])
+    assert mean_of(init_study(tmp_path / "study", export)) == -0.5
+
+
+def test_a_relabelled_answer_has_the_score_of_its_new_label(tmp_path):
+    study = asked(tmp_path, repeated(AGREE, [5, 5, 5, 15, 20]))
+    turned = ", ".join(f'"{old}" = "{new}"' for old, new in zip(AGREE, AGREE[::-1], strict=True))
+    assert mean_of(declare(study, f"[survey.question.Q1]\nrelabel = {{ {turned} }}")) == 2.2
+
+
+def test_a_later_wave_may_spell_the_points_in_another_case(tmp_path):
+    study = asked(tmp_path, AGREE * 8)
+    later_wave(study, repeated([point.title() for point in AGREE], [5, 5, 5, 15, 20]))
+    assert analyse(study).trends.mean_changes["difference"].tolist() == [pytest.approx(0.8)]
+
+
+def test_a_wave_may_lack_an_item_of_a_scale(tmp_path):
+    study = init_study(tmp_path / "study", write_questions(tmp_path / "e.csv", [AGREE * 8] * 3)[0])
+    declare(study, '[survey.scale.s]\nitems = ["Q1", "Q2", "Q3"]')
+    added = add_wave(study, write_questions(tmp_path / "f.csv", [AGREE * 8] * 2, first=900)[0], wave="later")
+    assert added.wave.not_asked == ("s",)

@@ -1,7 +1,9 @@
+import json
+import re
 import tomllib
 
 import pytest
-from surveys import declare, repeated, scores_in, snapshot, write_questions, write_table
+from surveys import declare, repeated, scores_in, snapshot, write_columns, write_questions, write_table
 
 from altruism.data.errors import InputError
 from altruism.survey import add_wave, analyse, answer_lists, compare, init_study, load_wave, questions
@@ -135,3 +137,26 @@ def test_ratings_in_numbers_share_a_draft_whatever_nobody_chose(tmp_path):
         (["a", "b"], "12345"),
         (["c"], "123"),
     ]
+
+
+@pytest.mark.parametrize("confirmed", [False, True])
+def test_a_definition_that_labels_a_numeric_download_later_keeps_its_rules_and_lists(tmp_path, confirmed):
+    columns = {("Q1", "Go on?", "QID1"): [1] * 12 + [2] * 4, ("Q2_1", "Trust - tea", "QID2_1"): [1, 2, 3, 4] * 4}
+    export = write_columns(tmp_path / "e.csv", columns, finished="1")
+    study = init_study(tmp_path / "study", export, consent={"Q1": "1"})
+    answer_lists(study, confirm=["1_to_4"] * confirmed)
+    _, qsf = write_questions(tmp_path / "f.csv", [[1]], [["I agree", "I do not"], ["Tea"]])
+    definition = json.loads(qsf.read_text())
+    scale = {str(code): {"Display": label} for code, label in enumerate(TRUST, 1)}
+    definition["SurveyElements"][1]["Payload"] |= {"QuestionType": "Matrix", "Selector": "Likert", "Answers": scale}
+    qsf.write_text(json.dumps(definition))
+    assert len(add_wave(study, export, definition=qsf).wave.answers) == 12
+    assert [draft["points"] for draft in drafts_in(study)] == [list("1234") if confirmed else TRUST]
+    assert list(scores_in(study)["Q2_1"]) == TRUST * confirmed
+
+
+def test_a_deleted_draft_of_codes_does_not_come_back(tmp_path):
+    study = init_study(tmp_path / "study", write_table(tmp_path / "e.csv", {"q": [1, 2, 3, 4, 9] * 4}))
+    document = study.file.read_text(encoding="utf-8")
+    study.file.write_text(re.sub(r"(?s)\[survey.answers.1_to_4.*?confirmed = false", "", document))
+    assert answer_lists(study).table.empty
