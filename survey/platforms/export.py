@@ -13,7 +13,7 @@ from ...data.files import StrPath
 from ...data.tables import Cells, TableFile, TableSource, open_table
 from .columns import ExportColumn, OwnColumn
 from .headers import ExportHeader, read_header
-from .plain import Platform
+from .plain import ChoicesAs, Platform
 from .qualtrics.definition import read_definition
 from .summary_rows import confirmed_summaries, label_column, possible_summaries, starts_with_heading
 
@@ -47,6 +47,13 @@ class Export:
     def is_generated(self) -> bool:
         """Sample data is known by its response ids, so its label follows it into any copy."""
         return any(cell.startswith("R_generated") for cells in self.top.values() for cell in cells)
+
+    @cached_property
+    def choices_as(self) -> ChoicesAs:
+        return self.platform.choices_as(self.top)
+
+    def offers_numbers(self, column: ExportColumn) -> bool:
+        return self.platform.offers_numbers(column, self.choices_as)
 
     def own_column(self, column: ExportColumn) -> OwnColumn | None:
         return self.platform.own_column(column, self.top) if column.name in self.top else None

@@ -4,7 +4,7 @@ import re
 
 from ...data.errors import name_key
 from .columns import ExportColumn, OwnColumn
-from .plain import FirstRows, Platform, Top
+from .plain import ChoicesAs, FirstRows, Platform, Top
 
 _TIMESTAMPS = set(
     map(
@@ -34,6 +34,6 @@ class GoogleForms(Platform):
             return OwnColumn("the timestamp in the first column", "start time")
         return super().own_column(column, top)
 
-    def offers_numbers(self, column: ExportColumn, top: Top) -> bool:
+    def offers_numbers(self, column: ExportColumn, choices_as: ChoicesAs) -> bool:
         """Only the rows of a grid, as a plain column may be one that somebody has recoded."""
         return bool(column.matrix) and column.name.endswith("]")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from ...data.errors import name_key
 from ...data.tables import distinct_names
@@ -11,6 +11,8 @@ from .columns import ExportColumn, OwnColumn, Use, stem_of
 
 Top = Mapping[str, Sequence[str]]
 """The first cells of each column, under its header."""
+ChoicesAs = Literal["codes", "text", "unknown"]
+"""What a download has in its cells for the choices that people picked."""
 
 
 @dataclass(frozen=True)
@@ -84,10 +86,9 @@ class Platform:
         """What may stand between the ticks in a column's cells."""
         return ",", ";", "|", ", "
 
-    def writes_codes(self, top: Top) -> bool:
-        """Whether this download is known to have numbers in place of the choices' text."""
-        return False
+    def choices_as(self, top: Top) -> ChoicesAs:
+        return "unknown"
 
-    def offers_numbers(self, column: ExportColumn, top: Top) -> bool:
+    def offers_numbers(self, column: ExportColumn, choices_as: ChoicesAs) -> bool:
         """Whether the numbers in a column are known to be what people picked, and no codes."""
         return False

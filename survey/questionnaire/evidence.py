@@ -159,9 +159,7 @@ class Evidence:
         numbers = [cell for cell in self._answers_with_matrix(_are_numbers) if is_number(cell)]
         # The codes of a download in numbers start wherever the survey's edits left them, as in 14 to 18.
         are_few_codes = len(numbers) <= MOST_POINTS and all(re.fullmatch(r"\d\d?", number) for number in numbers)
-        if numbers and (
-            self.column.is_nominal or (are_few_codes and self.export.platform.writes_codes(self.export.top))
-        ):
+        if numbers and (self.column.is_nominal or (are_few_codes and self.export.choices_as == "codes")):
             return True
         return bool(numbers) and are_points(set(map(fold, numbers)) - set(possible_codes(numbers)))
 
@@ -217,7 +215,7 @@ class Evidence:
     def offers_numbers(self) -> bool:
         """Whether people picked these very numbers."""
         is_typed = self.column.kind is Kind.TEXT or (self.column.labels and self.by_code)
-        return not is_typed and self.export.platform.offers_numbers(self.column, self.export.top)
+        return not is_typed and self.export.offers_numbers(self.column)
 
     @cached_property
     def joins_known_choices(self) -> bool:

@@ -21,8 +21,8 @@ def holds_codes(export: Export, column: ExportColumn, cells: Collection[str]) ->
         return True
     if lean := _lean_to_codes(column, cells):
         return lean > 0
-    if export.platform.offers_numbers(column, export.top) or export.platform.writes_codes(export.top):
-        return export.platform.writes_codes(export.top)
+    if export.choices_as == "codes" or export.offers_numbers(column):
+        return export.choices_as == "codes"
     return sum(_lean_to_codes(other, export.top.get(other.name, ())) for other in export.defined) >= 0
 
 

@@ -86,8 +86,7 @@ def column_notes(responses: Responses) -> Iterator[str]:
     ]
     if dropping:
         yield f"Rows are checked by {', '.join(dropping)}."
-    platform, decisions = responses.export.platform, responses.decisions
-    is_numeric = platform.writes_codes(responses.export.top)
+    decisions, is_numeric = responses.decisions, responses.export.choices_as == "codes"
     unlabelled = (
         name for name, d in decisions.items() if d.answer_list and d.answer_list.basis is Basis.BARE and is_numeric
     )

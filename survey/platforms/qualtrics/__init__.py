@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ....data.errors import name_key
 from ..columns import ExportColumn, OwnColumn, Use, folded
-from ..plain import FirstRows, Header, Platform, Top, by_key
+from ..plain import ChoicesAs, FirstRows, Header, Platform, Top, by_key
 from .address import address_of
 from .header import ORDER_NAME, has_row_of_wordings, read_header, row_of_ids
 from .states import SIGNALS, looks_like
@@ -84,14 +84,15 @@ class Qualtrics(Platform):
         is_embedded = column.import_id and not column.is_asked
         return super().joiners(column) if is_embedded else (",", "|")
 
-    def writes_codes(self, top: Top) -> bool:
+    def choices_as(self, top: Top) -> ChoicesAs:
         """With choice text, Qualtrics writes Finished and Status as words too."""
-        states = _written_states(top)
-        return bool(states) and all(map(str.isdecimal, states))
+        if not (states := _written_states(top)):
+            return "unknown"
+        return "codes" if all(map(str.isdecimal, states)) else "text"
 
-    def offers_numbers(self, column: ExportColumn, top: Top) -> bool:
+    def offers_numbers(self, column: ExportColumn, choices_as: ChoicesAs) -> bool:
         is_question = column.is_asked or (not column.import_id and bool(re.match(r"Q\d", column.name)))
-        return is_question and bool(_written_states(top)) and not self.writes_codes(top)
+        return is_question and choices_as == "text"
 
 
 def _is_own_name(name: str) -> bool:
