@@ -10,6 +10,7 @@ from ..data.errors import InputError, listing
 
 LEAST_POINTS, MOST_POINTS = 3, 11
 """With fewer points, the shares say all that a mean could. The longest usual scale runs from 0 to 10."""
+_NET_SIZE = 2
 
 
 class Basis(StrEnum):
@@ -82,11 +83,11 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
         scores = tuple(score for point, score in self.scoring.items() if point in answers)
         return replace(self, points=points, scores=scores, unscored=tuple(a for a in self.unscored if a in answers))
 
-    def nets(self, size: int = 2) -> dict[str, tuple[float, ...]]:
+    def nets(self) -> dict[str, tuple[float, ...]]:
         """The scores in the bottom and in the top boxes, if the ends are known and there is room for both."""
-        if not self.is_known or len(self.steps) < 2 * size:
+        if not self.is_known or len(self.steps) < 2 * _NET_SIZE:
             return {}
-        return {f"Bottom {size}": self.steps[:size], f"Top {size}": self.steps[-size:]}
+        return {f"Bottom {_NET_SIZE}": self.steps[:_NET_SIZE], f"Top {_NET_SIZE}": self.steps[-_NET_SIZE:]}
 
     def points_at(self, scores: Collection[float]) -> tuple[str, ...]:
         return tuple(point for point, score in self.scoring.items() if score in scores)
@@ -104,8 +105,7 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
 
     def as_settings(self) -> dict[str, list]:
         """Its entries in `study.toml`. Scores that it would get anyway are left out, so points are easy to move."""
-        usual = map(float, self.points) if self.is_numeric else range(1, len(self.points) + 1)
-        scores = () if self.scores == tuple(usual) else self.scores
+        scores = () if self.scores == usual_scores(self.points) else self.scores
         entries = {"points": list(self.points), "scores": [int(s) if s == int(s) else s for s in scores]}
         return {part: values for part, values in entries.items() if values} | {"unscored": list(self.unscored)}
 
@@ -114,6 +114,11 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
 
         entries = tomlkit.dumps({"questions": list(questions), **self.as_settings()})
         return f"[survey.answers.{tomlkit.key(name).as_string()}]\n{entries}"
+
+
+def usual_scores(points: Sequence[str]) -> tuple[float, ...]:
+    """What points count as in a list that gives no scores: numbers as themselves, and words as 1, 2, 3."""
+    return tuple(map(float, points if all(map(is_numeral, points)) else range(1, len(points) + 1)))
 
 
 def numbered(basis: Basis, points: Sequence[str], unscored: Iterable[str] = ()) -> AnswerList:

@@ -15,7 +15,6 @@ from .inference import t_test
 from .means import ranks
 from .shares import Row, shares_in
 from .variables import Variables
-from .variates import Variate
 
 
 def crosstabs(asked: Iterable[tuple[Variables, str, str]], seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -40,7 +39,7 @@ def paired(everyone: Variables, pairs: Sequence[PairSettings]) -> tuple[pd.DataF
         variables = everyone.where(pair.where)
         first, second, design = variables[pair.first], variables[pair.second], variables.design
         labels = {"title": pair.title or f"{first.text}, {second.text}", "subgroup": variables.subgroup}
-        if pair.answer or not all(each.has_numbers or _has_order(each) for each in (first, second)):
+        if pair.answer or not (first.has_order and second.has_order):
             answer = pair.answer or "Yes"
             row = paired_shares(first.gave(answer), second.gave(answer), design)
             shares.append(labels | {"answer": answer, "base": row["first_base"]} | row)
@@ -50,11 +49,6 @@ def paired(everyone: Variables, pairs: Sequence[PairSettings]) -> tuple[pd.DataF
             names = {"first": first.name, "second": second.name}
             means.append(labels | {"base": row["first_base"]} | row | {"rank_p": rank_p} | names)
     return with_holm(shares), with_holm(means)
-
-
-def _has_order(variate: Variate) -> bool:
-    """Whether a pair with no `answer` asks for this one's mean, and not for its share of Yes."""
-    return variate.answer_list is not None and "yes" not in map(str.casefold, variate.choices)
 
 
 def order_effects(variables: Variables, order: OrderSettings, questions: Sequence[str]) -> pd.DataFrame:

@@ -70,8 +70,7 @@ def regress(variables: Variables, settings: RegressionSettings) -> Regression:
 
 
 def _usual_model(outcome: Variate, answer: str) -> str:
-    has_order = outcome.has_numbers or (outcome.answer_list and "yes" not in map(str.casefold, outcome.choices))
-    if answer or not has_order or set(outcome.choices) == {"0", "1"}:
+    if answer or not outcome.has_order or set(outcome.choices) == {"0", "1"}:
         return "logistic"
     return "linear" if outcome.is_numeric else "ordinal"
 

@@ -47,6 +47,11 @@ class Variate:
         return (self.kind.is_number and not is_draft) or bool(self.points)
 
     @property
+    def has_order(self) -> bool:
+        """Whether an estimate that names no answer is of its mean or its order, and not of its share of Yes."""
+        return self.has_numbers or (self.answer_list is not None and "yes" not in map(str.casefold, self.choices))
+
+    @property
     def is_numeric(self) -> bool:
         """Whether its answers are bare numbers, be they typed or picked."""
         return self.kind.is_number or bool(self.answer_list and self.answer_list.points and self.answer_list.is_numeric)

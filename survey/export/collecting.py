@@ -24,11 +24,10 @@ def collected(waves: Sequence[Variables], wide: bool) -> Dataset:
     variables: dict[str, Variable] = {}
     for part in parts.values():
         variables |= {name: variables.get(name, own).joined(own) for name, own in part.variables.items()}
-    scored = [variable for variable in variables.values() if variable.needs_score_column]
-    parts, variables = (
-        {name: _with_scores(part, scored, variables) for name, part in parts.items()},
-        _and_scores(variables),
-    )
+    scores = {name: _score_variable(own, variables) for name, own in variables.items() if own.needs_score_column}
+    parts = {name: _with_scores(part, scores) for name, part in parts.items()}
+    # Each score follows its question.
+    variables = {each.name: each for name, own in variables.items() for each in (own, scores.get(name)) if each}
     whole = _side_by_side(parts, variables) if wide else _stacked(list(parts.values()), variables)
     # Whoever missed a wave, or took one that lacked a question, was not shown it.
     return dataclasses.replace(whole, shown=whole.shown.eq(True))
@@ -51,22 +50,15 @@ def _score_variable(variable: Variable, taken: Collection[str]) -> Variable:
     return Variable(name, f"Score: {variable.label}", "number", repeats_codes=variable.codes_are_scores)
 
 
-def _and_scores(variables: Mapping[str, Variable]) -> dict[str, Variable]:
-    """The variables, with a score after each whose labels or codes are not its scores."""
-    pairs = ((own, _score_variable(own, variables)) if own.needs_score_column else (own,) for own in variables.values())
-    return {variable.name: variable for pair in pairs for variable in pair}
-
-
-def _with_scores(wave: Dataset, scored: Sequence[Variable], variables: Mapping[str, Variable]) -> Dataset:
+def _with_scores(wave: Dataset, scores: Mapping[str, Variable]) -> Dataset:
     """Each wave has its own scores, so one whose list is not known has none."""
-    if not scored:
+    if not scores:
         return wave
-    score_names = {variable.name: _score_variable(variable, variables).name for variable in scored}
     columns = {}
     for name, variable in wave.variables.items():
         columns[name] = wave.data[name]
-        if name in score_names:
-            columns[score_names[name]] = wave.data[name].map(variable.scores).astype(float)
+        if name in scores:
+            columns[scores[name].name] = wave.data[name].map(variable.scores).astype(float)
     return dataclasses.replace(wave, data=pd.DataFrame(columns, copy=False))
 
 

@@ -9,7 +9,7 @@ from pydantic import Field, FiniteFloat, model_validator
 
 from ...data.errors import name_key
 from ...data.study.settings import Names, Settings
-from ..answer_list import is_numeral
+from ..answer_list import usual_scores
 
 
 class AnswerListSettings(Settings):
@@ -36,8 +36,7 @@ class AnswerListSettings(Settings):
 
     @property
     def scoring(self) -> dict[str, float]:
-        usual = self.points if all(map(is_numeral, self.points)) else range(1, len(self.points) + 1)
-        return dict(zip(self.points, map(float, self.scores or usual), strict=True))
+        return dict(zip(self.points, self.scores or usual_scores(self.points), strict=True))
 
 
 class ListIndex:

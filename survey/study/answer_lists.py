@@ -39,10 +39,10 @@ def answer_lists(study: StudySource = None, confirm: Sequence[str] | str = ()) -
     """
     study = own_study(study) if confirm else open_study(study)
     if study.folder == SAMPLE_FOLDER:
-        return _listed(study, _waves(read_downloads(study)))
+        return _listed(study, read_downloads(study))
     with locked(study.folder):
         downloads, file = read_downloads(study := open_study(study)), StudyFile.of(study)
-        add_drafts(file, downloads.settings, waves := _waves(downloads))
+        add_drafts(file, downloads.settings, _waves(downloads))
         for name in [confirm] if isinstance(confirm, str) else confirm:
             known = file.as_study().section("survey", SurveySettings).answers
             with file.editing("answers", find_name("answer list", name, known, str(study.file))) as table:
@@ -50,7 +50,7 @@ def answer_lists(study: StudySource = None, confirm: Sequence[str] | str = ()) -
         if confirm:  # an answer that its list lacks is refused before anything is saved
             _waves(read_downloads(file.as_study()))
         save_study(file, downloads.responses)
-    return _listed(file.as_study(), waves)
+    return _listed(file.as_study(), downloads)
 
 
 def _waves(downloads: Downloads) -> list[Wave]:
@@ -58,10 +58,10 @@ def _waves(downloads: Downloads) -> list[Wave]:
     return [build_wave(downloads, position) for position in range(len(downloads.responses))]
 
 
-def _listed(study: Study, waves: Sequence[Wave]) -> AnswerLists:
+def _listed(study: Study, downloads: Downloads) -> AnswerLists:
     rows = (
         (name, each.confirmed, ", ".join(each.questions), described(each.scoring), ", ".join(each.unscored))
         for name, each in study.section("survey", SurveySettings).answers.items()
     )
     table = pd.DataFrame(rows, columns=_COLUMNS).sort_values("confirmed", kind="stable", ignore_index=True)
-    return AnswerLists(table, any(wave.generated for wave in waves))
+    return AnswerLists(table, any(each.export.is_generated for each in downloads.responses))

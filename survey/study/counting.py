@@ -95,13 +95,8 @@ def count(
         whole = read_answers(read.cells, box.part_of, family)
         answered, ticked = whole.answered & counted, ticks_in(counts, box.choice)
         base, counts = int(answered.sum()), {answer: n for answer, n in counts.items() if answer in ticked}
-    elif decision.kind and decision.kind.has_choices:
-        counts = (
-            dict.fromkeys(
-                answers.offered if read.columns[next(iter(decision.parts), name)].labels or decision.parts else (), 0
-            )
-            | counts
-        )
+    elif decision.kind and decision.kind.has_choices and (decision.parts or read.columns[name].labels):
+        counts = dict.fromkeys(answers.offered, 0) | counts
     in_base_first = sorted(answers.question.choices, key=apart.__contains__)
     return Count(
         question=name if answers.question.text == name else f"{name}: {answers.question.text}",

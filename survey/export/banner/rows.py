@@ -87,7 +87,8 @@ def _question(variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stu
         numbers = Variate(variate.name, variate.text, Kind.NUMBER, variate.numbers)
         return Stub(numbers, has_mean=True, meanings={"Mean": variate.ends}, note=" ".join(_scoring(variate)))
     if own_nets is None:
-        nets, wordings = variate.nets(), {net: variate.net_wording(net) for net in variate.nets()}
+        nets = variate.nets()
+        wordings = {net: variate.net_wording(net) for net in nets}
     else:
         nets = wordings = {net: tuple(map(variate.choice, answers)) for net, answers in own_nets.items()}
     notes = [f"{net}: {', '.join(answers)}." for net, answers in wordings.items()]
