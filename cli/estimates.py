@@ -61,7 +61,7 @@ def tables(
     csv: AsCsv = False,
 ) -> None:
     """Show the study's survey results in the terminal."""
-    from ..reports.render.plain import plain_blocks
+    from ..data.document.plain import plain_blocks
     from ..reports.sections.survey import group_blocks, survey_results
     from ..survey.estimates.analysis import analyse
 
@@ -107,7 +107,7 @@ def compare(
     csv: AsCsv = False,
 ) -> None:
     """Compare a mean between groups, with intervals, tests and effect sizes."""
-    from ..reports.document import P_VALUE
+    from ..data.document import P_VALUE
     from ..survey.estimates.comparison import compare
 
     found = compare(study, question, by, wave)

@@ -4,6 +4,9 @@ import dataclasses
 import functools
 from collections.abc import Callable, Iterable
 
+from ..data.document import Bullets, Document, Figure, Number, Paragraph, Part, Reference, Section, Table, prose, series
+from ..data.document.blocks import exhibits_of
+from ..data.document.resolving import printable, rewritten, with_labels, with_named_numbers
 from ..data.errors import InputError, find_name, name_key
 from ..data.files import read_text
 from ..data.results import SAMPLE_LABEL, SAMPLE_NOTICE, Progress, no_progress
@@ -12,9 +15,6 @@ from ..experiment import run_experiment
 from ..experiment.exposure import ExposureSettings, run_exposure
 from ..survey.estimates.analysis import Survey, analyse
 from ..survey.settings import SurveySettings
-from .document import Bullets, Document, Figure, Number, Paragraph, Part, Reference, Section, Table, prose, series
-from .document.blocks import exhibits_of
-from .document.resolving import printable, rewritten, with_labels, with_named_numbers
 from .sections.experiment import experiment_part
 from .sections.exposure import exposure_part, survey_shares
 from .sections.joint import joint_part

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
+from ..data.document import Document
 from ..data.errors import find_name
-from .document import Document
 from .render.layout import printed
 
 FORMATS = ("html", "xlsx", "pdf", "docx", "tex", "md", "figures")

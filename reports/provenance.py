@@ -11,10 +11,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from ..data.document import Document, Figure, Table
 from ..data.files import sha256
 from ..data.study import Study
 from ..survey.intake.redaction import redacted
-from .document import Document, Figure, Table
 
 PROVENANCE_FILE = "provenance.json"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..data.document import Document
 from ..data.files import StrPath, recording_inputs
 from ..data.results import Progress, Result, no_progress
 from ..data.study import StudySource, open_study
 from .composing import compose
-from .document import Document
 from .folder import replace_files
 from .formats import chosen_formats, render
 from .provenance import PROVENANCE_FILE, Provenance, changes, digest, file_digest, provenance_of, read_provenance

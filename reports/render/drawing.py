@@ -10,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from ..document import Bars, Curves, Dots, Format, Heatmap, Stacks
+from ...data.document import Bars, Curves, Dots, Format, Heatmap, Stacks
 from .palette import COLOURS, PALE
 
 Rows = Bars | Stacks | Dots

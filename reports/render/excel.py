@@ -9,6 +9,7 @@ from operator import attrgetter
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
+from ...data.document import Cell, Chart, Column, Document, Figure, Number, Range, Table, decimals, texts
 from ...data.files.workbooks import (
     HEADER,
     LINK,
@@ -24,7 +25,6 @@ from ...data.files.workbooks import (
     tab_name,
     workbook_in,
 )
-from ..document import Cell, Chart, Column, Document, Figure, Number, Range, Table, decimals, texts
 from .excel_charts import add_chart, columns_of, for_excel
 from .excel_numbers import number_pattern, stored_value
 from .layout import evened, places_of

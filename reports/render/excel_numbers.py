@@ -2,8 +2,8 @@
 
 import datetime
 
+from ...data.document import Format
 from ...data.files.workbooks import P_PATTERN
-from ..document import Format
 
 _DAY_SECONDS, _DAY_ZERO = 86_400, datetime.date(1899, 12, 30).toordinal()
 _PATTERNS = {

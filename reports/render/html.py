@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-from ..document import Document
+from ...data.document import Document
 from .pictures import Pictures
 
 

@@ -4,7 +4,7 @@ import hashlib
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..document import (
+from ...data.document import (
     Block,
     Bullets,
     Cell,
@@ -19,7 +19,7 @@ from ..document import (
     Span,
     Table,
 )
-from ..document.prose import Inline
+from ...data.document.prose import Inline
 from .latex_text import CHARACTER_MACRO, escaped, macro_names
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")

@@ -4,7 +4,20 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..document import Block, Cell, Column, Document, Figure, Format, Number, Paragraph, Range, Section, Table, decimals
+from ...data.document import (
+    Block,
+    Cell,
+    Column,
+    Document,
+    Figure,
+    Format,
+    Number,
+    Paragraph,
+    Range,
+    Section,
+    Table,
+    decimals,
+)
 
 _GAP = 2
 """Between two columns, in characters."""

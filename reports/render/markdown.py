@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
-from ..document.prose import Inline
+from ...data.document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
+from ...data.document.prose import Inline
 
 _SPACES = re.compile(r"\s+")
 _ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]|#$~"} | {"&": "&amp;", "<": "&lt;", ">": "&gt;"})

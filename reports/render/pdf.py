@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..document import Block, Bullets, Column, Document, Figure, Paragraph, Quote, Section, Span, Table, walk
-from ..document.prose import Inline
+from ...data.document import Block, Bullets, Column, Document, Figure, Paragraph, Quote, Section, Span, Table, walk
+from ...data.document.prose import Inline
 from .layout import in_pieces, widths_of
 from .pictures import Pictures
 from .typesetting import typeset

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Patch
 
-from ..document import Bars, Chart, Curves, Dots, Figure, Heatmap, Stacks, Timeline
+from ...data.document import Bars, Chart, Curves, Dots, Figure, Heatmap, Stacks, Timeline
 from .drawing import Rows, draw_bars, draw_curves, draw_heatmap, rows_height, wrapped
 from .palette import PALE
 

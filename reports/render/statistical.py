@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from ..document import Dots, Stacks, Timeline
+from ...data.document import Dots, Stacks, Timeline
 from .drawing import INK, label_rows, round_ticks, wrapped
 from .palette import COLOURS, PALE
 

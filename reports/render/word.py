@@ -9,8 +9,8 @@ import docx
 from docx.document import Document as WordDocument
 from docx.shared import Emu, Inches
 
+from ...data.document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from ...data.files.workbooks import EPOCH
-from ..document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from . import word_xml
 from .layout import in_pieces, widths_of
 from .pictures import WIDTH_INCHES, Pictures

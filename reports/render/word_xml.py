@@ -3,7 +3,7 @@
 import html
 import itertools
 
-from ..document import Table
+from ...data.document import Table
 from .layout import widths_of
 from .word_styles import CELL, NUMBER_CELL, TABLE, style_id, text_width
 

@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...experiment import Experiment
-from ...survey.estimates.analysis import Survey
-from ..document import (
+from ...data.document import (
     PERCENT,
     Bullets,
     Figure,
@@ -17,6 +15,8 @@ from ..document import (
     percent,
     prose,
 )
+from ...experiment import Experiment
+from ...survey.estimates.analysis import Survey
 from .experiment import alpha_name, reach_text, size_chart, two_digits
 
 _ASSUMPTIONS = (

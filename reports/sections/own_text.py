@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from ...data.document import Block, Bullets, Number, Paragraph, Quote, Reference, Section, Span
+from ...data.document.prose import Inline
 from ...data.errors import find_name
-from ..document import Block, Bullets, Number, Paragraph, Quote, Reference, Section, Span
-from ..document.prose import Inline
 
 Quotable = Mapping[str, Number | Reference]
 

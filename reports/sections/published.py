@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from ...data.document import COUNT, PERCENT, Column, Format, Part, Reference, Table, plural, prose, texts
 from ...data.published import published
 from ...experiment import Experiment
-from ..document import COUNT, PERCENT, Column, Format, Part, Reference, Table, plural, prose, texts
 
 _Row = tuple[str, float, float | None, Format]
 _CLOSE = 0.05

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from ...survey.coding.marks import ADJUDICATED
-from ...survey.coding.themes import Themes
-from ..document import (
+from ...data.document import (
     COUNT,
     PERCENT,
     Bars,
@@ -27,6 +25,8 @@ from ..document import (
     series,
     texts,
 )
+from ...survey.coding.marks import ADJUDICATED
+from ...survey.coding.themes import Themes
 
 _COEFFICIENT = decimals(2)
 _RELIABLE_ALPHA = 2 / 3

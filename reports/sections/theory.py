@@ -8,10 +8,7 @@ from typing import get_args
 import numpy as np
 
 from ... import theory
-from ...theory import Campaign, Outcome
-from ...theory.matrices import dense
-from ...theory.robustness import Standing
-from ..document import (
+from ...data.document import (
     COUNT,
     GENERAL,
     PERCENT,
@@ -30,6 +27,9 @@ from ..document import (
     share_word,
     texts,
 )
+from ...theory import Campaign, Outcome
+from ...theory.matrices import dense
+from ...theory.robustness import Standing
 
 _POPULAR_FANS, _UNPOPULAR_FANS, _ALPHA, _TARGET = 100, 10, math.sqrt(15), 2
 _MEMBERS = np.arange(_POPULAR_FANS // 2, _POPULAR_FANS * 3 // 2)

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from surveys import write_rows, write_study
 
+from altruism.data.document import Paragraph, Table, walk
 from altruism.data.errors import InputError
 from altruism.data.study import SAMPLE_FOLDER
 from altruism.experiment import run_experiment
 from altruism.reports.composing import compose
-from altruism.reports.document import Paragraph, Table, walk
 from altruism.reports.render.markdown import render_markdown
 from altruism.reports.sections.published import published_part
 

@@ -1,7 +1,7 @@
 """The report's experiment: the ratings, the method, the results, the sweeps and the limits."""
 
+from ....data.document import Part
 from ....experiment import Experiment
-from ...document import Part
 from .design import limits_section, method_section
 from .findings import cause_finding, gain_finding
 from .grid import write_sweep_figures

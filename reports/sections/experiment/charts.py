@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ...document import PERCENT, SIGNED_PERCENT, Curve, Curves, Heatmap, Marker
+from ....data.document import PERCENT, SIGNED_PERCENT, Curve, Curves, Heatmap, Marker
 from .wording import effort_kind, ratio
 
 _SIZE = "Share of the group that uprates"

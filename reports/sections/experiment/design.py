@@ -2,9 +2,7 @@
 
 import math
 
-from ....experiment import Experiment
-from ....experiment.groups import SMALL_GROUP
-from ...document import (
+from ....data.document import (
     COUNT,
     GENERAL,
     Bullets,
@@ -15,6 +13,8 @@ from ...document import (
     series,
     visible_percent,
 )
+from ....experiment import Experiment
+from ....experiment.groups import SMALL_GROUP
 from .wording import called, collective, effort_kind, name, ratio
 
 

@@ -2,9 +2,7 @@
 
 import pandas as pd
 
-from ....experiment import Experiment
-from ....experiment.groups import SMALL_GROUP
-from ...document import (
+from ....data.document import (
     COUNT,
     SIGNED_PERCENT,
     Bars,
@@ -17,6 +15,8 @@ from ...document import (
     prose,
     texts,
 )
+from ....experiment import Experiment
+from ....experiment.groups import SMALL_GROUP
 from .wording import amounts, called, cut_note, gain, gain_range, gains, name, ratio, scenario_columns, shown_groups
 
 _MOST_PANELS = 2

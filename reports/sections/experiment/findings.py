@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from ....data.document import COUNT, Paragraph, percent, prose, visible_percent
 from ....experiment import Experiment
-from ...document import COUNT, Paragraph, percent, prose, visible_percent
 from .evidence import brings_most, noise
 from .wording import collective, gain, name, own_alpha, ratio
 

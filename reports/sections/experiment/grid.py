@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from ....data.document import GENERAL, Chart, Document, Figure, Part
+from ....data.document.resolving import printable, rewritten
 from ....data.errors import InputError
 from ....data.files import StrPath, write_bytes
 from ....data.results import SAMPLE_NOTICE
 from ....experiment import Simulation
 from ....experiment.tipping_point import RELIABLE
-from ...document import GENERAL, Chart, Document, Figure, Part
-from ...document.resolving import printable, rewritten
 from ...formats import render
 from .charts import gain_by_effort, gain_by_size, welfare_by_alpha
 from .wording import called, effort_kind, ratio

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from ....experiment import Experiment
-from ...document import (
+from ....data.document import (
     COUNT,
     GENERAL,
     Bars,
@@ -18,6 +17,7 @@ from ...document import (
     prose,
     texts,
 )
+from ....experiment import Experiment
 from .wording import MOST_GROUPS, amounts, called, cut_note, shown_groups
 
 

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from ....experiment import Experiment
-from ...document import (
+from ....data.document import (
     COUNT,
     PERCENT,
     SIGNED_PERCENT,
@@ -16,6 +15,7 @@ from ...document import (
     prose,
     ranges,
 )
+from ....experiment import Experiment
 from .effects import effects_blocks
 from .evidence import greatest_gains, least_gains
 from .wording import amounts, gain, gain_range, gains, own_alpha, scenario_columns

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....experiment import Experiment
-from ...document import (
+from ....data.document import (
     COUNT,
     GENERAL,
     Curves,
@@ -16,6 +15,7 @@ from ...document import (
     plural,
     prose,
 )
+from ....experiment import Experiment
 from .charts import gain_by_effort, gain_by_size, welfare_by_alpha
 from .evidence import greatest_gains, least_gains
 from .wording import gain, gain_range, name

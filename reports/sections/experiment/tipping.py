@@ -2,9 +2,7 @@
 
 import pandas as pd
 
-from ....experiment import Experiment
-from ....experiment.tipping_point import RELIABLE, Reach
-from ...document import (
+from ....data.document import (
     COUNT,
     GENERAL,
     Block,
@@ -23,6 +21,8 @@ from ...document import (
     plural,
     prose,
 )
+from ....experiment import Experiment
+from ....experiment.tipping_point import RELIABLE, Reach
 from .wording import alpha_name, collective, name, two_digits
 
 _MOSTLY = 0.5

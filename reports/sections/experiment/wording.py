@@ -7,8 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from ....experiment import Experiment
-from ...document import (
+from ....data.document import (
     SIGNED_PERCENT,
     Column,
     Format,
@@ -21,6 +20,7 @@ from ...document import (
     prose,
     texts,
 )
+from ....experiment import Experiment
 
 MOST_GROUPS = 30
 """Tables and figures name no more items than this."""

@@ -1,7 +1,7 @@
 """The report's part on the recommenders that platforms run."""
 
+from ....data.document import Part, Section
 from ....experiment.exposure import Exposure
-from ...document import Part, Section
 from .curves import reach_figures, share_text
 from .design import limits_section, method_section
 from .findings import reach_finding

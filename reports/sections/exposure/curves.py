@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from ....data.document import PERCENT, Curve, Curves, Figure, Marker, Paragraph, prose
 from ....data.results import SAMPLE_LABEL
-from ...document import PERCENT, Curve, Curves, Figure, Marker, Paragraph, prose
 from .findings import REACH, reach_verdicts
 from .stories import Story, learner_name, reach_of
 from .survey_shares import SurveyShare

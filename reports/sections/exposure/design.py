@@ -1,9 +1,9 @@
 """How exposure was measured, and what the results cannot say."""
 
+from ....data.document import COUNT, PERCENT, Bullets, Paragraph, Section, plural, prose, series
 from ....experiment.exposure import Exposure
 from ....experiment.exposure.collectives import Collective
 from ....experiment.exposure.learners.protocol import BuiltInLearner, Learner
-from ...document import COUNT, PERCENT, Bullets, Paragraph, Section, plural, prose, series
 from .stories import learner_name
 
 _RECRUITED = {

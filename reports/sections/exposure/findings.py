@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from ....data.document import Paragraph, clauses, percent, prose, series, visible_percent
 from ....experiment.exposure.tallies import FALLS, NO_EFFECT, RISES
-from ...document import Paragraph, clauses, percent, prose, series, visible_percent
 from .stories import Story, learner_name, reach_of
 
 REACH = percent(2)

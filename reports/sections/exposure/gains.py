@@ -2,9 +2,7 @@
 
 import pandas as pd
 
-from ....experiment.exposure import Exposure
-from ....experiment.exposure.tallies import FALLS, RISES, verdict_in_words
-from ...document import (
+from ....data.document import (
     COUNT,
     PERCENT,
     Block,
@@ -20,6 +18,8 @@ from ...document import (
     series,
     texts,
 )
+from ....experiment.exposure import Exposure
+from ....experiment.exposure.tallies import FALLS, RISES, verdict_in_words
 from .findings import REACH
 from .stories import Story, learner_name
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ....data.document import Block, Figure, Part, Section, Table
 from ....survey.estimates.analysis import Survey
-from ...document import Block, Figure, Part, Section, Table
 from ..themes import themes_blocks
 from .answers import answer_blocks
 from .changes import change_blocks

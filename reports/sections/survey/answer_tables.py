@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ....data.document import COUNT, Column, numbers
 from ....survey.answer_list import AnswerList, shared_list
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.shares import Row
@@ -13,7 +14,6 @@ from ....survey.estimates.variates import Variate
 from ....survey.kinds import Kind
 from ....survey.platforms.columns import shared_heading
 from ....survey.settings.estimates import TableSettings
-from ...document import COUNT, Column, numbers
 from .columns import among, each
 
 _MOST_POINTS = 12

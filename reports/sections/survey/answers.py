@@ -3,9 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from ....survey.estimates.analysis import Survey
-from ....survey.estimates.shares import Row
-from ...document import (
+from ....data.document import (
     COUNT,
     PERCENT,
     Bars,
@@ -21,6 +19,8 @@ from ...document import (
     series,
     texts,
 )
+from ....survey.estimates.analysis import Survey
+from ....survey.estimates.shares import Row
 from .answer_tables import AnswerTable, answer_tables, base_columns
 from .batteries import battery_columns, battery_figure, battery_note, battery_sentence, ranking_columns
 from .columns import among, each, leading, once, quoted, share_columns, text_of

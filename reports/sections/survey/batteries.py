@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ...document import (
+from ....data.document import (
     COUNT,
     PERCENT,
     Column,

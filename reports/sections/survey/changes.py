@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ....survey.estimates.analysis import Survey
-from ....survey.estimates.inference import LEVEL
-from ...document import (
+from ....data.document import (
     COUNT,
     PERCENT,
     POINTS,
@@ -25,6 +23,8 @@ from ...document import (
     series,
     texts,
 )
+from ....survey.estimates.analysis import Survey
+from ....survey.estimates.inference import LEVEL
 from .columns import CHANGE, HOLM, MEAN, ends_note, generated_waves, once, p_clause, p_columns, quoted, text_of, wording
 from .comparisons import difference_columns
 from .sentences import verdict

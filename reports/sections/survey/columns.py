@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from ....data.document import P_VALUE, PERCENT, Column, Format, Paragraph, decimals, numbers, prose, ranges, series
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.inference import Significance
 from ....survey.estimates.shares import Row
-from ...document import P_VALUE, PERCENT, Column, Format, Paragraph, decimals, numbers, prose, ranges, series
 
 MEAN, CHANGE = decimals(2), decimals(2, signed=True)
 HOLM = "Holm's p corrects for all the tests of its kind."

@@ -2,9 +2,22 @@
 
 import pandas as pd
 
+from ....data.document import (
+    COUNT,
+    P_VALUE,
+    PERCENT,
+    POINTS,
+    Block,
+    Column,
+    Paragraph,
+    Table,
+    numbers,
+    prose,
+    series,
+    texts,
+)
 from ....data.errors import slug
 from ....survey.estimates.analysis import Survey
-from ...document import COUNT, P_VALUE, PERCENT, POINTS, Block, Column, Paragraph, Table, numbers, prose, series, texts
 from .columns import (
     CHANGE,
     HOLM,

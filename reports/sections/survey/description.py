@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from ....data.document import COUNT, P_VALUE, PERCENT, Block, Paragraph, Reference, Table, numbers, prose, series, texts
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.description import Description
 from ....survey.estimates.inference import LEVEL, holm
 from ....survey.estimates.shares import Row
-from ...document import COUNT, P_VALUE, PERCENT, Block, Paragraph, Reference, Table, numbers, prose, series, texts
 from .columns import MEAN, among, ends_note, p_clause, quoted, text_of, wording
 
 

@@ -1,8 +1,8 @@
 """What opens the report: answers to the questions that the study itself asks, or nothing."""
 
+from ....data.document import Paragraph, Reference, prose, series
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.inference import LEVEL
-from ...document import Paragraph, Reference, prose, series
 from .changes import change_findings
 from .comparisons import crosstab_names
 from .means import comparison_sentence

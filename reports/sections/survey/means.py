@@ -4,10 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ....survey.estimates.analysis import Survey
-from ....survey.estimates.comparison import Comparison
-from ....survey.estimates.inference import LEVEL
-from ...document import (
+from ....data.document import (
     COUNT,
     P_VALUE,
     PERCENT,
@@ -24,6 +21,9 @@ from ...document import (
     prose,
     texts,
 )
+from ....survey.estimates.analysis import Survey
+from ....survey.estimates.comparison import Comparison
+from ....survey.estimates.inference import LEVEL
 from .columns import HOLM, MEAN, among, interval, p_clause, p_columns, precise_enough, quoted, stated, text_of, wording
 
 _MOST_FIGURES = 8

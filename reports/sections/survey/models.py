@@ -4,12 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ....survey.estimates.analysis import Survey
-from ....survey.estimates.inference import LEVEL
-from ....survey.estimates.model_matrix import INTERCEPT
-from ....survey.estimates.regression import Regression
-from ....survey.estimates.shares import Row
-from ...document import (
+from ....data.document import (
     COUNT,
     P_VALUE,
     Block,
@@ -23,6 +18,11 @@ from ...document import (
     prose,
     texts,
 )
+from ....survey.estimates.analysis import Survey
+from ....survey.estimates.inference import LEVEL
+from ....survey.estimates.model_matrix import INTERCEPT
+from ....survey.estimates.regression import Regression
+from ....survey.estimates.shares import Row
 from .columns import MEAN, among, interval, precise_enough, quoted, text_of
 
 _EVENTS_PER_TERM = 10

@@ -1,7 +1,6 @@
 """Numeric answers, Net Promoter Scores and scales."""
 
-from ....survey.estimates.analysis import Survey
-from ...document import (
+from ....data.document import (
     COUNT,
     GENERAL,
     PERCENT,
@@ -17,6 +16,7 @@ from ...document import (
     series,
     texts,
 )
+from ....survey.estimates.analysis import Survey
 from .columns import MEAN, among, ends_note, interval, precise_enough, quoted, text_of, wording
 
 

@@ -4,9 +4,7 @@ from itertools import compress
 
 import pandas as pd
 
-from ....survey.estimates.analysis import Survey
-from ....survey.intake.wave import Wave, held_back
-from ...document import (
+from ....data.document import (
     COUNT,
     DATE,
     DURATION,
@@ -21,6 +19,8 @@ from ...document import (
     series,
     texts,
 )
+from ....survey.estimates.analysis import Survey
+from ....survey.intake.wave import Wave, held_back
 from .columns import generated_waves, quoted
 
 

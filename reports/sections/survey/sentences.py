@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ....data.document import COUNT, PERCENT, Number, Paragraph, Reference, clauses, plural, prose, series
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.inference import LEVEL
 from ....survey.estimates.shares import Row
-from ...document import COUNT, PERCENT, Number, Paragraph, Reference, clauses, plural, prose, series
 from .columns import among, leading, quoted
 
 _MOST_NAMED = 4

@@ -1,8 +1,8 @@
 """Weights, and the size of the next wave."""
 
+from ....data.document import COUNT, PERCENT, Block, Reference, Table, decimals, numbers, percent, prose, texts
 from ....survey.estimates.analysis import Survey
 from ....survey.estimates.weighting import Weighting
-from ...document import COUNT, PERCENT, Block, Reference, Table, decimals, numbers, percent, prose, texts
 from .columns import MEAN, quoted, wording
 
 

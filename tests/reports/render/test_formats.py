@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from altruism.reports.document import (
+from altruism.data.document import (
     DURATION,
     GENERAL,
     P_VALUE,
@@ -27,7 +27,7 @@ from altruism.reports.document import (
     prose,
     texts,
 )
-from altruism.reports.document.resolving import printable, rewritten, with_labels
+from altruism.data.document.resolving import printable, rewritten, with_labels
 from altruism.reports.formats import FORMATS, render
 from altruism.reports.render.markdown import render_markdown
 

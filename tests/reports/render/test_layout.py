@@ -9,7 +9,7 @@ import pytest
 from docx.enum.section import WD_ORIENTATION
 from openpyxl.utils import range_boundaries
 
-from altruism.reports.document import (
+from altruism.data.document import (
     COUNT,
     GENERAL,
     PERCENT,
@@ -25,7 +25,7 @@ from altruism.reports.document import (
     prose,
     texts,
 )
-from altruism.reports.document.resolving import with_labels
+from altruism.data.document.resolving import with_labels
 from altruism.reports.formats import render
 from altruism.reports.render import pdf
 

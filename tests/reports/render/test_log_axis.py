@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from altruism.reports.document import Curve, Curves
+from altruism.data.document import Curve, Curves
 from altruism.reports.render.drawing import draw_curves
 
 

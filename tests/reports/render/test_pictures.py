@@ -4,7 +4,7 @@ import matplotlib
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from altruism.reports.document import PERCENT, Bars, Curve, Curves, Dots, Figure, Stacks, Timeline
+from altruism.data.document import PERCENT, Bars, Curve, Curves, Dots, Figure, Stacks, Timeline
 from altruism.reports.render.pictures import draw, style
 
 NAMES = [f"{n}: history, historical fiction, biography and other long accounts of the past" for n in range(30)]

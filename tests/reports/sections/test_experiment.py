@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from altruism.data.document import Bullets, Figure, Marker, Paragraph, Table, walk
 from altruism.experiment import run_experiment
-from altruism.reports.document import Bullets, Figure, Marker, Paragraph, Table, walk
 from altruism.reports.sections.experiment import experiment_part, size_chart
 from altruism.reports.sections.joint import joint_part
 from altruism.survey import analyse

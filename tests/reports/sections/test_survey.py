@@ -1,7 +1,7 @@
 import pytest
 from surveys import write_study
 
-from altruism.reports.document import Dots, Figure, Paragraph, Stacks, Table, walk
+from altruism.data.document import Dots, Figure, Paragraph, Stacks, Table, walk
 from altruism.reports.render.pictures import draw_svg
 from altruism.reports.sections.survey import survey_part
 from altruism.survey import analyse

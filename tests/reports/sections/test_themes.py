@@ -1,7 +1,7 @@
 import pytest
 from coding_studies import code, make_study, truth
 
-from altruism.reports.document import Paragraph, Quote, Table
+from altruism.data.document import Paragraph, Quote, Table
 from altruism.reports.sections.themes import themes_blocks
 from altruism.survey import load_wave, themes
 

@@ -1,5 +1,5 @@
-from altruism.reports.document import Figure, Number, Paragraph, Table
-from altruism.reports.document.blocks import walk
+from altruism.data.document import Figure, Number, Paragraph, Table
+from altruism.data.document.blocks import walk
 from altruism.reports.sections.theory import theory_part
 
 PART = theory_part()

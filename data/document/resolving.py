@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ...data.errors import slug
+from ..errors import slug
 from .blocks import Figure, Part, exhibits_of
 from .numbers import Format, Number, Range
 from .prose import Reference

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from ..document import Block, Paragraph, Part, Section, Table, walk
-from ..document.resolving import with_labels
+from .blocks import Block, Part, Section, walk
+from .prose import Paragraph
+from .resolving import with_labels
+from .tables import Table
 
 
 def plain_blocks(blocks: Sequence[Block]) -> Iterator[tuple[str, pd.DataFrame | None, str]]:

@@ -1,4 +1,4 @@
-"""The document that sections write and renderers read. It holds results and computes none."""
+"""The document that analyses and sections write and renderers read. It holds results and computes none."""
 
 from .blocks import Block, Bullets, Document, Figure, Part, Quote, Section, walk
 from .charts import Bars, Chart, Curve, Curves, Dots, Heatmap, Marker, Stacks, Timeline
