@@ -6,12 +6,18 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.stats import norm
 
-from altruism.survey.estimates import fitting
-from altruism.survey.estimates.design import Design, unweighted
-from altruism.survey.estimates.differences import between_means, between_shares, paired_means, paired_shares
-from altruism.survey.estimates.inference import t_test
-from altruism.survey.estimates.means import group_means
-from altruism.survey.estimates.shares import share_of
+from altruism.survey.estimates.estimators.differences import (
+    mean_differences,
+    paired_means,
+    paired_shares,
+    share_differences,
+)
+from altruism.survey.estimates.estimators.families import FAMILIES, fitted
+from altruism.survey.estimates.estimators.inference import t_test
+from altruism.survey.estimates.estimators.means import group_means
+from altruism.survey.estimates.estimators.shares import shares_of
+from altruism.survey.estimates.variables.design import Design, design_of, pooled
+from altruism.survey.estimates.variables.variates import yes_or_no
 
 DRAWS, TARGET = 4000, 0.94
 # The young are a third of the population and two thirds of the sample, and the old score higher.
@@ -35,23 +41,25 @@ SHARES = {old: (true_share(0, old), true_share(CHANGE, old)) for old in (OLD_IN_
 
 def intervals(random: np.random.Generator, size: int) -> Iterator[tuple[str, float, float, float]]:
     (first, second, design), (_, other, other_design) = sample(random, size), sample(random, size)
-    marks, (before, after) = [(score > 1) * 1.0 for score in (first, second, other)], SHARES[OLD_IN_POPULATION]
-    share, mean = share_of(marks[0], design), group_means(first, design).against_zero()
-    yield "weighted share", share.low, before, share.high
-    yield "weighted mean", mean.low[0], AGE_GAP * OLD_IN_POPULATION, mean.high[0]
-    plain, plain_change = unweighted(size), np.diff(SHARES[OLD_IN_SAMPLE])[0]
+    ticks, (before, after) = (first > 1, second > 1), SHARES[OLD_IN_POPULATION]
+    (share, _), (mean,) = shares_of(yes_or_no("", "", ticks[0] * 1.0), design).rows(), group_means(first, design).rows()
+    both, scores = pooled([design, other_design]), np.concatenate([first, other])
+    samples, pair = yes_or_no("", "", np.repeat([1.0, 0.0], size)), np.array([[0], [1]])
+    shares = share_differences(shares_of(yes_or_no("", "", (scores > 1) * 1.0), both, samples), *pair)
+    plain, plain_change, x = design_of(size), np.diff(SHARES[OLD_IN_SAMPLE])[0], random.normal(size=size)
+    fit = fitted(FAMILIES["linear"], first + CHANGE * x, np.column_stack([x, np.ones(size)]), design)
     for name, row, truth in (
-        ("weighted shares' difference", between_shares(share, share_of(marks[2], other_design), True), after - before),
-        ("weighted means' difference", between_means(first, other, (design, other_design)), CHANGE),
-        ("paired shares", paired_shares(marks[0], marks[1], plain), plain_change),
+        ("weighted share", share, before),
+        ("weighted mean", mean, AGE_GAP * OLD_IN_POPULATION),
+        ("weighted shares' difference", shares, after - before),
+        ("weighted means' difference", mean_differences(group_means(scores, both, samples), *pair), CHANGE),
+        ("paired shares", paired_shares(*ticks, plain), plain_change),
         ("paired means", paired_means(first, second, plain), CHANGE),
-        ("weighted paired shares", paired_shares(marks[0], marks[1], design), after - before),
+        ("weighted paired shares", paired_shares(*ticks, design), after - before),
         ("weighted paired means", paired_means(first, second, design), CHANGE),
+        ("weighted slope", t_test(fit.estimates[0], fit.covariance[0, 0] ** 0.5, fit.df)._asdict(), CHANGE),
     ):
-        yield name, row["low"], truth, row["high"]
-    x = random.normal(size=size)
-    slope = t_test(*fitting.linear(first + CHANGE * x, np.column_stack([x, np.ones(size)]), design, "HC3")[:3])
-    yield "weighted slope", slope.low[0], CHANGE, slope.high[0]
+        yield name, np.ravel(row["low"])[0], truth, np.ravel(row["high"])[0]
 
 
 def main() -> None:

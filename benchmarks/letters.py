@@ -1,14 +1,15 @@
 """How often a row of a banner table gets a letter where no groups differ. The answers are generated."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from altruism.survey.answer_list import Basis, numbered
-from altruism.survey.estimates.design import Design
-from altruism.survey.estimates.variates import Variate
-from altruism.survey.export.banner.columns import ColumnSpan, Header
-from altruism.survey.export.banner.figures import Figures
-from altruism.survey.export.banner.letters import mean_pairs, share_pairs
-from altruism.survey.export.banner.rows import Stub
+from altruism.survey.estimates.estimators.means import group_means
+from altruism.survey.estimates.estimators.shares import shares_of, with_nets
+from altruism.survey.estimates.variables.design import Design
+from altruism.survey.estimates.variables.variates import Variate
+from altruism.survey.export.banner.letters import tested_pairs
 from altruism.survey.kinds import Kind
 
 TABLES = 10_000
@@ -28,19 +29,17 @@ def overlapping(random: np.random.Generator, people: int, *shares: float) -> Var
 def rates(random: np.random.Generator, by: Variate, spread: float, chances: list[float], panel: bool = False) -> str:
     """The share of tables with a letter, in the worst row of percents and in the row of means."""
     size = len(by.values)
-    header, lettered = Header([ColumnSpan(by, slice(0, len(by.choices)))], by.ticks), []
+    by, lettered = replace(by, role="occasions" if panel else ""), []
     persons = np.arange(size) % (size // len(by.choices)) if panel else None
     for _ in range(TABLES):
         answers = random.choice(5, size, p=chances)
         if persons is not None:  # most people keep to one answer
             answers = np.where(random.random(size) < 0.7, random.choice(5, size, p=chances)[persons], answers)
-        stub = Stub(
-            Variate("q", "", Kind.ORDINAL, answers, tuple(POINTS), numbered(Basis.DECLARED, POINTS)),
-            {"Top 2": ("4", "5")},
-        )
-        figures = Figures(stub, header, Design(random.lognormal(0, spread, size), spread > 0, persons))
-        tested = figures.shares.effective_bases >= SMALL_BASE
-        pairs = share_pairs(header, figures.shares, tested), mean_pairs(header, *figures.means(), tested)
+        variate = Variate("q", "", Kind.ORDINAL, answers, tuple(POINTS), numbered(Basis.DECLARED, list(POINTS)))
+        design = Design(random.lognormal(0, spread, size), spread > 0, persons)
+        (shares,) = with_nets([shares_of(variate, design, by)], {"Top 2": ("4", "5")})
+        tested = shares.effective_bases >= SMALL_BASE
+        pairs = tested_pairs(shares, tested), tested_pairs(group_means(variate.numbers, design, by), tested)
         lettered.append(np.concatenate([(each.p < 0.05).any(axis=1) for each in pairs]))
     *percents, means = np.mean(lettered, axis=0)
     return f"percents {np.mean(percents):.1%} (worst row {max(percents):.1%}), means {means:.1%}"

@@ -16,7 +16,7 @@ from altruism.survey import read_codebook
 from altruism.survey.coding.classifier import probabilities, thresholds
 from altruism.survey.coding.encoder import Encoder
 from altruism.survey.coding.features import features_of
-from altruism.survey.coding.prevalence import prevalence
+from altruism.survey.coding.prevalence import evidence_of, prevalence
 from altruism.survey.coding.reliability import reliability
 from altruism.survey.intervals import wilson
 from altruism.survey.settings.coding import DEFAULT_ENCODER
@@ -29,7 +29,7 @@ TARGET = 0.94
 
 
 def trial(truth: np.ndarray, sampled: np.ndarray, scores: np.ndarray, cut: float, share: float) -> dict[str, float]:
-    ours = prevalence(np.where(sampled, truth, np.nan), np.zeros_like(sampled), sampled, scores)
+    ours = prevalence(evidence_of(np.where(sampled, truth, np.nan), sampled, scores), np.zeros_like(sampled))
     counted = np.where(sampled, truth, scores >= cut).sum()
     lows, highs = wilson([truth[sampled].sum(), counted], [sampled.sum(), len(truth)])
     alone, naive = (lows <= share) & (share <= highs)

@@ -15,3 +15,8 @@ DefinitionFile = Annotated[
     Path | None, typer.Option("--qsf", metavar="FILE", help="The Qualtrics survey definition, to label numeric values.")
 ]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV and nothing else.")]
+StudyOrFile = Annotated[Path, typer.Argument(metavar="STUDY|FILE", help="A study folder, or a table of answers.")]
+AnyData = Annotated[
+    Path | None,
+    typer.Argument(metavar="[STUDY|FILE]", help="A study folder or a table. Without one, the generated sample study."),
+]

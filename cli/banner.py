@@ -1,20 +1,22 @@
 """`altruism survey banner`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from .arguments import StudyOrSample, WaveName
+from .arguments import AnyData
 from .output import note, note_generated
+from .reading import reads_answers
 
 commands = typer.Typer()
 
 
 @commands.command()
+@reads_answers
 def banner(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .xlsx or .csv file to write.")],
-    study: StudyOrSample = None,
+    data: AnyData = None,
     by: Annotated[
         list[str] | None,
         typer.Option(
@@ -22,19 +24,29 @@ def banner(
             help='Groups: a question, a theme as QUESTION_CODE, wave, "age=30,50" or "gender > region". Repeatable.',
         ),
     ] = None,
-    wave: WaveName = None,
+    question: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A question that gets a table. By default, all. Repeatable."),
+    ] = None,
     counts: Annotated[bool | None, typer.Option("--counts/--no-counts", help="Show counts under the percents.")] = None,
     sheets: Annotated[
         str | None, typer.Option(metavar="one|each", help="All tables on one sheet, or a sheet for each.")
     ] = None,
+    **reading: Any,
 ) -> None:
     """Write a banner book: every question by groups, with significance letters."""
+    from ..data.study import names_a_study
     from ..survey.export.banner.book import banner_book
     from ..survey.intake.wave import with_advice
 
-    book = banner_book(study, by or (), wave=wave, counts=counts, sheets=sheets)
+    book = banner_book(data, by or (), questions=question or (), counts=counts, sheets=sheets, **reading)
     book.write(out)
     note_generated(book.generated)
     if book.held_back:
-        note(with_advice(book.held_back))
+        note(with_advice(book.held_back) if names_a_study(data) else book.held_back)
+    if hiding := sum(table.hidden.any() for table in book.tables):
+        note(
+            f"In {hiding:,} of the tables, columns are hidden to protect groups of fewer than five, such as those who "
+            "skipped a banner question. To show the rest, merge such groups, or leave them out with a study's `where`."
+        )
     note(f"Wrote {out}. Tables: {len(book.tables):,}.")

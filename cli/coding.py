@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from . import codebook as codebook_commands
-from .arguments import AsCsv, Study, StudyOrSample, WaveName
+from .arguments import AnyData, AsCsv, Study, StudyOrSample, WaveName
 from .codebook import Encoder, Questions
-from .output import note, note_generated, print_csv, print_frame, progress_bar, say
+from .output import note, note_generated, print_blocks, print_csv, print_frame, progress_bar, say
+from .reading import EncodingName, SheetName
 
 if TYPE_CHECKING:
-    import pandas as pd
+    pass
 
 commands = typer.Typer()
 commands.add_typer(codebook_commands.commands)
@@ -107,34 +108,30 @@ def merge(
 
 @commands.command()
 def agreement(
-    study: StudyOrSample = None,
+    data: AnyData = None,
     wave: WaveName = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write unresolved disagreements to this new .xlsx workbook.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a study's unresolved disagreements to this new .xlsx workbook."),
     ] = None,
+    coder: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="In a file, the column of one coder's marks. Repeatable.")
+    ] = None,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
     csv: AsCsv = False,
 ) -> None:
     """Show how coders agree, and write out their disagreements."""
     from .. import survey
 
-    found = survey.agreement(study, wave)
-    table, unresolved = found.statistics, found.statistics["unresolved"].sum()
+    found = survey.agreement(data, wave, coders=coder or (), sheet=sheet, encoding=encoding)
+    unresolved = found.statistics["unresolved"].sum() if found.wave else 0
+    if out and not found.wave:
+        raise typer.BadParameter("only a study's disagreements can be settled in a workbook.", param_hint="--out")
     if out and unresolved:
-        survey.adjudication_sheet(study, out, wave=wave)
+        survey.adjudication_sheet(data, out, wave=wave)
     note_generated(found.generated)
-    if csv:
-        print_csv(table)
-    elif table["answers"].any():
-        shown = table[["question", "code", "answers", "coders"]].assign(
-            agreement=_with_interval(table, "agreement", "agreement_", ".0%"),
-            kappa=_with_interval(table, "kappa", "kappa_", ".2f"),
-            alpha=_with_interval(table, "alpha", "alpha_", ".2f"),
-            unresolved=table["unresolved"],
-        )
-        key = "95% intervals. Kappa is Cohen's for two coders, Fleiss' for more, and undefined if all marks are equal."
-        print_frame(shown, f"Agreement in wave {found.wave}, on answers with two marks or more", key)
-    else:
-        say(f"No answer of wave {found.wave} has been coded by two coders yet.")
+    print_csv(found.statistics) if csv else print_blocks(found.blocks())
     if unresolved:
         step = f"Settle them in {out} and merge it." if out else "--out FILE writes them to a workbook."
         note(f"Unresolved disagreements, by the {found.rule} rule: {unresolved:,}. {step}")
@@ -189,12 +186,7 @@ def themes(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = Fals
     if csv:
         print_csv(table)
     elif len(table):
-        shown = table.drop(columns=["label", "low", "high"]).assign(share=_with_interval(table, "share", "", ".1%"))
-        print_frame(
-            shown,
-            f"Themes in wave {found.wave}{', weighted' if found.weighted else ''}",
-            "Unresolved and uncoded count the gaps in a sample, if there is one. The 95% intervals allow for them.",
-        )
+        print_blocks(found.blocks())
     else:
         say(f"No answer of wave {found.wave} has been coded yet.")
     if (table["method"] == "incomplete").any():
@@ -203,11 +195,3 @@ def themes(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = Fals
         note(f"Marks not counted, as a later download changed the answer: {found.outdated:,}. Use `sheet --uncoded`.")
     if unused := found.uncounted - found.outdated:
         note(f"Marks not counted, as their response, question or code is not analysed: {unused:,}.")
-
-
-def _with_interval(table: pd.DataFrame, name: str, prefix: str, shown: str) -> pd.Series:
-    value, low, high = (
-        table[column].map(f"{{:{shown}}}".format, "ignore").astype("str")
-        for column in (name, f"{prefix}low", f"{prefix}high")
-    )
-    return value.fillna("–") + (" (" + low + " to " + high + ")").fillna("")

@@ -1,17 +1,22 @@
-"""`altruism survey count`, `tables`, `scales` and `compare`."""
+"""`altruism survey count`, `tables`, and a command for each analysis."""
 
 import math
-import textwrap
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .arguments import AsCsv, DefinitionFile, Study, StudyOrSample, WaveName
-from .output import note, note_generated, print_csv, print_csv_rows, print_frame, print_rows, say
-from .reading import EncodingName, SheetName
+from .arguments import AnyData, AsCsv, DefinitionFile, StudyOrFile, StudyOrSample, WaveName
+from .output import note, note_generated, print_blocks, print_csv, print_csv_rows, print_rows
+from .reading import EncodingName, SheetName, reads_answers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..survey.estimates.analyses.analysis import Analysis
 
 commands = typer.Typer()
+_By = Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or in a study `wave`.")]
 
 
 @commands.command()
@@ -61,65 +66,130 @@ def tables(
     csv: AsCsv = False,
 ) -> None:
     """Show the study's survey results in the terminal."""
-    from ..data.document.plain import plain_blocks
-    from ..reports.sections.survey import group_blocks, survey_results
-    from ..survey.estimates.analysis import analyse
+    from ..reports.sections.survey import survey_results
+    from ..survey.estimates.analyses.comparison import Comparison
+    from ..survey.estimates.analyses.crosstabs import Crosstabs
+    from ..survey.estimates.survey import analyse
 
     survey = analyse(study, wave, by)
     note_generated(survey.generated)
     if csv:
         return print_csv(survey.crosstabs if by else survey.shares)
-    for text, table, footnote in plain_blocks(group_blocks(survey) if by else survey_results(survey)):
-        if table is None:
-            say(f"{textwrap.fill(text, 100, replace_whitespace=False)}\n")
-        else:
-            print_frame(table, text, footnote)
-    return None
+    by_group = (block for result in (*survey.of(Crosstabs), *survey.of(Comparison)) for block in result.blocks())
+    return print_blocks(list(by_group) if by else survey_results(survey))
 
 
 @commands.command()
-def scales(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = False) -> None:
-    """Show each scale's reliability, and how each item fits it."""
-    from ..survey.estimates.scales import scales
-
-    found = scales(study, wave)
-    note_generated(found.generated)
-    if found.reliability.empty:
-        note("The study has no scale. Declare one in study.toml, as [survey.scale.NAME] with its `items`.")
-    for scale, item in found.items.query("backwards == True")[["scale", "item"]].to_numpy():
-        note(f"In {scale}, {item} runs backwards against the other items. Check the scale's `reverse`.")
-    if csv:
-        print_csv(found.reliability)
-    elif len(found.reliability):
-        footnote = "n answered every item. Low and high: 95% interval of Cronbach's alpha, which is unweighted."
-        print_frame(found.reliability.drop(columns="backwards"), "Scales", footnote)
-        print_frame(found.items, "Items")
-
-
-@commands.command()
+@reads_answers
 def compare(
-    study: Study,
-    question: Annotated[
-        str, typer.Argument(metavar="QUESTION", help="A number, scale, ordinal or yes-or-no question.")
-    ],
-    by: Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or `wave`.")],
-    wave: WaveName = None,
+    data: StudyOrFile,
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="A number, scale, rating or yes-or-no question.")],
+    by: _By,
+    reference: Annotated[str, typer.Option(metavar="NAME", help="The group that comes first.")] = "",
     csv: AsCsv = False,
+    **reading: Any,
 ) -> None:
     """Compare a mean between groups, with intervals, tests and effect sizes."""
-    from ..data.document import P_VALUE
-    from ..survey.estimates.comparison import compare
+    from ..survey import compare
 
-    found = compare(study, question, by, wave)
-    note_generated(found.generated)
-    if csv:
-        return print_csv(found.groups)
-    what = f"Share “{found.answer}” of" if found.answer else "Mean of"
-    title = f"{what} {found.question} by {found.by} ({'weighted' if found.weighted else 'unweighted'})"
-    possible = [test for test in (found.test, found.rank_test) if not math.isnan(test.p)]
-    tests = "; ".join(f"{test.test}: p {P_VALUE(test.p)}" for test in possible)
-    ends = f"The mean counts from {found.ends}.\n" if found.ends else ""
-    print_frame(found.groups[["group", "n", "mean", "sd", "se", "low", "high"]], title, ends + tests)
-    contrasts = found.contrasts.drop(columns=["se", "t", "df"])
-    shown = contrasts.assign(**{name: contrasts[name].map(P_VALUE).astype(str) for name in ("p", "p_holm")})
-    return print_frame(shown, "The second group minus the first", "Low and high: 95% interval, uncorrected.")
+    found = compare(data, question, by, reference=reference, **reading)
+    _show(found, found.groups if csv else None)
+
+
+@commands.command()
+@reads_answers
+def crosstab(
+    data: StudyOrFile,
+    questions: Annotated[list[str], typer.Argument(metavar="QUESTION...", help="Questions with choices.")],
+    by: _By,
+    csv: AsCsv = False,
+    **reading: Any,
+) -> None:
+    """Show each answer's share by group, with a test."""
+    from ..survey import crosstab
+
+    found = crosstab(data, questions, by, **reading)
+    _show(found, found.tidy() if csv else None)
+
+
+@commands.command()
+@reads_answers
+def correlate(
+    data: StudyOrFile,
+    questions: Annotated[list[str], typer.Argument(metavar="QUESTION...", help="Two or more numbers or ratings.")],
+    method: Annotated[
+        str, typer.Option(metavar="pearson|spearman", help="Of the numbers, or of their ranks.")
+    ] = "pearson",
+    csv: AsCsv = False,
+    **reading: Any,
+) -> None:
+    """Show the correlation of each two questions."""
+    from ..survey import correlate
+
+    found = correlate(data, questions, method, **reading)
+    _show(found, found.tidy() if csv else None)
+
+
+@commands.command()
+@reads_answers
+def scales(
+    data: AnyData = None,
+    item: Annotated[
+        list[str] | None, typer.Option(metavar="QUESTION", help="An item, in place of a study's scales. Repeatable.")
+    ] = None,
+    reverse: Annotated[
+        list[str] | None, typer.Option(metavar="QUESTION", help="An item that runs the other way. Repeatable.")
+    ] = None,
+    bounds: Annotated[
+        tuple[float, float] | None,
+        typer.Option("--range", metavar="LOW HIGH", help="An item's least and greatest value."),
+    ] = None,
+    csv: AsCsv = False,
+    **reading: Any,
+) -> None:
+    """Show each scale's reliability, and how each item fits it."""
+    from ..survey import scales
+
+    items = [*item, *(name for name in reverse or [] if name not in item)] if item else []
+    found = scales(data, items=items, reverse=reverse or (), range=bounds, **reading)
+    if found.reliability.empty:
+        note("The study has no scale. Declare one in study.toml, as [survey.scale.NAME] with its `items`.")
+    for scale, name in found.items.query("item_rest < 0")[["scale", "item"]].to_numpy():
+        note(f"In {scale}, {name} runs backwards against the other items. Check the scale's `reverse`.")
+    _show(found, found.reliability if csv else None)
+
+
+@commands.command()
+@reads_answers
+def regress(
+    data: StudyOrFile,
+    formula: Annotated[str, typer.Argument(metavar="FORMULA", help='Such as "trust ~ C(arm) * log(age)".')],
+    model: Annotated[
+        str | None, typer.Option(metavar="linear|logistic|ordinal", help="By default, the one that suits the outcome.")
+    ] = None,
+    answer: Annotated[str, typer.Option(metavar="TEXT", help="The answer whose odds are modelled.")] = "",
+    reference: Annotated[
+        list[str] | None, typer.Option(metavar="QUESTION=LEVEL", help="The level to compare with. Repeatable.")
+    ] = None,
+    errors: Annotated[str, typer.Option(metavar="HC3|classical", help="Of an unweighted linear model.")] = "HC3",
+    csv: AsCsv = False,
+    **reading: Any,
+) -> None:
+    """Fit a linear, logistic or ordinal regression."""
+    from ..data.errors import InputError
+    from ..survey import regress
+
+    levels = {name.strip(): level.strip() for name, _, level in (each.partition("=") for each in reference or [])}
+    if not all(levels.values()):
+        raise typer.BadParameter("it takes QUESTION=LEVEL.", param_hint="--reference")
+    found = regress(data, formula, model=model, answer=answer, reference=levels, errors=errors, **reading)
+    if found.problem:
+        raise InputError(str(found.blocks()[0]))
+    _show(found, found.tidy() if csv else None)
+
+
+def _show(result: "Analysis", as_csv: "pd.DataFrame | None") -> None:
+    note_generated(result.generated)
+    for message in result.variables.notes:
+        note(message)
+    print_blocks(result.blocks()) if as_csv is None else print_csv(as_csv)

@@ -7,6 +7,7 @@ import functools
 import json
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -17,6 +18,7 @@ import typer
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ..data.document import Block
     from ..data.results import Progress
 
 
@@ -60,6 +62,17 @@ def _rows(frame: pd.DataFrame) -> Iterable[Sequence[object]]:
 
 def print_json(value: object) -> None:
     typer.echo(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def print_blocks(blocks: Sequence[Block]) -> None:
+    """Sentences and tables, as a report has them."""
+    from ..data.document.plain import plain_blocks
+
+    for text, table, footnote in plain_blocks(blocks):
+        if table is None:
+            say(f"{textwrap.fill(text, 100, replace_whitespace=False)}\n")
+        else:
+            print_frame(table, text, textwrap.fill(footnote, 100))
 
 
 def print_frame(frame: pd.DataFrame, title: str = "", footnote: str = "") -> None:

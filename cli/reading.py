@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from .arguments import DefinitionFile, WaveName
+
 SheetName = Annotated[
     str | None, typer.Option("--sheet", metavar="NAME", help="The sheet to read, in a workbook of several tables.")
 ]
@@ -39,9 +41,30 @@ def _ratings_options(
     """The options of `read_ratings`."""
 
 
-def reads_ratings(command: Callable[..., None]) -> Callable[..., None]:
-    """Spell out the command's `**reading` as those options, since Typer has no groups of options."""
-    *own, _ = inspect.signature(command, eval_str=True).parameters.values()
-    shared = inspect.signature(_ratings_options).parameters.values()
-    command.__signature__ = inspect.Signature([*own, *shared])  # pyright: ignore[reportFunctionMemberAccess]
-    return command
+def _answers_options(
+    *,
+    wave: WaveName = None,
+    weights: Annotated[str | None, typer.Option(metavar="COLUMN", help="In a file, the column of weights.")] = None,
+    person: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="In a file, the column of ids, if people have several rows.")
+    ] = None,
+    definition: DefinitionFile = None,
+    sheet: SheetName = None,
+    encoding: EncodingName = None,
+) -> None:
+    """The options that every analysis has."""
+
+
+def _spelling_out(options: Callable[..., None]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Spell out a command's `**reading` as these options, since Typer has no groups of options."""
+
+    def spelt_out(command: Callable[..., None]) -> Callable[..., None]:
+        *own, _ = inspect.signature(command, eval_str=True).parameters.values()
+        shared = inspect.signature(options).parameters.values()
+        command.__signature__ = inspect.Signature([*own, *shared])  # pyright: ignore[reportFunctionMemberAccess]
+        return command
+
+    return spelt_out
+
+
+reads_ratings, reads_answers = _spelling_out(_ratings_options), _spelling_out(_answers_options)

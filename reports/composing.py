@@ -13,7 +13,7 @@ from ..data.results import SAMPLE_LABEL, SAMPLE_NOTICE, Progress, no_progress
 from ..data.study import Study, StudySource, open_study
 from ..experiment import run_experiment
 from ..experiment.exposure import ExposureSettings, run_exposure
-from ..survey.estimates.analysis import Survey, analyse
+from ..survey.estimates.survey import Survey, analyse
 from ..survey.settings import SurveySettings
 from .sections.experiment import experiment_part
 from .sections.exposure import exposure_part, survey_shares

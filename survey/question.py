@@ -8,6 +8,8 @@ from .answer_list import AnswerList
 from .kinds import Kind
 
 Role = Literal["question", "identifier", "platform"]
+OTHER_ANSWERS = "Other answers"
+"""The one label of a question's answers that are too rare to be shown."""
 
 
 @dataclass(frozen=True)

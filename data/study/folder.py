@@ -1,5 +1,6 @@
 """The study folder: plain files, found through `study.toml`."""
 
+import os
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
@@ -58,6 +59,14 @@ class Study:
 
 
 StudySource = Study | StrPath | None
+
+
+def names_a_study(source: object) -> bool:
+    """Whether something that may also be a table is a study. A path with no suffix that leads nowhere is one."""
+    if not isinstance(source, str | os.PathLike):
+        return source is None or isinstance(source, Study)
+    path = Path(source)
+    return path.is_dir() or path.name.lower() == STUDY_FILE or not (path.suffix or path.exists())
 
 
 def study_text(file: Path) -> str:

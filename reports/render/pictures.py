@@ -1,5 +1,6 @@
 """Figures as SVG, the same bytes every time."""
 
+import dataclasses
 import functools
 import io
 import math
@@ -67,9 +68,23 @@ def draw_svg(figure: Figure) -> bytes:
     return content.getvalue()
 
 
+class _Plot(matplotlib.figure.Figure):
+    """A notebook shows it even if pyplot was never imported."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(content := io.BytesIO(), format="png", dpi=120)
+        return content.getvalue()
+
+
+def plot(figure: Figure, stamp: str) -> matplotlib.figure.Figure:
+    """For a result's `plot()`."""
+    with matplotlib.rc_context(style()):
+        return draw(dataclasses.replace(figure, stamp=stamp))
+
+
 def draw(figure: Figure) -> matplotlib.figure.Figure:
     """Panels side by side, two to a row, under one legend."""
-    drawn = matplotlib.figure.Figure(layout="constrained")
+    drawn = _Plot(layout="constrained")
     columns = min(2, len(figure.panels))
     rows = math.ceil(len(figure.panels) / columns)
     legend_lines = _add_legend(drawn, _add_panels(drawn, figure.panels, rows, columns))

@@ -16,7 +16,7 @@ from ...data.document import (
     prose,
 )
 from ...experiment import Experiment
-from ...survey.estimates.analysis import Survey
+from ...survey.estimates.survey import Survey
 from .experiment import alpha_name, reach_text, size_chart, two_digits
 
 _ASSUMPTIONS = (
@@ -30,7 +30,7 @@ _ASSUMPTIONS = (
 
 def joint_part(experiment: Experiment, survey: Survey) -> Part | None:
     """None where the survey has no headline share to place."""
-    if (share := survey.headline) is None or not share["base"]:
+    if (share := survey.headline) is None or not share["base"] > 0:
         return None
     verdict = _verdict(share, experiment.tipping.iloc[0])
     reach = reach_text(experiment, experiment.reach(share["share"]), "A collective of the survey's size")

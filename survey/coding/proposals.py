@@ -17,7 +17,7 @@ from ...data.tables import TableSource
 from ..codebook import MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook, write_codebook
 from ..csv_files import read_csv, write_csv
 from ..intake.redaction import redacted
-from ..questionnaire.evidence import COMMON
+from ..questionnaire.rarity import COMMON
 from ..settings.coding import DEFAULT_ENCODER
 from .coded import CodedWave, WaveSource
 from .selection import open_questions

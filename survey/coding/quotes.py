@@ -61,7 +61,13 @@ def _rewrite(study: Study, text: str, expected: list[dict]) -> None:
 
 def _quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, str, str, str]:
     question = coded.wave.question(quote.question).name
-    answer = (coded.wave.texts if question in coded.wave.texts else coded.wave.answers).at[quote.respondent, question]
+    row, given = (
+        int(coded.wave.answers.index.get_indexer(pd.Index([quote.respondent]))[0]),
+        coded.wave.true_answers[question],
+    )
+    answer = (
+        coded.wave.texts[question].iloc[row] if question in coded.wave.texts else given.values[given.positions[row]]
+    )
     if not isinstance(answer, str):
         raise InputError(f"{place}: {quote.respondent} wrote no answer to {question!r}.")
     rest = " ".join(answer.split())

@@ -41,8 +41,3 @@ def random_sample(coded: CodedWave) -> pd.DataFrame:
             for question, column, last in reach.reset_index().itertuples(index=False):
                 sampled[:, column] |= (questions == question) & (tickets <= last)
     return pd.DataFrame(sampled, coded.applies.index, coded.applies.columns)
-
-
-def theme_evidence(coded: CodedWave, sampled: pd.DataFrame, asked: np.ndarray, code: str) -> tuple[np.ndarray, ...]:
-    """For the `asked` answers: the final code, and whether it is unresolved, in the sample, and made with aid."""
-    return tuple(frame[code].to_numpy()[asked] for frame in (coded.final, coded.unresolved, sampled, coded.aided))

@@ -10,7 +10,7 @@ from scipy.special import rel_entr
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ..intake.redaction import REMOVED
-from ..questionnaire.evidence import COMMON
+from ..questionnaire.rarity import COMMON
 
 _TOPICAL = {"nothing", "none", "call", "bill", "system", "fire", "interest", "amount", "detail", "alone", "empty"}
 _EMPTY_WORDS = (ENGLISH_STOP_WORDS - _TOPICAL) | {"just", "did", "does", "got", "really", "im", "ive", "dont"}

@@ -9,16 +9,16 @@ from ...data.errors import slug
 from ...data.tables import distinct_names
 from ..answer_list import known_scores
 from ..coding.coded import CodedWave, codes_by_respondent
-from ..estimates.variables import Variables
-from ..estimates.variates import variate_of
-from ..intake.wave import OTHER_ANSWERS, Wave
+from ..estimates.sources.waves import WaveVariables
+from ..estimates.variables.variates import variate_of
+from ..intake.wave import Wave
 from ..kinds import Kind
 from ..question import Question
 from .dataset import Dataset
 from .variable import Variable
 
 
-def collected(waves: Sequence[Variables], wide: bool) -> Dataset:
+def collected(waves: Sequence[WaveVariables], wide: bool) -> Dataset:
     generated = any(each.wave.generated for each in waves)
     parts = {each.wave.name: _of_wave(each, generated) for each in waves}
     variables: dict[str, Variable] = {}
@@ -33,7 +33,7 @@ def collected(waves: Sequence[Variables], wide: bool) -> Dataset:
     return dataclasses.replace(whole, shown=whole.shown.eq(True))
 
 
-def _of_wave(each: Variables, generated: bool) -> Dataset:
+def _of_wave(each: WaveVariables, generated: bool) -> Dataset:
     wave, variables, columns = each.wave, {}, {}
     for variable, values in [*_about(each, generated), *_answers(wave, each.weight_column), *_codes(each.coding)]:
         while variable.name in columns:
@@ -85,7 +85,7 @@ def _side_by_side(waves: Mapping[str, Dataset], variables: Mapping[str, Variable
     )
 
 
-def _about(variables: Variables, generated: bool) -> Iterator[tuple[Variable, object]]:
+def _about(variables: WaveVariables, generated: bool) -> Iterator[tuple[Variable, object]]:
     wave = variables.wave
     if wave.persons is not None:
         yield Variable("person", "Panel key, the same in every wave", "text"), wave.persons
@@ -102,12 +102,11 @@ def _about(variables: Variables, generated: bool) -> Iterator[tuple[Variable, ob
 
 def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]]:
     for name, question in wave.questions.items():
-        if wave.released[name] == "summaries" or name == weight_column:
+        if name not in wave.answers or name == weight_column:
             continue
-        if name in wave.texts and OTHER_ANSWERS in question.choices:
-            yield Variable(name, question.text, "text", question=name), wave.texts[name]
-        elif question.kind.has_ticks:
-            boxes = variate_of(dataclasses.replace(question, apart=()), wave.answers[name])
+        if question.kind.has_ticks:
+            positions, distinct = wave.answers[name].array.factorize()
+            boxes = variate_of(dataclasses.replace(question, apart=()), list(distinct), positions)
             for choice in boxes.choices:
                 yield (
                     Variable(f"{name}_{slug(choice)}", f"{question.text} - {choice}", "0/1", question=name),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from ..intake.wave import OTHER_ANSWERS
+from ..question import OTHER_ANSWERS
 from .variable import Variable
 
 SKIPPED, NOT_SHOWN = "Skipped", "Not shown"

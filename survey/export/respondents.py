@@ -13,7 +13,7 @@ from ...data.results import SAMPLE_NOTICE, Result
 from ...data.study import StudySource
 from ...data.study.outputs import guard_output, headed
 from ...data.tables import open_tables
-from ..estimates.variables import load_variables
+from ..estimates.sources.waves import load_variables
 from ..intake.pseudonyms import PSEUDONYM
 from .collecting import collected
 from .dataset import Dataset

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..answer_list import is_numeral
-from ..intake.wave import OTHER_ANSWERS
+from ..question import OTHER_ANSWERS
 
 
 @dataclass(frozen=True)

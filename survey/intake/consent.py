@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...data.errors import listing, name_key
 from ..kinds import Kind
 from ..question import Question
-from ..questionnaire.evidence import COMMON
+from ..questionnaire.rarity import COMMON
 from ..settings.conditions import Conditions, Wanted
 from .responses import Responses
 

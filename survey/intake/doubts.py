@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...data.errors import listing, slug
 from ..platforms.prolific import is_demographic
-from ..questionnaire.evidence import COMMON
+from ..questionnaire.rarity import COMMON
 from .consent import consent_of
 from .responses import Responses
 

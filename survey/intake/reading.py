@@ -16,13 +16,17 @@ from .withdrawals import Withdrawal, read_withdrawals
 
 @dataclass(frozen=True, eq=False)
 class Downloads:
-    """The `responses` of a study's waves, oldest first, who has `withdrawn`, and the questions being `coded`."""
+    """The `responses` of a study's waves, oldest first, who has `withdrawn`, and the questions being `coded`.
+
+    The questions in `released` are so for this reading only.
+    """
 
     study: Study
     settings: SurveySettings
     responses: Sequence[Responses]
     withdrawn: frozenset[Withdrawal]
     coded: frozenset[str]
+    released: frozenset[str] = frozenset()
 
 
 def read_downloads(study: Study, through: str | None = None) -> Downloads:

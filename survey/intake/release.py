@@ -1,69 +1,76 @@
-"""What may leave a study. Every output is made from waves, and every answer in a wave has passed through here.
+"""Which answers may leave a study one by one: in a row of an export, or as the label of a row in a table.
 
 An answer is picked, and may be shown, if the platform, the analyst or the catalogue lists it, if the platform calls its
-question closed, or if at least three people gave it. Anything else is typed, and stays in the downloads until the
-analyst names its question.
+question closed, or if enough people gave it. Anything else is typed, and stays in until the analyst releases it.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from ...data.errors import name_key
 from ..kinds import Kind
+from ..platforms.prolific import is_account_history
+from ..question import OTHER_ANSWERS
 from ..questionnaire.answers import Answers, read_answers
-from ..questionnaire.evidence import COMMON
-from ..questionnaire.identifiers import SHARED_BY
 from ..questionnaire.ordering import in_order
+from ..questionnaire.rarity import common_answers, tell_people_apart
 from ..questionnaire.spelling import fold
 from ..settings.questions import QuestionSettings
 from .logic import only_where
 from .redaction import redacted
 from .responses import Responses
-from .wave import OTHER_ANSWERS, Release
+from .wave import Release
 
-_NEARLY_EVERYONE = 0.8
-_LONG_NUMBER = 1_000_000
+
+class Verdict(NamedTuple):
+    """How much of a question may leave, its `true` answers, and those answers with the rare ones as one."""
+
+    release: Release
+    true: Answers
+    shown: Answers
 
 
 @dataclass(frozen=True, eq=False)
 class Gate:
-    """Decides which answers of the analysed `rows` are released. `coded` are the questions being coded."""
+    """Decides on the answers of the analysed `rows`. `coded` are being coded, and `released` were asked for."""
 
     responses: Responses
     answers: Mapping[str, Answers]
     rows: np.ndarray
     coded: Collection[str]
+    released: Collection[str] = ()
 
-    def release(self, name: str) -> tuple[Release, Answers | None]:
-        """How much of a question may be released, and the answers that may."""
+    def verdict(self, name: str) -> Verdict:
         answers = self.answers[name]
         if name not in self.responses.sources.columns or self._is_among(name, self._kept):  # derived, or asked for
-            return "yes", self._with_choices(answers, {choice: choice for choice in answers.question.choices})
+            answers = self._with_choices(answers, {choice: choice for choice in answers.question.choices})
+            return Verdict("yes", answers, answers)
         if answers.question.has_choices:
             return self._picked(name, answers)
-        is_released = self._is_released(name) or self.is_coded(name)
-        counts = answers.counts(self.rows)
-        if answers.question.kind.is_number:
-            if is_released or not self._tells_apart(name, counts):
-                return "yes", answers
-            return ("summaries", answers) if self._is_among(name, self._named) else ("no", None)
-        if is_released or not counts:
-            return "yes", _redacted(answers)
-        return ("summaries", _redacted(answers)) if self._is_among(name, self._quoted) else ("no", None)
+        counts, is_number = answers.counts(self.rows), answers.question.kind.is_number
+        if self._is_released(name) or not (self._tells_apart(name, counts) if is_number else counts):
+            release = "yes"
+        elif self.is_coded(name) or self._is_among(name, self._named if is_number else self._quoted):
+            release = "summaries"
+        else:
+            return Verdict("no", answers, answers)
+        answers = answers if is_number else _redacted(answers)
+        return Verdict(release, answers, answers)
 
     def is_coded(self, name: str) -> bool:
         return name in self.responses.sources.columns and self._is_among(name, self._coded)
 
-    def text(self, name: str, released: Answers, shown: np.ndarray) -> Answers:
+    def text(self, name: str, true: Answers, shown: np.ndarray) -> Answers:
         """The answers to a question that is being coded, as people wrote them."""
         answers, decision = self.answers[name], self.responses.decision(name)
         if not answers.question.kind.can_be_counted:
-            return released
+            return true
         if not decision.parts and not decision.by_code:
             as_text = msgspec.structs.replace(decision, kind=Kind.TEXT)
             written = read_answers(self.responses.export.cells, self.responses.sources.columns[name], as_text)
@@ -71,7 +78,7 @@ class Gate:
         answers = replace(answers, values=[", ".join(v) if isinstance(v, tuple) else v for v in answers.values])
         return answers if self._is_among(name, self._kept) else _redacted(answers)
 
-    def _picked(self, name: str, answers: Answers) -> tuple[Release, Answers | None]:
+    def _picked(self, name: str, answers: Answers) -> Verdict:
         counts = answers.counts(self.rows)
         given = [choice for choice in answers.question.choices if choice in counts and choice not in answers.offered]
         named = self._named_answers(name)
@@ -80,12 +87,15 @@ class Gate:
         else:
             common = self._common_in_matrix[answers.question.matrix] | self._common(name)
             safe = [choice for choice in given if choice in common or fold(choice) in named]
-        if counts and counts.keys().isdisjoint([*safe, *answers.offered]) and not self.is_coded(name):
-            return "no", None
         labels = dict(zip(answers.offered, answers.offered, strict=True))
         labels |= dict(zip(safe, redacted(safe), strict=True))
         shown = self._with_choices(answers, labels, self._unchosen(answers))
-        return "yes" if len(safe) == len(given) or self.is_coded(name) else "partly", shown
+        if len(safe) == len(given):
+            return Verdict("yes", shown, shown)
+        true = self._with_choices(answers, {choice: choice for choice in given} | labels, self._unchosen(answers))
+        if counts.keys().isdisjoint([*safe, *answers.offered]):
+            return Verdict("summaries" if self.is_coded(name) else "no", true, shown)
+        return Verdict("partly", true, shown)
 
     def _with_choices(self, answers: Answers, labels: Mapping[str, str], unchosen: Collection[str] = ()) -> Answers:
         """The answers under these labels, with all the rest as one, and without choices that only dropped rows gave."""
@@ -113,15 +123,8 @@ class Gate:
             ),
         )
 
-    def _least_people(self, name: str) -> int:
-        return SHARED_BY if self.responses.decision(name).sensitive else COMMON
-
     def _common(self, name: str) -> set[str]:
-        return {
-            answer
-            for answer, count in self.answers[name].counts(self.rows).items()
-            if count >= self._least_people(name)
-        }
+        return common_answers(self.answers[name].counts(self.rows), self.responses.decision(name).sensitive)
 
     @cached_property
     def _common_in_matrix(self) -> Mapping[str, set[str]]:
@@ -144,21 +147,18 @@ class Gate:
 
     def _tells_apart(self, name: str, counts: Mapping[float, int]) -> bool:
         """Whether typed numbers could single people out. A slider's were not typed."""
-        decision, people = self.responses.decision(name), sum(counts.values())
         column = self.responses.export.columns[self.responses.sources.columns[name]]
         if column.kind is Kind.NUMBER and column.is_asked:
             return False
-        rare = {number: count for number, count in counts.items() if count < self._least_people(name)}
-        if decision.sensitive or any(abs(number) >= _LONG_NUMBER and number % 100 for number in rare):
-            return bool(rare)
-        return sum(count == 1 for count in rare.values()) > _NEARLY_EVERYONE * people
+        return tell_people_apart(counts, self.responses.decision(name).sensitive or is_account_history(column.name))
 
     def _is_closed(self, name: str) -> bool:
         column = self.responses.export.columns.get(self.responses.sources.columns[name])
         return bool(column and column.is_closed and not self.responses.decision(name).sensitive)
 
     def _is_released(self, name: str) -> bool:
-        return self.responses.settings.question.get(name, QuestionSettings()).release
+        declared = self.responses.settings.question.get(name, QuestionSettings())
+        return declared.release or self._is_among(name, self._released)
 
     def _named_answers(self, name: str) -> set[str]:
         """The answers that the study file names."""
@@ -179,6 +179,10 @@ class Gate:
     @cached_property
     def _coded(self) -> set[str]:
         return set(map(name_key, self.coded))
+
+    @cached_property
+    def _released(self) -> set[str]:
+        return set(map(name_key, self.released))
 
     @cached_property
     def _kept(self) -> set[str]:

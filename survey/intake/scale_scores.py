@@ -1,6 +1,6 @@
 """Scale scores: the mean of some items, of which some may run the other way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -42,10 +42,14 @@ def keyed_items(items: Sequence[Answers], scale: ScaleSettings, rows: np.ndarray
     return np.where([name in scale.reverse for name in scale.items], sum(ends) - values, values)
 
 
-def scores(name: str, scale: ScaleSettings, items: Sequence[Answers], keyed: np.ndarray) -> Answers:
+def mean_of_items(keyed: np.ndarray) -> np.ndarray:
+    """Each row's score, if it has at least half of the items."""
     answered = np.sum(~np.isnan(keyed), axis=1)
-    means = np.nansum(keyed, axis=1) / np.where(2 * answered >= keyed.shape[1], answered, np.nan)
-    distinct, positions = np.unique(means, return_inverse=True)
+    return np.nansum(keyed, axis=1) / np.where(2 * answered >= keyed.shape[1], answered, np.nan)
+
+
+def scores(name: str, scale: ScaleSettings, items: Sequence[Answers], keyed: np.ndarray) -> Answers:
+    distinct, positions = np.unique(mean_of_items(keyed), return_inverse=True)
     values = [None if np.isnan(value) else value for value in distinct.tolist()]
     ends = scale.range or _ends(items)
     answer_list = AnswerList(Basis.DECLARED, steps=ends) if ends else None
@@ -54,8 +58,11 @@ def scores(name: str, scale: ScaleSettings, items: Sequence[Answers], keyed: np.
 
 
 def _ends(items: Sequence[Answers]) -> tuple[float, float] | None:
+    return shared_ends(item.question.answer_list for item in items if item.answered.any())
+
+
+def shared_ends(lists: Iterable[AnswerList | None]) -> tuple[float, float] | None:
     """The ends that all the items' lists share. The range of the answers given would depend on the sample."""
-    lists = (item.question.answer_list for item in items if item.answered.any())
     ends = {(each.steps[0], each.steps[-1]) if each and each.steps else None for each in lists}
     return ends.pop() if len(ends) == 1 else None
 

@@ -1,4 +1,4 @@
-"""A wave: the responses that are analysed, with only what may leave the study, and an account of the rest."""
+"""A wave: the responses that are analysed, what may leave the study of them, and an account of the rest."""
 
 import datetime
 from collections.abc import Mapping
@@ -10,12 +10,12 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name, listing, name_key
 from ...data.results import Result
-from ..question import Question
+from ..question import OTHER_ANSWERS, Question
+from ..questionnaire.answers import Answers
 
 Release = Literal["yes", "partly", "summaries", "no"]
 """What may leave the study: all of a question's answers, the picked ones, figures made from them, or nothing."""
-OTHER_ANSWERS = "Other answers"
-HOW_TO_RELEASE = "To release answers, give their question `release = true` in study.toml, or code it with --question."
+HOW_TO_RELEASE = "To release answers, give their question `release = true` in study.toml."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Wave(Result):
     back. A cell holds a choice's label, a tuple of labels, a float or a text, by the question's kind, and is missing
     where there is no answer; `shown` tells a skipped question (True) from one that was never shown. `released` says
     of every question what may leave the study, and `texts` has the answers to those that are being coded.
+    Estimates are made from `true_answers` and `scale_items`, which like `texts` hold what may not leave.
 
     `flow` counts the rows at each step from download to analysis, `excluded` gives each dropped row's reasons, and
     `unmatched` lists the rows that are in only one of the export and the Prolific file. `consent` states the rule
@@ -58,6 +59,7 @@ class Wave(Result):
     consent: str = ""
     consent_questions: tuple[str, ...] = field(default=(), repr=False)
     released: Mapping[str, Release] = field(default_factory=dict, repr=False)
+    true_answers: Mapping[str, Answers] = field(default_factory=dict, repr=False)
     texts: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     persons: pd.Series | None = field(default=None, repr=False)
     scale_items: Mapping[str, pd.DataFrame] = field(default_factory=dict, repr=False)

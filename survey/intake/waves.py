@@ -47,7 +47,8 @@ def load_wave(study: StudySource = None, wave: str | None = None, *, release: Co
 
 def _checked(study: StudySource, through: str | None, release: Collection[str]) -> Downloads:
     require_waves(downloads := read_downloads(open_study(study), through))
-    return replace(downloads, coded=downloads.coded.union([release] if isinstance(release, str) else release))
+    released = frozenset([release] if isinstance(release, str) else release)
+    return replace(downloads, coded=downloads.coded | released, released=released)
 
 
 def settled_wave(downloads: Downloads, position: int) -> Wave:
@@ -76,14 +77,15 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     logic = with_logic(responses, rows)
     answers, shown = logic.answers, logic.shown
     present = {*answers, *logic.blocked}
-    gate = Gate(responses, answers, rows, downloads.coded)
-    released = {name: gate.release(name) for name in answers}
-    safe = {name: kept for name, (_, kept) in released.items() if kept}
-    texts = {name: gate.text(name, safe[name], shown[name]) for name in safe if gate.is_coded(name)}
+    gate = Gate(responses, answers, rows, downloads.coded, downloads.released)
+    verdicts = {name: gate.verdict(name) for name in answers}
+    safe = {name: verdict.shown for name, verdict in verdicts.items() if verdict.release != "no"}
+    leaving = {name: kept for name, kept in safe.items() if verdicts[name].release != "summaries"}
+    texts = {name: gate.text(name, verdicts[name].true, shown[name]) for name in safe if gate.is_coded(name)}
     return Wave(
         name=responses.wave.name,
         folder=responses.folder,
-        answers=_frame(safe, rows, index),
+        answers=_frame(leaving, rows, index),
         flow=flow(flags, knows_people=bool(person_ids(responses).notna().any())),
         excluded=pd.DataFrame({"row": dropped.index, "reasons": dropped.array}, pd.Index(names.loc[dropped.index])),
         questions={name: kept.question for name, kept in safe.items()},
@@ -98,7 +100,8 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         unmatched=_unmatched(responses),
         consent=str(consent),
         consent_questions=(*consent.rule, *([consent.unclear.name] if consent.unclear else [])),
-        released={name: state for name, (state, _) in released.items()},
+        released={name: verdict.release for name, verdict in verdicts.items()},
+        true_answers={name: verdicts[name].true.take(rows) for name in safe},
         texts=_frame(texts, rows, index, "str"),
         persons=_persons([*earlier, responses], rows, index) if settings.panel else None,
         scale_items={

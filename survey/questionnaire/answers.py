@@ -46,6 +46,9 @@ class Answers:
                 counts[answer] = counts.get(answer, 0) + count
         return counts
 
+    def take(self, rows: np.ndarray) -> "Answers":
+        return replace(self, positions=self.positions[rows])
+
     @property
     def answered(self) -> np.ndarray:
         return np.array([value is not None for value in self.values], bool)[self.positions]

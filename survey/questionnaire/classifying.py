@@ -16,12 +16,13 @@ from ..kinds import Kind
 from ..platforms.columns import ExportColumn, Use, shared_heading
 from ..platforms.export import Export, Tally
 from .decision import BY_SETTING, Choice, Decision, Declared
-from .evidence import COMMON, Evidence
+from .evidence import Evidence
 from .families import question_columns
 from .id_columns import participant_columns, response_id_column
 from .identifiers import apparent_identifier, is_sensitive
 from .joined import Joining
 from .numbers import blank_dashes, export_codes, is_number, thousands_doubt, whole_number
+from .rarity import COMMON
 from .scoring import with_answer_list
 from .standard_scales import best_placing
 

@@ -20,8 +20,6 @@ from .labels import holds_codes, listed_choices
 from .numbers import BLANK_WORDS, are_points, blank_dashes, is_number, possible_codes, unanswered_codes, whole_number
 from .spelling import fold
 
-COMMON = 3
-"""An answer that so many people gave was picked from a list, and not typed."""
 _SHORT_LIST, _LONG_LIST = 25, 60
 
 

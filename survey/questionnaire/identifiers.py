@@ -6,9 +6,7 @@ from itertools import islice
 from ..platforms.columns import ExportColumn
 from ..platforms.export import Tally
 from ..platforms.prolific import PROLIFIC_ID
-
-SHARED_BY = 5
-"""How many people must share a value for it to be shown, under a name that suggests an identifier."""
+from .rarity import FEWEST_SHOWN
 
 _NAME = re.compile(
     r"(recipient|location|external(data)?ref|geo(?=ip|city|lat|lon|zip|post)|customdata|gps).*|.*(email|username)(address)?\d*"
@@ -48,6 +46,6 @@ def apparent_identifier(column: ExportColumn, tally: Tally) -> str:
         return "it holds a code for each person"
     # "Why did you choose this name?" has long answers.
     brief = sorted(map(len, weighed))[len(weighed) // 2] < _LONGEST_DETAIL
-    if is_sensitive(column) and brief and personal and max(weighed.values()) < SHARED_BY:
+    if is_sensitive(column) and brief and personal and max(weighed.values()) < FEWEST_SHOWN:
         return "its name or wording, and few people share a value"
     return ""

@@ -1,17 +1,14 @@
 """The banner book."""
 
 import re
-from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
 
 from ...data.study.settings import Names, Settings
 from .conditions import named_in
-from .estimates import SubgroupSettings
+from .estimates import Named, SubgroupSettings
 
-FEWEST_SHOWN = 5
-"""A group of fewer people is suppressed."""
 NESTING = " > "
 _BANDED = re.compile(r"(.+?) *= *(-?[\d.]+(?: *, *-?[\d.]+)*)")
 
@@ -31,14 +28,13 @@ class BannerSettings(SubgroupSettings):
     counts: bool = Field(default=False, description="Show the count under each percent.")
     sheets: Literal["one", "each"] = Field(default="one", description="All tables on one sheet, or a sheet for each.")
     small_base: int = Field(
-        default=30, ge=FEWEST_SHOWN, description="A group with a smaller effective base is flagged, and not tested."
+        default=30, ge=5, description="A group with a smaller effective base is flagged, and not tested."
     )
     title: str = Field(default="Banner tables", description="The heading of every sheet.")
 
-    def named(self) -> Iterator[tuple[str, ...]]:
-        """Each question that is named, followed by any of its answers that are."""
+    def named(self) -> Named:
         parts = [part for name in self.by for part in name.split(NESTING)]
-        yield from ((name,) for name in (*self.by, *(banded(part)[0] for part in parts), *self.questions))
+        yield from ((name,) for name in (*(banded(part)[0] for part in parts), *self.questions))
         yield from ((name, *answers) for name, nets in self.nets.items() for answers in nets.values())
         yield from named_in(self.where)
 

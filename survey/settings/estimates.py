@@ -1,6 +1,6 @@
 """What is tabulated and tested."""
 
-import itertools
+import re
 from collections.abc import Iterator
 from typing import Literal, Self
 
@@ -8,12 +8,22 @@ from pydantic import Field, PositiveFloat, model_validator
 
 from ...data.study.settings import Names, Settings
 from .conditions import Conditions, named_in
+from .formulas import with_placeholders
+
+Named = Iterator[tuple[str, ...]]
+"""Questions, each followed by any of its answers that are named too."""
 
 
 class SubgroupSettings(Settings):
     """What an estimate needs to be made for some of the respondents only."""
 
     where: Conditions = Field(default={}, description="Only those who meet all of these.")
+
+    def named(self) -> Named:
+        """By default, the questions in `where`, `questions` and `by`."""
+        yield from named_in(self.where)
+        for names in (getattr(self, "questions", []), getattr(self, "by", [])):
+            yield from ((name,) for name in ([names] if isinstance(names, str) else names) if name)
 
 
 class TableSettings(SubgroupSettings):
@@ -48,6 +58,10 @@ class CompareSettings(CrosstabSettings):
 
     reference: str = Field(default="", description="The group that comes first, such as the control.")
 
+    def named(self) -> Named:
+        yield from super().named()
+        yield from ((name, self.reference) for name in self.by if self.reference)
+
 
 class CorrelationSettings(SubgroupSettings):
     """Correlations, each among those who answered both questions."""
@@ -64,6 +78,9 @@ class PairSettings(SubgroupSettings):
     answer: str = Field(default="", description="The answer whose shares are compared. By default Yes, or the means.")
     title: str = Field(default="", description="What the table calls this pair.")
 
+    def named(self) -> Named:
+        yield from (*super().named(), (self.first, self.answer or "Yes"), (self.second, self.answer or "Yes"))
+
 
 class OrderSettings(Settings):
     """The effect of a randomised block order."""
@@ -72,13 +89,17 @@ class OrderSettings(Settings):
     questions: Names = Field(min_length=1, description="The questions that the order may sway.")
     answer: str = Field(default="Yes", description="The answer whose share is compared between orders.")
 
+    def named(self) -> Named:
+        yield from ((self.by,), *((question, self.answer) for question in self.questions))
+
 
 class RegressionSettings(SubgroupSettings):
     """A linear, logistic or ordinal regression."""
 
-    outcome: str = Field(description="The question to explain.")
+    formula: str = Field(default="", max_length=10_000, description="The model, such as `trust ~ arm * log(age)`.")
+    outcome: str = Field(default="", description="In place of a formula, the question to explain.")
     predictors: Names = Field(
-        min_length=1, description="Single choices or numbers. `a:b` is an interaction, and `a*b` is a, b and `a:b`."
+        default=[], description="With `outcome`: single choices or numbers. `a:b` is an interaction, `a*b` all three."
     )
     model: Literal["linear", "logistic", "ordinal"] | None = Field(
         default=None, description="By default logistic for an `answer`, ordinal for a worded scale, and else linear."
@@ -93,19 +114,26 @@ class RegressionSettings(SubgroupSettings):
 
     @model_validator(mode="after")
     def _settings_fit_the_model(self) -> Self:
+        if (bool(self.outcome), bool(self.predictors)) != (not self.formula,) * 2:
+            raise ValueError("give either a `formula`, or an `outcome` with its `predictors`.")
         if self.answer and self.model == "ordinal":
             raise ValueError("an ordinal model takes all the answers in order, so it has no `answer`.")
         return self
 
     @property
-    def terms(self) -> list[tuple[str, ...]]:
-        """The predictors in each term, main effects first."""
-        terms = []
-        for predictor in self.predictors:
-            factors = [tuple(map(str.strip, factor.split(":"))) for factor in predictor.split("*")]
-            sizes = range(1, len(factors) + 1)
-            terms += [sum(chosen, ()) for size in sizes for chosen in itertools.combinations(factors, size)]
-        return sorted(dict.fromkeys(terms), key=len)
+    def written(self) -> str:
+        """The formula, or the one that `outcome` and `predictors` stand for."""
+        terms = (re.sub(r"[^*:]+", lambda name: f"`{name[0].strip()}`", term) for term in self.predictors)
+        return self.formula or f"`{self.outcome}` ~ {' + '.join(terms)}"
+
+    @property
+    def variables(self) -> list[str]:
+        """The outcome comes first."""
+        return list(with_placeholders(self.written)[1].values())
+
+    def named(self) -> Named:
+        yield from (*super().named(), *self.reference.items(), *((name,) for name in self.variables))
+        yield from ((name, self.answer or "Yes") for name in self.variables[:1])
 
 
 class WeightSettings(Settings):
@@ -131,6 +159,10 @@ class WeightSettings(Settings):
             raise ValueError("`trim` needs a bound below 1 and one above, such as [0.3, 3].")
         return self
 
+    def named(self) -> Named:
+        yield from ((name, *shares, *self.unweighted) for name, shares in self.margins.items())
+        yield from [(self.column,)] if self.column else []
+
 
 class NextWaveSettings(Settings):
     """What the next wave should achieve."""
@@ -147,6 +179,9 @@ class HeadlineSettings(Settings):
     answer: str = Field(default="Yes", description="The answer that counts.")
     meaning: str = Field(default="", description='Completes "32 of 100 respondents ...".')
 
+    def named(self) -> Named:
+        yield self.question, self.answer
+
 
 class EstimateSettings(Settings):
     table: list[TableSettings] = Field(default=[], description="Tables of answers.")
@@ -162,25 +197,9 @@ class EstimateSettings(Settings):
     next_wave: NextWaveSettings = Field(default_factory=NextWaveSettings, description="Planning the next wave.")
     summarise: Names = Field(default=[], description="Typed numbers whose summaries may leave the study.")
 
-    def named_in_estimates(self) -> Iterator[tuple[str, ...]]:
-        """Each question that is named, followed by any of its answers that are."""
-        described = [self.describe] if self.describe else []
-        listing = (*self.table, *described, *self.crosstab, *self.compare, *self.correlation)
-        yield from ((name,) for each in listing for name in each.questions)
-        yield from ((name,) for each in (*self.crosstab, *self.compare) for name in each.by)
-        yield from ((name, each.reference) for each in self.compare for name in each.by if each.reference)
-        yield from ((name,) for name in (*self.summarise, *(each.by for each in described if each.by)))
-        for each in (*listing, *self.paired, *self.regression):
-            yield from named_in(each.where)
-        for pair in self.paired:
-            yield from ((name, pair.answer or "Yes") for name in (pair.first, pair.second))
-        for model in self.regression:
-            yield from ((model.outcome, model.answer or "Yes"), *model.reference.items())
-            yield from ((name,) for term in model.terms for name in term)
-        if self.headline:
-            yield self.headline.question, self.headline.answer
-        if self.order:
-            yield from ((self.order.by,), *((question, self.order.answer) for question in self.order.questions))
-        if self.weights:
-            yield from ((name, *shares, *self.weights.unweighted) for name, shares in self.weights.margins.items())
-            yield from [(self.weights.column,)] if self.weights.column else []
+    def named_in_estimates(self) -> Named:
+        yield from ((name,) for name in self.summarise)
+        for field in EstimateSettings.model_fields:
+            given = getattr(self, field)
+            for each in given if isinstance(given, list) else [given]:
+                yield from each.named() if hasattr(each, "named") else ()

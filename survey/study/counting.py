@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import numpy as np
 
-from ...data.errors import InputError, find_name, name_key
+from ...data.errors import InputError
 from ...data.files import StrPath
 from ...data.results import Result
 from ...data.tables import TableSource, cell_text
 from ..intervals import wilson
 from ..kinds import Kind
-from ..platforms.export import Export, ExportFile, open_export, with_definition
+from ..platforms.export import Export, open_export, with_definition
 from ..questionnaire.answers import Answers, read_answers
-from ..questionnaire.classifying import decide, own_decision
+from ..questionnaire.classifying import decide
 from ..questionnaire.decision import Decision, Declared
-from ..questionnaire.families import question_columns, relatives, ticks_in, with_families
-from ..questionnaire.screening import Screening
-from .notes import reading_notes
+from ..questionnaire.families import ticks_in
+from ..questionnaire.lone_export import read_questions
+from ..questionnaire.notes import reading_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,12 +78,8 @@ def count(
     values. `multiple` says whether a cell joins several choices, and `unanswered` which values mean seen but not
     answered; by default the export decides.
     """
-    file = with_definition(open_export(export, sheet, encoding), definition)
-    name = _find(file, question)
-    screens = [] if all_rows else file.screening_columns
-    read = with_families(file.read([*relatives(file.columns, name), *screens]), [name])
-    name = find_name("question", name, {**question_columns(read), **read.columns}, read.source)
-    counted = ~_left_out(read, screens)
+    file = read_questions(with_definition(open_export(export, sheet, encoding), definition), [question], all_rows)
+    read, (name,), counted = file.export, file.names, file.counted
     decision = _decision(read, name, multiple, [unanswered] if isinstance(unanswered, str) else unanswered)
     answers = _as_choices(read, name, decision)
     counts, answered = answers.counts(counted), answers.answered & counted
@@ -107,26 +103,6 @@ def count(
         generated=read.is_generated,
         notes=tuple(reading_notes(read, {name: decision})),
     )
-
-
-def _find(file: ExportFile, question: str) -> str:
-    columns = file.columns.values()
-    families = filter(None, (column.part_of or column.stem for column in columns))
-    names, key = dict.fromkeys([*file.columns, *families]), name_key(question)
-    if question in names:
-        return question
-    worded = [
-        c.name for c in columns if c.text and key in map(name_key, (c.text, c.text.removesuffix(" - Selected Choice")))
-    ]
-    if len(worded) == 1 and key not in map(name_key, names):
-        return worded[0]
-    return find_name("question", question, names, file.source)
-
-
-def _left_out(export: Export, screens: list[str]) -> np.ndarray:
-    decisions = {name: decision for name in screens if (decision := own_decision(export, export.columns[name]))}
-    screening = Screening(export, decisions)
-    return screening.not_real() | screening.unfinished() | screening.ended_early()
 
 
 def _decision(export: Export, name: str, multiple: bool | None, unanswered: Sequence[str] | None) -> Decision:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import tomlkit
 
 from ...data.study import FORMAT
-from ..estimates.tables import default_tables
+from ..estimates.sources.default_tables import default_tables
 from ..intake.wave import Wave, held_back, with_advice
 from ..platforms.columns import shared_heading
 from ..platforms.prolific import is_demographic

@@ -15,7 +15,7 @@ from ..intake.responses import Responses
 from ..intake.waves import build_wave
 from ..question import Question
 from ..questionnaire.decision import Decision
-from .notes import reading_notes
+from ..questionnaire.notes import reading_notes
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ def test_two_coders_from_workbooks_to_themes(altruism, tmp_path):
         assert ": 20." in altruism("survey", "sheet", "study", "--coder", coder, "--out", f"{coder}.xlsx").out
         assert "60 added" in altruism("survey", "merge", "study", fill(tmp_path / f"{coder}.xlsx", mark)).out
     run = altruism("survey", "agreement", "study", "--out", "disputes.xlsx")
-    assert "95% (" in run.out
+    assert "95% interval of kappa" in run.out
     assert "unanimous rule: 3." in run.err
     altruism("survey", "merge", "study", edit(tmp_path / "disputes.xlsx", F2=1, G2=1))
     assert pd.read_csv(io.StringIO(altruism("survey", "agreement", "study", "--csv").out))["unresolved"].sum() == 1
@@ -54,7 +54,7 @@ def test_suggest_takes_a_plain_file_or_a_study(altruism, tmp_path):
 
 def test_the_sample_says_that_it_is_generated_and_an_uncoded_study_that_it_is_uncoded(altruism):
     run = altruism("survey", "themes")
-    assert "80.0% (58.4% to 91.9%)" in run.out
+    assert "58.4% to 91.9%" in run.out
     assert "Generated sample data" in run.err
     assert "coded yet" in altruism("survey", "themes", "study").out
     assert "two coders yet" in altruism("survey", "agreement", "study").out

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ....data.errors import InputError, find_name
 from ....experiment.exposure import ExposureSettings
-from ....survey.estimates.analysis import Survey
+from ....survey.estimates.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def survey_shares(settings: ExposureSettings, survey: Survey | None, place: str)
     return {
         action: SurveyShare(names[action], row["share"], row["low"], row["high"], survey.generated)
         for action, row in rows.items()
-        if row["base"]
+        if row["base"] > 0
     }
 
 

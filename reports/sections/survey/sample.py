@@ -19,9 +19,9 @@ from ....data.document import (
     series,
     texts,
 )
-from ....survey.estimates.analysis import Survey
+from ....survey.estimates.analyses.wording import generated_waves
+from ....survey.estimates.survey import Survey
 from ....survey.intake.wave import Wave, held_back
-from .columns import generated_waves, quoted
 
 
 def sample_blocks(survey: Survey) -> list[Block]:
@@ -128,8 +128,8 @@ def _flow_table(survey: Survey) -> Table:
     # Said under a table, so that the workbook says it too.
     if lacking := held_back(survey.wave.released, survey.wave.withheld):
         note += prose("{lacking}", lacking=lacking)
-    note += generated_waves(survey)
-    return Table("flow", "From rows downloaded to rows analysed", columns, note)
+    note += generated_waves(survey.history)
+    return Table("flow", "From rows downloaded to rows analysed" + " (unweighted)" * survey.is_weighted, columns, note)
 
 
 def _logs(survey: Survey) -> list[Block]:
@@ -147,12 +147,16 @@ def _logs(survey: Survey) -> list[Block]:
             for name in ["wave", *frames[0].columns]
         )
         note = prose("Rows are numbered as a spreadsheet shows the downloaded file.")
-        logs += [Table(key, caption, columns, note, workbook_only=True)] if len(rows) else []
+        logs += (
+            [Table(key, caption + " (unweighted)" * survey.is_weighted, columns, note, workbook_only=True)]
+            if len(rows)
+            else []
+        )
     return logs
 
 
 def limits(survey: Survey) -> Paragraph:
-    arms = [quoted(survey, name) for name in survey.wave.assigned]
+    arms = [survey.variables.quoted(name) for name in survey.wave.assigned]
     text = prose(
         "The answers are self-reported. The intervals and tests treat the respondents as a random sample, so they "
         "cover chance and not who chose to take part; a comparison between groups{others} shows association, "
@@ -161,8 +165,8 @@ def limits(survey: Survey) -> Paragraph:
     )
     if survey.is_weighted:
         text += prose("Weighting corrects only for what the weights were made from, and the tests take them as given.")
-    if len(survey.waves) > 1 and survey.settings.panel:
+    if len(survey.waves) > 1 and survey.variables.settings.panel:
         text += prose("A change is that of the people who came back, who may differ from those who did not.")
-    elif len(survey.waves) > 1 and not survey.settings.exclude.earlier_waves:
+    elif len(survey.waves) > 1 and not survey.variables.settings.exclude.earlier_waves:
         text += prose("People could take several waves, which the comparison between waves does not allow for.")
     return text

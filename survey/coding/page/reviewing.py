@@ -14,7 +14,7 @@ from ..agreement import disagreements
 from ..marks import ADJUDICATED
 from ..notes import read_notes
 from ..quotes import add_quote, remove_quote
-from ..themes import theme_shares
+from ..themes import coded_themes, theme_shares
 from .aids import Unblinding
 from .desk import Desk, OutOfDate
 
@@ -57,7 +57,7 @@ class Reviewing:
             return {"step": desk.write([ruling], [earlier])}
 
     def themes(self) -> dict:
-        shares = theme_shares(self._desk.coding()).drop(columns="coders")
+        shares = theme_shares(coded := self._desk.coding(), coded_themes(coded)).drop(columns="coders")
         return {"themes": shares[shares["question"].isin(self._desk.questions)].to_dict("records")}
 
     def theme(self, question: str, code: str, start: NonNegativeInt = 0, everything: bool = False) -> dict:

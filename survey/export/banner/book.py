@@ -1,33 +1,39 @@
-"""From a study to its banner book."""
+"""From a study, a file or a DataFrame to its banner book."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ....data.errors import InputError
+from ....data.errors import InputError, listing
 from ....data.files import StrPath, write_bytes
 from ....data.files.workbooks import new_workbook
-from ....data.results import SAMPLE_LABEL, Result
-from ....data.study import StudySource, open_study
+from ....data.results import SAMPLE_LABEL, SAMPLE_NOTICE, Result
+from ....data.study import names_a_study, open_study
 from ....data.study.outputs import first_row, guard_output
 from ....data.study.settings import validated
-from ...estimates.inference import holm
-from ...estimates.variables import load_variables
+from ...estimates.disclosure.people import People
+from ...estimates.estimators.inference import holm
+from ...estimates.sources.opening import DataSource, open_variables
+from ...estimates.sources.pooled import PooledVariables, pooled_waves, waves_of
+from ...estimates.sources.waves import WaveVariables
+from ...estimates.variables.variables import Variables
+from ...intake.wave import Release, held_back
 from ...settings import SurveySettings
 from ...settings.banner import BannerSettings
 from ..delimited import csv_bytes
 from ..held_back import held_back_from
-from .columns import Header, header_of, names_the_wave
-from .notes import notes_on
+from .columns import Header, header_of
+from .notes import HIDDEN, notes_on
 from .rows import stubs_of
-from .sample import BannerSample
 from .tables import BannerTable, Tabulator
 from .workbook import write_banner
 
+_TABLES_DISPLAYED = 20
 _FIRST_COLUMNS = ["question", "answer", "by", "group", "base", "effective_base", "count", "percent", "letters"]
 
 
@@ -46,6 +52,24 @@ class BannerBook(Result):
     tables: Sequence[BannerTable] = field(repr=False)
     settings: BannerSettings = field(repr=False)
     is_weighted: bool = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        """The first tables' percents and means, with their letters."""
+        cells = self.cells[self.cells["table"] <= _TABLES_DISPLAYED]
+        figures = (
+            cells["percent"]
+            .map("{:.1f}%".format, "ignore")
+            .combine_first(cells["value"].map("{:.2f}".format, "ignore"))
+        )
+        shown = (
+            figures.fillna("").mask(cells["flag"] == "suppressed", HIDDEN).str.cat(cells["letters"], " ")
+        ).to_numpy()
+        first, width = cells[:: len(self.header.labels)], len(self.header.labels)
+        columns = [
+            f"{label} {letter}".strip() for label, letter in zip(self.header.labels, self.header.letters, strict=True)
+        ]
+        grid = pd.DataFrame(shown.reshape(-1, width), pd.MultiIndex.from_frame(first[["question", "answer"]]), columns)
+        return (f"<p><strong>{SAMPLE_NOTICE}</strong></p>" if self.generated else "") + grid.to_html(border=0)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -82,6 +106,12 @@ class BannerBook(Result):
         cells = cells.merge(self.tests[["table", "by", "p", "holm_p", "test"]], how="left")
         return cells[[*_FIRST_COLUMNS, "p", "holm_p", "test", "value", "letter", "flag", "kind", "table", "meaning"]]
 
+    def tidy(self) -> pd.DataFrame:
+        """The `cells` as `term, estimate, p, n`, with shares from 0 to 1."""
+        cells = self.cells.rename(columns={"answer": "term", "base": "n"})
+        cells["estimate"] = cells["value"].fillna(cells["percent"] / 100)
+        return cells[["term", "estimate", "p", "n", "question", "by", "group", "kind", "letters", "flag"]]
+
     def write(self, path: StrPath) -> Path:
         """Write the book as .xlsx, or its `cells` as .csv."""
         guard_output(path := Path(path), _is_book)
@@ -104,49 +134,66 @@ def _is_book(path: Path) -> bool:
 
 
 def banner_book(
-    study: StudySource = None,
+    study: DataSource = None,
     by: Sequence[str] | str = (),
     *,
+    questions: Sequence[str] | str = (),
     wave: str | None = None,
     counts: bool | None = None,
     sheets: str | None = None,
+    weights: str | None = None,
+    person: str | None = None,
+    **reading: Any,
 ) -> BannerBook:
-    """Every question of the latest wave, or the one named, by the groups of each variable in `by`.
+    """These `questions`, or all, by the groups of each variable in `by`.
 
-    The arguments stand in for those of `[survey.banner]`. With "wave" in `by`, the earlier waves are in the book too.
+    `study` is a study, a table's path or a DataFrame. A book is made to be handed on, so it hides small groups and
+    typed answers whichever it is. In a study, the arguments stand in for those of `[survey.banner]`, and the book
+    holds the latest wave or the one named. With "wave" in `by`, it holds the earlier waves too.
     """
-    study = open_study(study)
-    given = {"by": [by] if isinstance(by, str) else list(by) or None, "counts": counts, "sheets": sheets}
-    stored = study.section("survey", SurveySettings).banner.model_dump(exclude_unset=True)
-    settings = validated(BannerSettings, stored | {k: v for k, v in given.items() if v is not None}, "banner")
+    lists = {"by": by, "questions": questions}
+    given = {name: [own] if isinstance(own, str) else list(own) or None for name, own in lists.items()}
+    given = {name: own for name, own in (given | {"counts": counts, "sheets": sheets}).items() if own is not None}
+    if names_a_study(study):
+        given = open_study(study).section("survey", SurveySettings).banner.model_dump(exclude_unset=True) | given  # pyright: ignore[reportArgumentType]
+    settings = validated(BannerSettings, given, "banner")
     if not settings.by:
+        raise InputError("A banner book needs groups. Name a question with --by, or under [survey.banner] in a study.")
+    named = [name for name, *_ in settings.named()]
+    variables = open_variables(study, named, for_others=True, wave=wave, weights=weights, person=person, **reading)
+    history = waves_of(variables)
+    waves = [each.meeting(settings.where) for each in history]
+    variables = pooled_waves(waves) if isinstance(variables, PooledVariables) else next(iter(waves), variables)
+    if not len(variables.design):
         raise InputError(
-            f"A banner book needs groups. Name a question with --by, or under [survey.banner] in {study.file}."
+            f"{variables.place}: no respondents are left for a banner book. Check `where` and the exclusions."
         )
-    waves = load_variables(study, wave, [name for name, *_ in settings.named()])
-    if not names_the_wave(settings.by, list(BannerSample(waves).names)):
-        waves = waves[-1:]
-    sample = BannerSample([each.where(settings.where) for each in waves])
-    if not len(sample.design):
-        raise InputError(
-            f"{study.file}: no respondents are left for a banner book. Check its `where` and the exclusions."
-        )
-    header = header_of(sample, settings.by)
-    tabulator = Tabulator(sample, header, settings.small_base, study.seed)
-    tables = [tabulator.table(stub) for stub in stubs_of(sample, settings) if stub.variate.answered.any()]
-    if not tables:
-        raise InputError(f"{study.file}: nobody answered the questions of the banner book.")
-    lacking = held_back_from([each.wave for each in waves])
-    return BannerBook(
-        tests=_tests(header, tables),
-        generated=any(each.wave.generated for each in waves),
-        held_back=lacking,
-        notes=dict(notes_on(sample, settings, lacking)),
-        header=header,
-        tables=tables,
-        settings=settings,
-        is_weighted=sample.design.is_weighted,
+    header, themes = (
+        header_of(variables, settings.by),
+        {name: own for each in waves for name, own in each.themes.items()},
     )
+    tabulator = Tabulator(variables, header, settings.small_base, cache(lambda: _in_report(history)))
+    tables = [tabulator.table(stub) for stub in stubs_of(variables, themes, settings) if stub.variate.answered.any()]
+    if not tables:
+        raise InputError(f"{variables.place}: nobody answered the questions of the banner book.")
+    lacking = held_back_from([each.wave for each in waves]) if waves else _left_out(variables, tables, settings)
+    notes, is_weighted = dict(notes_on(variables, waves, settings, lacking)), variables.design.is_weighted
+    return BannerBook(
+        _tests(header, tables), variables.generated, lacking, notes, header, tables, settings, is_weighted
+    )
+
+
+def _in_report(history: Sequence[WaveVariables]) -> list[People]:
+    from ...estimates.survey import people_in_report  # only a number that is held back needs every analysis
+
+    return people_in_report(history) if history else []
+
+
+def _left_out(variables: Variables, tables: Sequence[BannerTable], settings: BannerSettings) -> str:
+    """What the book of a file or a DataFrame lacks."""
+    states: dict[str, Release] = {t.stub.variate.name: "partly" if t.stub.variate.withheld else "yes" for t in tables}
+    lacking = [] if settings.questions else [name for name in variables.wordings if name not in states]
+    return " ".join(filter(None, [f"No table for {listing(lacking, 6)}." if lacking else "", held_back(states)]))
 
 
 def _tests(header: Header, tables: Sequence[BannerTable]) -> pd.DataFrame:

@@ -4,23 +4,23 @@ import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from xlsxwriter.utility import xl_col_to_name
 
-from ....data.errors import InputError, name_key
+from ....data.errors import InputError
 from ....data.study.settings import validated
-from ...estimates.variates import NO_ANSWER, Variate, consecutive_groups, everyone, variate_of
+from ...estimates.variables.variables import Variables
+from ...estimates.variables.variates import NO_ANSWER, Variate, everyone, variate_of
 from ...intake.derived import from_one
 from ...kinds import Kind
 from ...question import Question
 from ...questionnaire.answers import Answers
 from ...settings.banner import NESTING, banded
 from ...settings.questions import QuestionSettings
-from .sample import BannerSample
 
-WAVE, TOTAL = "wave", "Total"
+TOTAL = "Total"
 _MOST_GROUPS = 60
 
 
@@ -48,47 +48,34 @@ class Header:
     def letters(self) -> list[str]:
         return ["", *map(xl_col_to_name, range(len(self.labels) - 1))]
 
-    @functools.cached_property
-    def span_numbers(self) -> np.ndarray:
-        return np.repeat(range(len(self.spans)), [len(span.groups.choices) for span in self.spans])
-
-    def pairs_among(self, columns: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The first and the second of each pair of these columns that lie in one span."""
-        together = (self.span_numbers[:, None] == self.span_numbers) & np.outer(columns, columns)
-        return np.nonzero(np.triu(together, 1))
+    def by_span(self, columns: Any) -> list[Any]:
+        """Something that has an entry for each column, cut into its spans."""
+        return [columns[span.columns] for span in self.spans]
 
     def made_from(self, question: str) -> np.ndarray:
-        return np.array([question in span.sources for span in self.spans])[self.span_numbers]
+        return np.array([question in span.sources for span in self.spans for _ in span.groups.choices])
 
 
-def header_of(sample: BannerSample, by: Sequence[str]) -> Header:
-    spans = [ColumnSpan(replace(everyone(len(sample.design), TOTAL), name=TOTAL), slice(0, 1))]
+def header_of(variables: Variables, by: Sequence[str]) -> Header:
+    spans = [ColumnSpan(replace(everyone(len(variables.design), TOTAL), name=TOTAL), slice(0, 1))]
     for spelt in by:
-        parts = [spelt] if spelt in sample.names else [part.strip() for part in spelt.split(NESTING)]
-        sources, variates = zip(*(_groups(sample, part) for part in parts), strict=True)
+        parts = [spelt] if spelt in variables.wordings else [part.strip() for part in spelt.split(NESTING)]
+        sources, variates = zip(*(_groups(variables, part) for part in parts), strict=True)
         groups, start = functools.reduce(_nested, variates), spans[-1].columns.stop
         if all(groups.name != span.groups.name for span in spans[1:]):
             spans.append(ColumnSpan(groups, slice(start, start + len(groups.choices)), sources))
     return Header(spans, np.hstack([span.groups.ticks for span in spans]))
 
 
-def names_the_wave(by: Sequence[str], questions: Sequence[str]) -> bool:
-    """Whether `by` asks for the waves as groups. A question named "wave" is used in their place."""
-    parts = {name_key(part) for spelt in by for part in spelt.split(NESTING)}
-    return WAVE in parts and WAVE not in map(name_key, questions)
-
-
-def _groups(sample: BannerSample, spelt: str) -> tuple[str, Variate]:
+def _groups(variables: Variables, spelt: str) -> tuple[str, Variate]:
     """The name of a question, and the groups that it gives."""
-    if names_the_wave([spelt], list(sample.names)):
-        return WAVE, consecutive_groups(WAVE, {each.wave.name: len(each.design) for each in sample.waves})
-    name, starts = (spelt, []) if spelt in sample.names else banded(spelt)
-    variate = sample[name := sample.name(name)]
+    name, starts = (spelt, []) if spelt in variables.wordings else banded(spelt)
+    variate = variables.groups(name := variables.name(name))
     if starts:
         variate = _in_bands(variate, starts, f"banner by {spelt!r}")
     if variate.kind.is_number:
         raise InputError(f"{name!r} is a number, so it has no groups. Say where its bands start, as in {name}=30,50.")
-    return name, _occupied(variate)
+    return name, _occupied(variate.shown)
 
 
 def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:
@@ -98,7 +85,7 @@ def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:
     numbers = Answers(question, distinct.tolist(), positions, np.zeros(len(distinct), bool))
     bands = from_one(question, numbers, settings, place)
     question = replace(bands.question, name=f"{variate.name}={','.join(starts)}", kind=Kind.SINGLE)
-    return variate_of(replace(question, answer_list=None), pd.Series(bands.values).take(bands.positions))
+    return variate_of(replace(question, answer_list=None), bands.values, bands.positions)
 
 
 def _nested(outer: Variate, inner: Variate) -> Variate:

@@ -1,12 +1,13 @@
 """What a reader needs to know to trust a banner book: who is in it, how it is weighted, and how it is tested."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ....data.errors import listing
 from ....data.results import SAMPLE_NOTICE
-from ...estimates.variables import Variables
-from ...settings.banner import FEWEST_SHOWN, BannerSettings
-from .sample import BannerSample
+from ...estimates.sources.waves import WaveVariables
+from ...estimates.variables.variables import Variables
+from ...questionnaire.rarity import FEWEST_SHOWN
+from ...settings.banner import BannerSettings
 
 HIDDEN, SMALL = "‡", "*"
 _METHOD = {
@@ -15,8 +16,8 @@ _METHOD = {
     "Letters": "A letter under a figure means that it is higher than the figure in that column, in a two-sided test "
     "at the 5% level. Only the columns of one banner variable are compared. Holm's method corrects for the number "
     "of pairs, so where no groups differ, at most 1 row in 20 gets a letter under each banner variable.",
-    "Tests of pairs": "They are t tests, whose standard errors allow for the weights, for groups that overlap, and "
-    "for people who took several waves. A standard error is never less than that of two samples from one population.",
+    "Tests of pairs": "Means get Welch's t test, and percents Pearson's test, or Fisher's if counts are small. They "
+    "allow for the weights and for groups that overlap. A panel's waves are compared among those who took both.",
     "Overall tests": "Each asks whether the answers differ at all between the groups of one banner variable. For "
     "a single choice it is Pearson's chi-squared, or Fisher's test if counts are small. With weights or a panel it is "
     "Rao and Scott's F. For a number it is Welch's test or its design-based form. Where people can give several "
@@ -26,16 +27,21 @@ _METHOD = {
 }
 
 
-def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> Iterator[tuple[str, str]]:
-    """Each topic, with what is to be said of it."""
-    if any(each.wave.generated for each in sample.waves):
+def notes_on(
+    variables: Variables, waves: Sequence[WaveVariables], settings: BannerSettings, held_back: str
+) -> Iterator[tuple[str, str]]:
+    """Each topic, with what is to be said of it. A table that is in no study has no `waves`."""
+    size, subgroup, is_weighted = len(variables.design), variables.subgroup, variables.design.is_weighted
+    if variables.generated:
         yield "Data", SAMPLE_NOTICE
-    together = " The total and the other groups hold all these waves together." if len(sample.waves) > 1 else ""
-    yield "Respondents", " ".join(map(_respondents, sample.waves)) + together
-    subgroup = sample.waves[-1].subgroup
-    yield "Filter", f"Only the {len(sample.design):,} for whom {subgroup}." if subgroup else "None."
-    yield "Weights", " ".join(map(_weights, sample.waves)) if sample.waves[-1].settings.weights else "None."
-    if sample.design.is_weighted:
+    together = " The total and the other groups hold all these waves together." if len(waves) > 1 else ""
+    yield "Respondents", " ".join([*map(_respondents, waves)] or [f"{size:,} rows."]) + together
+    yield "Filter", f"Only the {size:,} for whom {subgroup}." if subgroup else "None."
+    if waves and waves[-1].settings.weights:
+        yield "Weights", " ".join(map(_weights, waves))
+    else:
+        yield "Weights", "Those that came with the data." if is_weighted else "None."
+    if is_weighted:
         yield "Effective base", "The size of an unweighted sample that would be as precise (Kish's formula)."
     yield from _METHOD.items()
     yield (
@@ -44,11 +50,12 @@ def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> 
     )
     yield (
         f"Suppressed ({HIDDEN})",
-        f"A group of fewer than {FEWEST_SHOWN} people is not shown. Where its answers could be worked out from the "
-        "total and the other columns, one more group is hidden to prevent that. If the question of a table is itself "
-        "a banner variable with such a group, that table shows only the total.",
+        f"A group of fewer than {FEWEST_SHOWN} people is not shown, and those who are in no column of a banner "
+        "variable count as a group. Where such answers could be worked out from the other columns, the smallest of "
+        "those is hidden too. If a table's question is itself a banner variable with such a group, it shows only "
+        "the total.",
     )
-    if waiting := dict.fromkeys(name for each in sample.waves for name in each.wave.unconfirmed):
+    if waiting := dict.fromkeys(name for each in waves for name in each.wave.unconfirmed):
         yield (
             "Means left out",
             f"These questions have none, as their answer lists are not confirmed: {listing(waiting)}.",
@@ -57,14 +64,14 @@ def notes_on(sample: BannerSample, settings: BannerSettings, held_back: str) -> 
         yield "Held back", held_back
 
 
-def _respondents(variables: Variables) -> str:
+def _respondents(variables: WaveVariables) -> str:
     wave = variables.wave
     dates = ", collected from {} to {}".format(*wave.fieldwork) if wave.fieldwork else ""
     dropped = f", after {len(wave.excluded):,} rows were excluded" if len(wave.excluded) else ""
     return f"Wave {wave.name}{dates}: {len(wave.answers):,} respondents{dropped}."
 
 
-def _weights(variables: Variables) -> str:
+def _weights(variables: WaveVariables) -> str:
     name, weighting = variables.wave.name, variables.weighting
     if not weighting:
         return f"Wave {name} is not weighted: {variables.unweighted_because}."

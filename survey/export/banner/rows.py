@@ -1,17 +1,16 @@
 """The rows down the side: which variables get a table, and with which nets and means."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ....data.errors import InputError
-from ...estimates.tables import default_tables
-from ...estimates.variates import Variate
+from ...coding.themes import CodedTheme
+from ...estimates.variables.variables import Variables
+from ...estimates.variables.variates import Variate
 from ...kinds import Kind
 from ...settings.banner import BannerSettings
-from .sample import BannerSample
 
 _MOST_NUMERALS = 12
 """With more picked numbers than this, the mean says more than a row for each."""
@@ -31,64 +30,35 @@ class Stub:
     note: str = ""
     meanings: Mapping[str, str] = field(default_factory=dict)
 
-    @cached_property
-    def netting(self) -> np.ndarray:
-        """A row for each answer and then each net, with 1 for the answers that it holds."""
-        choices = self.variate.choices
-        rows = [*((choice,) for choice in choices), *self.nets.values()]
-        return np.array([[choice in answers for choice in choices] for answers in rows], int)
 
-    @cached_property
-    def netted(self) -> Variate:
-        """The variate with a tick for each answer and each net."""
-        variate = self.variate
-        return Variate(
-            variate.name,
-            variate.text,
-            Kind.MULTIPLE,
-            variate.ticks @ self.netting.T.astype(bool),
-            (*variate.choices, *self.nets),
-        )
-
-
-def stubs_of(sample: BannerSample, settings: BannerSettings) -> Iterator[Stub]:
-    themes = {name: theme for wave in sample.waves for name, theme in wave.themes.items()}
-    names = list(dict.fromkeys(map(sample.name, settings.questions))) or [*_closed_questions(sample), *themes]
-    nets = {sample.name(name): own for name, own in settings.nets.items()}
+def stubs_of(variables: Variables, themes: Mapping[str, CodedTheme], settings: BannerSettings) -> Iterator[Stub]:
+    """A coded question stands for its themes, which come last."""
+    names = list(dict.fromkeys(map(variables.name, settings.questions))) or [*variables.countable(), *themes]
+    nets = {variables.name(name): own for name, own in settings.nets.items()}
     if idle := [name for name in nets if name not in names or name in themes]:
         raise InputError(f"survey.banner.nets: {idle[0]!r} is no question of the banner book. Remove its nets.")
     coded = dict.fromkeys(theme.question for theme in themes.values())
     for name in names:
-        is_coded_text = name in coded and not sample.waves[-1].can_count(name)
-        if name in themes or is_coded_text:
+        if name in themes or (name in coded and name not in variables.countable()):
             continue
         # A number that waits for its list has nothing to show, and is an error only if it is asked for.
-        variate = sample[name]
+        variate = variables[name]
         if settings.questions or variate.has_numbers or not variate.kind.is_number:
             yield _question(variate, nets.get(name))
     for question in coded:
-        wanted = [
-            name for name, theme in themes.items() if theme.question == question and {name, question} & set(names)
-        ]
-        yield from _themes(sample, question, {themes[name].label: sample[name] for name in wanted})
-
-
-def _closed_questions(sample: BannerSample) -> list[str]:
-    """Those of the latest wave first."""
-    waves = sample.waves[::-1]
-    names = (name for each in waves for table in default_tables(each.wave) for name in table.questions)
-    return [name for name in dict.fromkeys(names) if name != waves[0].weight_column]
+        wanted = (own for own in themes.values() if own.question == question and {own.name, question} & set(names))
+        yield from _themes(question, variables.texts[question], {own.label: variables[own.name] for own in wanted})
 
 
 def _question(variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stub:
     if own_nets:
         variate.require_choices()
     elif variate.kind.is_number or (variate.is_numeric and len(variate.points) > _MOST_NUMERALS):
-        numbers = Variate(variate.name, variate.text, Kind.NUMBER, variate.numbers)
+        numbers = Variate(variate.name, variate.text, Kind.NUMBER, variate.numbers, is_held_back=variate.is_held_back)
         return Stub(numbers, has_mean=True, meanings={"Mean": variate.ends}, note=" ".join(_scoring(variate)))
     if own_nets is None:
-        nets = variate.nets()
-        wordings = {net: variate.net_wording(net) for net in nets}
+        nets, listed = variate.nets(), variate.shown.answer_list
+        wordings = {net: list(map(listed.label, listed.nets()[net])) for net in nets} if listed else {}
     else:
         nets = wordings = {net: tuple(map(variate.choice, answers)) for net, answers in own_nets.items()}
     notes = [f"{net}: {', '.join(answers)}." for net, answers in wordings.items()]
@@ -103,13 +73,12 @@ def _question(variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stu
 def _scoring(variate: Variate) -> Iterator[str]:
     if variate.ends:
         yield f"The mean counts from {variate.ends}."
-    if aside := [choice for choice in variate.choices if choice not in variate.points]:
+    if aside := [c for c in variate.choices if c not in variate.points and c not in variate.withheld]:
         yield f"The mean leaves out: {', '.join(aside)}."
 
 
-def _themes(sample: BannerSample, question: str, themes: Mapping[str, Variate]) -> Iterator[Stub]:
+def _themes(question: str, text: str, themes: Mapping[str, Variate]) -> Iterator[Stub]:
     """Themes share a table where they share their base, as they do once the coding is done."""
-    text = next(each.texts[question] for each in sample.waves[::-1] if question in each.texts)
     by_base: dict[bytes, dict[str, Variate]] = {}
     for label, theme in themes.items():
         if theme.answered.any():
@@ -118,4 +87,8 @@ def _themes(sample: BannerSample, question: str, themes: Mapping[str, Variate]) 
         marks = np.column_stack([theme.gave("Yes") for theme in together.values()])
         ticks = np.column_stack([marks == 1, (marks == 0).all(axis=1)])
         variate = Variate(question, f"Themes in “{text}”", Kind.MULTIPLE, ticks, (*together, _NO_THEME))
-        yield Stub(variate, note="The base is the coded answers. An answer can have several themes.")
+        evidence = np.hstack([np.asarray(theme.evidence) for theme in together.values()])
+        yield Stub(
+            replace(variate, evidence=evidence),
+            note="The base is the coded answers. An answer can have several themes.",
+        )

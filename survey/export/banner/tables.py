@@ -1,22 +1,24 @@
 """One question under the banner: its bases, percents, nets, mean, letters and overall tests."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ...estimates.crosstab import Crosstab, crosstab
-from ...estimates.independence import independence
-from ...estimates.inference import NOTHING_TO_TEST, Estimates, Significance
-from ...estimates.variates import Variate
-from ...settings.banner import FEWEST_SHOWN
-from .columns import ColumnSpan, Header
-from .figures import Figures
-from .letters import Pairs, mean_pairs, share_pairs
+from ...estimates.disclosure.people import People, hidden_beside
+from ...estimates.disclosure.subtraction import PeopleSets, are_few
+from ...estimates.estimators.differences import equal_means
+from ...estimates.estimators.independence import independence
+from ...estimates.estimators.inference import NOTHING_TO_TEST, Significance
+from ...estimates.estimators.means import Means, group_means
+from ...estimates.estimators.shares import Shares, shares_of, with_nets
+from ...estimates.variables.variables import Variables
+from ...estimates.variables.variates import Variate
+from .columns import Header
+from .letters import TestedPairs, tested_pairs
 from .rows import Stub
-from .sample import BannerSample
-from .suppression import suppressed
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,63 +47,85 @@ class BannerTable:
 
 @dataclass(frozen=True, eq=False)
 class Tabulator:
-    sample: BannerSample
+    """`in_report` gives the people whom the study's report tells about."""
+
+    variables: Variables
     header: Header
     small_base: int
-    seed: int
+    in_report: Callable[[], Sequence[People]]
 
     def table(self, stub: Stub) -> BannerTable:
-        variate, figures = stub.variate, Figures(stub, self.header, self.sample.design)
-        whole = figures.shares if variate.choices else figures.means()[0]
-        hidden = self._hidden(variate, whole.bases)
+        variate, design, spans = stub.variate, self.variables.design, self.header.spans
+        shares = [shares_of(variate, design, span.groups) for span in spans] if variate.choices else []
+        means = [group_means(variate.numbers, design, span.groups) for span in spans] if stub.has_mean else []
+        bases = np.concatenate([table.bases.people for table in shares] or [each.bases for each in means])
+        effective = np.concatenate([each.effective_bases for each in shares or means])
+        hidden, small = self._hidden(variate), self._are_small(shares or means)
         # A question is not tested against groups that are made from it.
         testable = ~hidden & ~self.header.made_from(variate.name)
-        tested = testable & ~self._is_small(whole)
-        lines, tests = self._shares(figures, tested) if variate.choices else ([], self._mean_tests(figures, tested))
-        lines += self._mean_lines(figures, testable) if stub.has_mean else []
+        tested = self.header.by_span(testable & ~small)
+        if shares:
+            lines, tests = self._shares(stub, shares, tested)
+        else:
+            lines, tests = [], list(map(equal_means, means, tested))
+        lines += self._means(means, self.header.by_span(testable & ~self._are_small(means))) if means else []
 
         def shown(values: np.ndarray) -> np.ndarray:
             return np.where(hidden, np.nan, values)
 
         lines = [replace(line, values=shown(line.values), counts=shown(line.counts)) for line in lines]
-        small = self._is_small(whole) & ~hidden & (whole.bases > 0)
-        return BannerTable(stub, shown(whole.bases), shown(whole.effective_bases), hidden, small, lines, tests)
+        return BannerTable(stub, shown(bases), shown(effective), hidden, small & ~hidden & (bases > 0), lines, tests)
 
-    def _is_small(self, estimates: Estimates) -> np.ndarray:
-        return estimates.effective_bases.round(6) < self.small_base
+    def _are_small(self, spans: Sequence[Shares] | Sequence[Means]) -> np.ndarray:
+        return np.concatenate([each.effective_bases for each in spans]).round(6) < self.small_base
 
-    def _hidden(self, variate: Variate, bases: np.ndarray) -> np.ndarray:
-        hidden = suppressed(self.sample, self.header, variate.answered, bases)
+    @cached_property
+    def _by_size(self) -> tuple[np.ndarray, PeopleSets]:
+        """The columns in the order in which they are kept: the total, and then the larger before the smaller."""
+        order = np.argsort(-self.header.members.sum(axis=0), kind="stable")
+        return order, PeopleSets(self.header.members[:, order], self.variables.design)
+
+    def _hidden(self, variate: Variate) -> np.ndarray:
+        order, sets = self._by_size
+        hidden = np.empty(len(order), bool)
+        if variate.is_held_back:  # no row of it leaves the study, so its tables must not give one between them
+            columns = [
+                People(self.variables, variate.name, np.flatnonzero(own), is_mean=True) for own in sets.members.T
+            ]
+            hidden[order] = hidden_beside(self.in_report(), columns)
+        else:
+            hidden[order] = sets.hidden(variate.answered)
         if variate.choices and self.header.made_from(variate.name).any():
             # Its rows are columns of the other tables, and would show what is hidden there.
-            people = self.sample.people_in(variate.ticks)
-            hidden[1:] |= ((people > 0) & (people < FEWEST_SHOWN)).any()
+            hidden[1:] |= any(are_few(np.flatnonzero(own), self.variables.design) for own in variate.shown.ticks.T)
         return hidden
 
-    def _shares(self, figures: Figures, tested: np.ndarray) -> tuple[list[Line], list[Significance]]:
-        stub, pairs = figures.stub, share_pairs(self.header, figures.shares, tested)
-        labels = [*stub.variate.choices, *stub.nets]
-        kinds = ["answer"] * len(stub.variate.choices) + ["net"] * len(stub.nets)
-        lines = list(map(Line, labels, kinds, figures.shares.values, figures.cells.people, pairs.letters()))
-        spans = zip(self.header.spans, figures.crosstabs, strict=True)
-        return lines, [self._overall(table, span, tested[span.columns], pairs) for span, table in spans]
+    def _letters(self, pairs: Sequence[TestedPairs]) -> np.ndarray:
+        return np.hstack(list(map(TestedPairs.letters, pairs, self.header.by_span(self.header.letters))))
 
-    def _overall(self, table: Crosstab, span: ColumnSpan, tested: np.ndarray, pairs: Pairs) -> Significance:
+    def _shares(
+        self, stub: Stub, spans: list[Shares], tested: list[np.ndarray]
+    ) -> tuple[list[Line], list[Significance]]:
+        netted, answers = with_nets(spans, stub.nets), len(stub.variate.shown.choices)
+        pairs, kinds = list(map(tested_pairs, netted, tested)), ["answer"] * answers + ["net"] * len(stub.nets)
+        shares, counts = np.hstack([t.estimate.share for t in netted]), np.hstack([t.cells.people for t in netted])
+        lines = list(map(Line, netted[0].variate.choices, kinds, shares, counts, self._letters(pairs)))
+        return lines, [self._overall(*span, answers) for span in zip(spans, tested, pairs, strict=True)]
+
+    def _overall(self, table: Shares, tested: np.ndarray, pairs: TestedPairs, answers: int) -> Significance:
         if tested.sum() < 2:
             return NOTHING_TO_TEST
         if not (table.variate.has_one_choice and table.by.has_one_choice):
-            return pairs.any_difference(span, len(table.variate.choices))
+            return pairs.any_difference(answers)
         if not tested.all():
-            groups = table.by.among(list(itertools.compress(table.by.choices, tested)))
-            table = crosstab(table.variate, table.design, groups)
-        return independence(table, self.seed)
+            table = shares_of(
+                table.variate, table.design, table.by.among(list(itertools.compress(table.by.choices, tested)))
+            )
+        return independence(table, self.variables.seed)
 
-    def _mean_lines(self, figures: Figures, testable: np.ndarray) -> list[Line]:
-        means, sd = figures.means()
-        (letters,) = mean_pairs(self.header, means, sd, testable & ~self._is_small(means)).letters()
-        none = np.full_like(letters, "")
-        return [Line("Mean", "mean", means.values, means.bases, letters), Line("SD", "sd", sd, means.bases, none)]
-
-    def _mean_tests(self, figures: Figures, tested: np.ndarray) -> list[Significance]:
-        spans = zip(self.header.spans, figures.span_means, strict=True)
-        return [replace(means, df=np.where(tested[span.columns], means.df, np.nan)).equality() for span, means in spans]
+    def _means(self, spans: list[Means], tested: list[np.ndarray]) -> list[Line]:
+        (letters,) = self._letters(list(map(tested_pairs, spans, tested)))
+        values, sd, bases = (
+            np.concatenate([getattr(each, part) for each in spans]) for part in ("values", "sd", "bases")
+        )
+        return [Line("Mean", "mean", values, bases, letters), Line("SD", "sd", sd, bases, np.full_like(letters, ""))]

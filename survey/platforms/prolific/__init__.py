@@ -25,3 +25,8 @@ def question_name(heading: str) -> str:
 def is_demographic(name: str) -> bool:
     """Whether a question comes from Prolific's file."""
     return name.startswith(_PREFIX)
+
+
+def is_account_history(name: str) -> bool:
+    """Whether a column tells of the participant's account, which Prolific shows beside her id to any researcher."""
+    return is_demographic(name) and name.endswith(("approvals", "rejections", "approval_rate", "score"))

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from ...answer_list import LEAST_POINTS, MOST_POINTS, AnswerList, Basis, is_numeral
 from ...kinds import Kind
 from ..catalogue import are_genders, yes_or_no_places
-from ..evidence import COMMON
-from ..identifiers import SHARED_BY
 from ..numbered_points import Numbered, numbered_points
 from ..ordering import in_order, rising
+from ..rarity import COMMON, common_answers
 from ..standard_scales import best_placing
 from .given import GivenAnswers
 
@@ -19,13 +18,8 @@ def drafted_list(given: GivenAnswers, kind: Kind) -> AnswerList | None:
     """A list for the analyst to confirm, with no answer that may be typed. None if these are plainly no scale."""
     on_a_scale = _on_a_scale(given)
     earlier = given.earlier.points if given.earlier and not given.listed else ()
-    # Where some answers are rare, people could type, and a few may have typed the same.
-    least = COMMON if min(given.counts.values(), default=0) >= COMMON else SHARED_BY
-    shown = (
-        point
-        for point in given.points
-        if given.are_picked or point in on_a_scale or given.counts[point] >= least or is_numeral(point)
-    )
+    safe = {*on_a_scale, *common_answers(given.counts)}
+    shown = (point for point in given.points if given.are_picked or point in safe or is_numeral(point))
     points = list(dict.fromkeys([*earlier, *shown]))
     may_be_scale = (len(points) >= LEAST_POINTS or on_a_scale) and len(points) <= MOST_POINTS
     if kind is Kind.SINGLE and (not may_be_scale or are_genders(points) or yes_or_no_places(points)):

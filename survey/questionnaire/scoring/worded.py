@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from ...answer_list import AnswerList, Basis, numbered
 from ...kinds import Kind
 from ..catalogue import is_unsure
-from ..evidence import COMMON
 from ..numbered_points import anchored_run, numbered_points
 from ..ordering import rising
+from ..rarity import COMMON
 from ..standard_scales import Fit, best_placing, continued_scale, listed_scale, standard_scale
 from .given import GivenAnswers
 

@@ -30,7 +30,7 @@ def workbook(study, tmp_path):
 
 
 def assert_truthful(study):
-    final, answers = final_codes(study), load_wave(study).answers
+    final, answers = final_codes(study), load_wave(study).texts
     for question, name in final:
         assert final[question, name].dropna().tolist() == [truth(text, name) for text in answers[question].dropna()]
 
@@ -155,7 +155,7 @@ def coded_by_hand(folder, texts):
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=30), min_size=60, max_size=60))
 def test_any_answer_is_recognised_when_it_comes_back(tmp_path_factory, texts):
     study, path = coded_by_hand(tmp_path_factory.mktemp("text"), [*AWKWARD[:-1], *texts])
-    assert merge_sheet(study, path).unchanged == load_wave(study).answers["why"].count()
+    assert merge_sheet(study, path).unchanged == load_wave(study).texts["why"].count()
 
 
 @pytest.mark.skipif(not shutil.which("libreoffice"), reason="needs LibreOffice")

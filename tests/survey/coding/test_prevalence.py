@@ -6,14 +6,16 @@ from scipy.special import expit
 from scipy.stats import binomtest
 from statsmodels.stats.proportion import proportion_confint
 
-from altruism.survey.coding.prevalence import prevalence
+from altruism.survey.coding.prevalence import evidence_of, prevalence
 
 _ = np.nan
 
 
 def estimate(final, unresolved=(), sampled=(), scores=None):
     positions = np.arange(len(final))
-    return prevalence(np.array(final, float), np.isin(positions, unresolved), np.isin(positions, sampled), scores)
+    return prevalence(
+        evidence_of(np.array(final, float), np.isin(positions, sampled), scores), np.isin(positions, unresolved)
+    )
 
 
 def wilson(count, base):

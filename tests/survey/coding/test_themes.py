@@ -1,8 +1,19 @@
+import pandas as pd
 import pytest
-from coding_studies import code, codes_file, generated_answers, make_study, stored, truth
+from coding_studies import STUDY, code, codes_file, generated_answers, make_study, stored, truth
 
 from altruism.data.errors import InputError
-from altruism.survey import final_codes, load_wave, rename_code, suggest_wave, themes
+from altruism.survey import (
+    analyse,
+    banner_book,
+    compare,
+    crosstab,
+    final_codes,
+    load_wave,
+    rename_code,
+    suggest_wave,
+    themes,
+)
 
 
 @pytest.fixture
@@ -71,7 +82,7 @@ def test_suggestions_narrow_a_samples_interval_and_are_never_counted_as_coding(l
     suggest_wave(large, encoder=encoder)
     assert final_codes(large).equals(final)
     rename_code(large, "price", "cost")
-    helped, share = price(large), load_wave(large).answers["why"].map(lambda text: truth(text, "price")).mean()
+    helped, share = price(large), load_wave(large).texts["why"].map(lambda text: truth(text, "price")).mean()
     assert helped["method"] == "sample and suggestions"
     assert helped["low"] < share < helped["high"]
     assert helped["high"] - helped["low"] < 0.7 * (alone["high"] - alone["low"])
@@ -85,7 +96,7 @@ def quote(study, respondent, extra=""):
 def test_only_picked_quotes_are_given_and_not_once_their_author_is_excluded(tmp_path):
     texts = ["It is cheap,\nthey say, and close", "Habit", "Unpicked"]
     study = make_study(tmp_path, why=texts)
-    first, second, _ = load_wave(study).answers.index
+    first, second, _ = load_wave(study).texts.index
     quote(study, first, 'excerpt = "cheap, they [...] close"\ncode = "Price"')
     quote(study, second)
     assert themes(study).quotes[["code", "text"]].to_numpy().tolist() == [
@@ -99,6 +110,21 @@ def test_only_picked_quotes_are_given_and_not_once_their_author_is_excluded(tmp_
 def test_a_misquotation_or_an_unknown_respondent_is_refused(tmp_path):
     for name, message in (("a", "does not say 'cheap'"), ("b", "no respondent is called")):
         study = make_study(tmp_path / name, why=["It is cheap and close"])
-        quote(study, load_wave(study).answers.index[0] if name == "a" else "P-1", 'excerpt = "close ... cheap"')
+        quote(study, load_wave(study).texts.index[0] if name == "a" else "P-1", 'excerpt = "close ... cheap"')
         with pytest.raises(InputError, match=message):
             themes(study)
+
+
+@pytest.mark.parametrize("weights", ["", "[survey.weights.margins]\nside = { Left = 1, Right = 3 }"])
+def test_a_theme_has_one_share_in_the_report_a_crosstab_and_a_banner_book(large, encoder, weights):
+    export = large / "waves" / "spring" / "export.csv"
+    pd.read_csv(export).assign(side=["Left", "Right"] * 200, everyone="Yes").to_csv(export, index=False)
+    (large / "study.toml").write_text(STUDY + weights, encoding="utf-8")
+    code(large, "first", sample=80)
+    suggest_wave(large, encoder=encoder)
+    found, parts = price(large), ["share", "low", "high"]
+    assert found["method"] == "sample and suggestions" and found["share"] != found["count"] / found["base"]
+    for rows in (analyse(large).themes.prevalence, crosstab(large, "why_price", "everyone").shares):
+        assert rows[parts].iloc[0].tolist() == pytest.approx(found[parts].tolist())
+    cells = banner_book(large, "side").cells.query("answer == 'Price'")["percent"] / 100
+    assert cells.tolist() == pytest.approx([found["share"], *compare(large, "why_price", "side").groups["mean"]])

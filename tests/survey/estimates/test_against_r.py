@@ -1,10 +1,21 @@
-"""Real answers, analysed from study.toml alone, against what R's psych, survey and sandwich give."""
+"""Real answers, analysed from a study, a file and a DataFrame, against what R's psych, survey and sandwich give."""
 
 import json
 
+import pandas as pd
 import pytest
 
-from altruism.survey import add_wave, analyse, compare, init_study, respondent_data, scales
+from altruism.survey import (
+    add_wave,
+    analyse,
+    banner_book,
+    compare,
+    crosstab,
+    init_study,
+    regress,
+    respondent_data,
+    scales,
+)
 
 BFI = """
 [survey.scale.agreeable]
@@ -120,3 +131,64 @@ def test_a_panel(drafted, expected, shared):
     assert trends.means.query("question == 'anxiety'")["mean"].tolist() == close(expected["means"])
     assert trends.mean_changes.iloc[0][list(change)].to_dict() == close(change)
     assert respondent_data(study).data["person"].nunique() == 170
+
+
+def read(shared, name):
+    return pd.read_csv(shared / f"data/scales/{name}.csv", keep_default_na=False, na_values=[""])
+
+
+@pytest.fixture(params=["DataFrame", "file"])
+def held(request, tmp_path):
+    """A table as the analyst may hold it."""
+
+    def hold(frame):
+        frame.to_csv(tmp_path / "held.csv", index=False)
+        return frame if request.param == "DataFrame" else tmp_path / "held.csv"
+
+    return hold
+
+
+def test_a_scale_its_means_and_weighted_results_without_a_study(shared, expected, held):
+    frame, expected, scale = read(shared, "bfi"), expected["bfi"], expected["bfi"]["agreeable"]
+    found = scales(held(frame), **{part: scale[part] for part in ("items", "reverse", "range")})
+    assert found.tidy().iloc[0][["n", "estimate"]].tolist() == close([scale["n"], scale["alpha"]])
+    assert found.items.set_index("item")["item_rest"].to_dict() == close(scale["item_rest"])
+    data, welch = held(frame.assign(agreeable=found.scores["scale"])), expected["agreeable_by_gender"]["welch"]
+    assert compare(data, "agreeable", "gender").contrasts.iloc[0][list(welch)].to_dict() == close(welch)
+    by_education, anova = compare(data, "agreeable", "education"), expected["agreeable_by_education"]["welch_anova"]
+    assert_groups(by_education, expected["agreeable_by_education"])
+    assert list(by_education.test[1:5]) == close([anova["F"], *anova["df"], anova["p"]])
+
+    expected, table = expected["weighted"], expected["weighted"]["A3_by_gender"]
+    assert_groups(means := compare(data, "agreeable", "gender", weights="weight"), expected["agreeable_by_gender"])
+    assert [means.test.df, means.test.p] == close([expected["agreeable_by_gender"][part] for part in ("df", "p")])
+    shares, percents = (
+        crosstab(data, "A3", "gender", weights="weight").tidy(),
+        [*table["Man"].values(), *table["Woman"].values()],
+    )
+    assert [*(100 * shares["estimate"]), shares["p"][0]] == close([*percents, table["rao_scott"]["p"]])
+    cells = banner_book(data, "gender", weights="weight").cells.query(
+        "question == 'A3' and by == 'gender' and kind == 'answer'"
+    )
+    assert cells.sort_values("group", kind="stable")["percent"].tolist() == close(percents)
+    for formula, name in {"agreeable": "linear_agreeable", "I(A3 == 6)": "logistic_A3_is_6"}.items():
+        assert_terms(
+            regress(data, f"{formula} ~ gender + age", reference={"gender": "Man"}, weights="weight"), expected[name]
+        )
+
+
+def test_an_experiment_without_a_study(shared, expected, held):
+    data, expected = held(read(shared, "garcia")), expected["garcia"]
+    assert_groups(compare(data, "liking", "arm"), expected["liking_by_arm"])
+    assert compare(data, "liking", "protest").test.p == close(expected["protest_welch"]["p"])
+    assert_terms(regress(data, "liking ~ protest * sexism"), expected["linear_hc3"])
+    assert_terms(regress(data, "liking ~ protest * sexism", errors="classical"), expected["linear_classical"])
+
+
+def test_a_panel_without_a_study(shared, expected, held):
+    frame, expected = pd.concat([read(shared, f"anxiety_{n}").assign(wave=n) for n in (1, 2, 3)]), expected["anxiety"]
+    items = frame.drop(columns=["id", "wave"])
+    frame["anxiety"] = scales(items, reverse=expected["reverse"], range=expected["range"]).scores["scale"]
+    found, change = compare(held(frame), "anxiety", "wave", person="id"), expected["wave_2_minus_1"]
+    assert found.groups["mean"].tolist() == close(expected["means"])
+    assert found.contrasts.iloc[0][list(change)].to_dict() == close(change)

@@ -41,16 +41,18 @@ FOLLOW_UP = (
 
 def test_not_shown_skipped_and_unsure_stay_distinct(tmp_path):
     pairs = [("Yes", "Daily"), ("Yes", "Unsure"), ("Yes", ""), ("No", ""), ("No", "Daily"), ("", "")]
-    shares = analyse(write_study(tmp_path, [{"Q1": a, "Q2": b} for a, b in pairs], FOLLOW_UP)).shares
+    shares = analyse(write_study(tmp_path, [{"Q1": a, "Q2": b} for a, b in pairs * 3], FOLLOW_UP)).shares
     assert shares[["answer", "count", "base", "skipped", "not_shown"]].values.tolist() == [
-        ["Daily", 1, 2, 1, 3],
-        ["Unsure", 1, 2, 1, 3],
+        ["Daily", 3, 6, 3, 9],
+        ["Unsure", 3, 6, 3, 9],
     ]
 
 
 def test_minus_99_tells_skipped_from_not_shown_without_any_setting(tmp_path):
-    shares = analyse(write_study(tmp_path, [{"Q1": cell} for cell in ("1", "-99", "", "")])).shares
-    assert shares[["base", "skipped", "not_shown"]].values.tolist() == [[1, 1, 2]]
+    shares = analyse(
+        write_study(tmp_path, [{"Q1": cell} for cell in ("1", "-99", "", "") * 5], '[[survey.table]]\nquestions = "Q1"')
+    ).shares
+    assert shares[["base", "skipped", "not_shown"]].values.tolist() == [[5, 5, 10]]
 
 
 def two_waves(folder, settings):
@@ -84,26 +86,32 @@ headline = { question = "either" }"""
 
 
 def test_choices_set_apart_are_not_in_the_base(tmp_path):
-    people = [{"Q1": answer} for answer in ("Good", "Good", "Bad", "No opinion")]
+    people = [{"Q1": answer} for answer in ("Good", "Good", "Bad", "No opinion") * 3]
     shares = analyse(write_study(tmp_path, people, '[survey.question.Q1]\napart = "no opinion"')).shares
-    assert shares[["answer", "base", "apart", "skipped"]].values.tolist() == [["Bad", 3, 1, 0], ["Good", 3, 1, 0]]
+    assert shares[["answer", "base", "apart", "skipped"]].values.tolist() == [["Bad", 9, 3, 0], ["Good", 9, 3, 0]]
 
 
 def test_themes_are_compared_between_waves_that_are_fully_coded(tmp_path):
-    write_export(tmp_path / "two.csv", [{"why_TEXT": "b"}] * 2, first=3)
-    study = write_study(tmp_path, [{"why_TEXT": "a"}] * 2, '[[survey.wave]]\nname = "two"\nexport = "two.csv"')
+    write_export(tmp_path / "two.csv", [{"why_TEXT": "b"}] * 6, first=7)
+    study = write_study(tmp_path, [{"why_TEXT": "a"}] * 6, '[[survey.wave]]\nname = "two"\nexport = "two.csv"')
     write_rows(study / "codebook.csv", [["code", "label"], ["x", "X"]])
-    for wave, marks in (("one", {1: 0, 2: 1}), ("two", {3: 1, 4: 1})):
+    for wave, marks in (("one", {n: n % 2 for n in range(1, 7)}), ("two", dict.fromkeys(range(7, 13), 1))):
         rows = ([f"R_{number:015}", "why_TEXT", "a", "x", mark] for number, mark in marks.items())
         write_rows(study / "waves" / wave / "codes.csv", [["response", "question", "coder", "code", "value"], *rows])
     assert analyse(study).changes[["answer", "difference"]].values.tolist() == [["Theme: X", 0.5]]
 
 
 def test_the_next_wave_is_planned_for_the_hardest_plausible_share(tmp_path):
-    survey = analyse(write_study(tmp_path, [{"Q1": "No"}], '[survey.headline]\nquestion = "Q1"\nanswer = "No"'))
+    survey = analyse(
+        write_study(
+            tmp_path,
+            [{"Q1": "No"}, {"Q1": "Yes"}] * 3 + [{"Q1": "No"}],
+            '[survey.headline]\nquestion = "Q1"\nanswer = "No"',
+        )
+    )
     assert survey.sample_sizes["for_margin"].iloc[0] == 385
 
 
 def test_a_drafted_table_follows_its_question_to_a_new_name(tmp_path):
     settings = '[[survey.table]]\nquestions = "Q1"\n[survey.question.helped]\ncolumn = "Q1"'
-    assert counts(analyse(write_study(tmp_path, [{"Q1": "Yes"}, {"Q1": "No"}], settings)), "helped") == [1, 1]
+    assert counts(analyse(write_study(tmp_path, [{"Q1": "Yes"}, {"Q1": "No"}] * 3, settings)), "helped") == [3, 3]

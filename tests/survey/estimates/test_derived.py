@@ -64,14 +64,14 @@ def test_a_subgroup_has_its_own_base_and_a_mean_leaves_out_dont_know(study_of):
 
 
 def test_a_scale_that_is_listed_from_the_top_still_counts_from_the_bottom(study_of):
-    survey = analyse(study_of(f"[survey.question.q]\nchoices = {AGREE[::-1]}", {"q": ["Strongly agree", "Agree"]}))
+    survey = analyse(study_of(f"[survey.question.q]\nchoices = {AGREE[::-1]}", {"q": ["Strongly agree", "Agree"] * 3}))
     assert (survey.numbers["mean"].tolist(), survey.nets["share"].tolist()) == ([4.5], [0, 1])
 
 
 @pytest.mark.parametrize(("choices", "mean"), [(["Low", "Unsure", "High"], 9 / 4), (["Low", "High", "Unsure"], 5 / 3)])
 def test_unsure_is_a_point_only_in_the_middle_of_a_scale(study_of, choices, mean):
     settings = f'[survey.question.q]\nkind = "ordinal"\nchoices = {choices}'
-    survey = analyse(study_of(settings, {"q": ["Low", "Unsure", "High", "High"]}))
+    survey = analyse(study_of(settings, {"q": ["Low", "Unsure", "High", "High"] * 2}))
     assert survey.numbers["mean"].tolist() == pytest.approx([mean])
 
 

@@ -1,11 +1,14 @@
 """The same people in several waves."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats import multivariate
 from surveys import pid, write_export, write_study
 
 from altruism.data.errors import InputError
-from altruism.survey import analyse, compare, load_waves, respondent_data
+from altruism.survey import analyse, banner_book, compare, load_waves, respondent_data
 
 PANEL = "[survey]\npanel = true"
 
@@ -25,10 +28,10 @@ def test_a_wave_of_earlier_participants_stops_and_names_the_setting(tmp_path):
 
 
 def test_a_change_is_paired_and_yes_or_no_is_one_test(tmp_path):
-    trends = analyse(returning(tmp_path, PANEL)).trends
-    change = trends.changes.set_index("answer").loc["Yes"]
+    survey = analyse(returning(tmp_path, PANEL))
+    change = survey.changes.set_index("answer").loc["Yes"]
     assert [change["first_base"], change["p"], change["p_holm"]] == pytest.approx([36, 2 / 1024, 2 / 1024])
-    assert trends.retention.iloc[1][["new", "lost", "retained"]].tolist() == [2, 4, 0.9]
+    assert survey.retention.iloc[1][["new", "lost", "retained"]].tolist() == [2, 4, 0.9]
 
 
 def test_long_and_wide_exports_have_one_key_for_each_person_and_no_id(tmp_path):
@@ -55,3 +58,28 @@ def test_plain_ids_are_people_even_where_few_answers_change(study_of):
 def test_a_panel_needs_ids(study_of):
     with pytest.raises(InputError, match="name it as `participant`"):
         load_waves(study_of(PANEL, {"q": ["a", "b"] * 5}))
+
+
+def test_a_panel_has_one_change_wherever_it_is_asked_for(study_of):
+    """Those who score highest leave, so the waves' own means fall while everyone who stays rises."""
+    random = np.random.default_rng(0)
+    before = np.sort(random.integers(20, 80, 90))
+    after = before[:60] + random.integers(-2, 6, 60)
+    waves = [{"id": range(len(x)), "q": x, "high": np.where(x > 45, "Yes", "No")} for x in (before, after)]
+    study, expected = study_of(PANEL, *waves), stats.ttest_rel(after, before[:60])
+    long = pd.concat([pd.DataFrame(wave).assign(time=n) for n, wave in enumerate(waves)])
+    survey, change = analyse(study), pytest.approx([np.mean(after - before[:60]), expected.pvalue])
+    assert survey.trends.mean_changes.iloc[0][["difference", "p"]].tolist() == change
+    for found in (compare(study, "q", "wave"), compare(long, "q", "time", person="id")):
+        assert (found.groups.iloc[1][["difference", "p"]].tolist(), found.test.test) == (change, "paired t")
+    parts = ["difference", "low", "high", "p"]
+    shares = survey.changes.query("answer == 'Yes'").iloc[0][parts].tolist()
+    assert compare(study, "high", "wave").contrasts.iloc[0][parts].tolist() == pytest.approx(shares)
+    assert set(banner_book(study, "wave").cells.query("question == 'q'")["letters"]) == {""}
+
+
+def test_three_waves_get_hotellings_test():
+    scores = np.random.default_rng(0).normal(size=(25, 3)) + np.array([0, 0.3, 0.5])
+    long = pd.DataFrame(scores).rename_axis("id").melt(var_name="time", ignore_index=False)
+    expected = multivariate.test_mvmean(np.diff(scores))
+    assert compare(long, "value", "time", person="id").test.p == pytest.approx(expected.pvalue)

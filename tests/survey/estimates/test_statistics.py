@@ -15,8 +15,8 @@ from surveys import write_study
 
 from altruism.data.errors import InputError
 from altruism.survey import analyse
-from altruism.survey.estimates.independence import independence_test
-from altruism.survey.estimates.sample_size import sample_sizes
+from altruism.survey.estimates.analyses.next_wave import sample_sizes
+from altruism.survey.estimates.estimators.independence import independence_test
 from altruism.survey.intervals import wilson
 from altruism.survey.settings.estimates import NextWaveSettings
 
@@ -98,13 +98,15 @@ def test_regression_on_one_factor_gives_the_cross_ratio_and_woolfs_interval(tmp_
     cells = {("Yes", "a"): 10, ("No", "a"): 40, ("Yes", "b"): 15, ("No", "b"): 20}
     term = survey_of(tmp_path, cells, REGRESSION.format('"Q2"')).regressions[0].terms.iloc[0]
     error = 1.959964 * math.sqrt(sum(1 / n for n in cells.values()))
-    assert term[["odds_ratio", "low", "high"]].tolist() == pytest.approx([3, 3 / math.exp(error), 3 * math.exp(error)])
+    assert term[["odds_ratio", "odds_low", "odds_high"]].tolist() == pytest.approx(
+        [3, 3 / math.exp(error), 3 * math.exp(error)]
+    )
 
 
 @pytest.mark.parametrize(
     ("cells", "predictors", "problem"),
     [
-        ({("Yes", "a"): 5, ("No", "a"): 5, ("No", "b"): 5}, '"Q2"', "nobody who answered “b”"),
+        ({("Yes", "a"): 5, ("No", "a"): 5, ("No", "b"): 5}, '"Q2"', "all at the level “b”"),
         (
             {("Yes" if n > 7 else "No", n + 0.5): 2 for n in range(16)},
             '"Q2"\n[survey.question.Q2]\nkind = "number"',
@@ -140,9 +142,9 @@ def test_margins_that_cannot_be_met_give_no_weights_and_the_reason(tmp_path):
         return survey_of(tmp_path, {("a", "x"): 3, ("b", "y"): 3}, f"[survey.weights.margins]\n{margins}")
 
     survey = raked("Q1 = { a = 1, b = 1 }\nQ2 = { x = 1, y = 9 }")
-    assert survey.raking is None and "no weights meet" in survey.unweighted_because
+    assert survey.raking is None and "no weights meet" in survey.variables.unweighted_because
     empty = raked('Q1 = { a = 1, b = 1, c = 1 }\n[survey.question.Q1]\nchoices = ["a", "b", "c"]')
-    assert "nobody answered “c”" in empty.unweighted_because
+    assert "nobody answered “c”" in empty.variables.unweighted_because
     with pytest.raises(InputError, match="no share for 'b'"):
         raked("Q1 = { a = 1 }")
 

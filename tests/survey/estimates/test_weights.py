@@ -92,3 +92,12 @@ def test_a_change_between_waves_is_weighted(study_of, people):
     change = analyse(study_of(COLUMN, people, later)).changes.query("answer == 'Yes'").iloc[0]
     expected = [np.average(wave["said"] == "Yes", weights=wave["w"]) for wave in (people, later)]
     assert change[["first_share", "second_share"]].tolist() == pytest.approx(expected)
+
+
+def test_one_large_weight_leaves_a_subgroup_the_degrees_of_freedom_of_rs_survey():
+    rows = [("A", 1 + n % 5, 0.5 + n / 200) for n in range(200)] + [("B", 1 + n % 5, 0.5) for n in range(14)]
+    frame = pd.DataFrame([*rows, ("B", 4, 5)], columns=["g", "x", "w"])
+    found = compare(frame, "x", "g", weights="w")
+    # R: b <- subset(w, g == "B"); confint(svymean(~x, b), df = degf(b)); svyttest(x ~ g, w)
+    assert found.groups.iloc[1][["low", "high"]].tolist() == pytest.approx([2.5662617, 4.10040496])
+    assert [found.test.df, found.test.p] == pytest.approx([213, 0.386472279])

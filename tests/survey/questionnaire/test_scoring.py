@@ -64,7 +64,7 @@ def test_a_known_scale_has_its_mean(tmp_path, answers, times, mean):
         (AGREE[3:], [20, 20]),
         (AGREE[1:4], [9] * 3),
         (AGREE[1:], [40] * 4),
-        (AGREE, [1] * 5),
+        (AGREE, [1, 1, 2, 1, 1]),
         (OFTEN[1:], [9] * 4),
         (["Low", "Medium", "High", "Very high"], [6] * 4),
         (["Good", "Very good", "Excellent"], [6] * 3),

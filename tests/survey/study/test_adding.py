@@ -19,7 +19,7 @@ def study(tmp_path):
 
 def test_a_study_drafted_from_an_export_works_as_it_is(study, tmp_path):
     assert (study / "waves/2025-06/first.csv").read_bytes() == (tmp_path / "first.csv").read_bytes()
-    assert analyse(study).shares[["answer", "count"]].values.tolist() == [["Yes", 1], ["No", 1]]
+    assert analyse(study).shares[["answer", "hidden"]].values.tolist() == [["Yes", True], ["No", True]]
 
 
 def test_adding_the_same_file_twice_changes_nothing(study, tmp_path, altruism):

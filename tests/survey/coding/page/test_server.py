@@ -9,7 +9,7 @@ import pytest
 from coding_studies import code, edit, fill, make_study, response, stored, write_codes
 
 from altruism.survey import agreement, coding_sheet, final_codes, merge_codes, merge_sheet, read_codebook, themes
-from altruism.survey.estimates.variables import load_variables
+from altruism.survey.estimates.sources.waves import load_variables
 
 
 def prices(study):

@@ -1,0 +1,1 @@
+"""A file for each analysis. It names its variables, runs, and gives its table."""

@@ -1,0 +1,236 @@
+"""The study's tables of answers: shares, nets and means, in the form that suits each table's questions."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from .....data import document as doc
+from .....data.document import COUNT, PERCENT, Block, Column, Paragraph, numbers, prose, series, texts
+from ....settings.estimates import TableSettings
+from ...disclosure.people import ABOUT, ASKED_FOR, FIRST, USUAL, People
+from ...estimators.inference import Row
+from ...sources.asked import Asked
+from ...sources.waves import WaveVariables
+from ..analysis import Analysis, Jobs, as_tidy, frame_of
+from ..wording import among, each, ends_note, interval, leading, once, precise_enough, share_columns
+from .batteries import battery_columns, battery_figure, battery_note, battery_sentence, ranking_columns
+from .estimates import net_rows, number_row, share_rows
+from .layout import AnswerTable, answer_tables, base_columns
+from .sentences import across_questions, commonest, named_share
+
+_MOST_SIDE_BY_SIDE, _MOST_BARS, _UNASKED_FIGURES, _UNASKED_BAR_CHARTS = 6, 30, 4, 2
+_MOST_NAMED, _LONG_WORDING = 6, 90
+
+
+def _answers(asked: Asked) -> "Answers":
+    shares, nets, summaries = [], [], []
+    numbered = {name for table, _ in asked.tables if table.number for name in table.questions}
+    for variables, name in asked.tabulated:
+        variate, worth = variables[name], FIRST if name in numbered else ASKED_FOR if variables.subgroup else USUAL
+        summaries += [number_row(variables, variate, worth)] if variate.has_numbers else []
+        if not variate.kind.is_number:
+            about = {ABOUT: (People(variables, name, worth=worth),)}
+            shares += [row | about for row in share_rows(variables, variate.shown)]
+            nets += [row | about for row in net_rows(variables, variate)]
+    shares = frame_of(shares, ["question", "answer", "count", "base", "share", "low", "high", "subgroup"])
+    return Answers(
+        variables=asked.now, tables=asked.tables, shares=shares, nets=frame_of(nets), numbers=frame_of(summaries)
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Answers(Analysis):
+    """`shares` has a row for each answer of each tabulated question, `nets` for each net, `numbers` for each mean."""
+
+    section = "Answers"
+    variables: WaveVariables  # pyright: ignore[reportIncompatibleVariableOverride]
+    tables: Sequence[tuple[TableSettings, WaveVariables]]
+    shares: pd.DataFrame
+    nets: pd.DataFrame
+    numbers: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        return [lambda: _answers(asked)]
+
+    def tidy(self) -> pd.DataFrame:
+        return as_tidy(self.shares.drop(columns="answer"), self.shares["answer"], "share")
+
+    def blocks(self) -> list[Block]:
+        shares, tables = (
+            self.shares.to_dict("records"),
+            answer_tables(self.tables, self.shares, self.nets, self.numbers),
+        )
+        yes_figure, blocks = self._yes_figure(shares), self._means_left_out()
+        drawn = _drawn(tables, has_figure=bool(yes_figure))
+        for table in tables:
+            blocks += self._table_blocks(table)
+            if table.key in drawn:
+                blocks.append((battery_figure if table.has_middle else _bar_figure)(table, self.caption(table.caption)))
+        return [*blocks, *yes_figure, *self._numbers_table(), *self._every_share(shares)]
+
+    def _means_left_out(self) -> list[Block]:
+        tabulated = {name for table, _ in self.tables for name in table.questions}
+        names = [name for name in self.variables.wave.unconfirmed if name in tabulated]
+        named = [
+            textwrap.shorten(self.variables.texts[n], _LONG_WORDING, placeholder=" ...") for n in names[:_MOST_NAMED]
+        ]
+        more = [f"{len(names) - len(named):,} more"] if len(names) > len(named) else []
+        line = "Means are left out for {names}, as it is not confirmed what their answers count as."
+        return [prose(line, names=series([*(f"“{name}”" for name in named), *more]))] if names else []
+
+    def _table_blocks(self, table: AnswerTable) -> list[Block]:
+        note, variables, hidden = _base_note(table), self.variables, each(table.rows, "hidden")
+        if table.is_battery or table.is_ranking:
+            text, columns = (
+                battery_sentence(table),
+                ranking_columns(table) if table.is_ranking else battery_columns(table),
+            )
+            note += battery_note(table)
+        elif table.is_alike:
+            first = [leading(variables, rows)[0] for rows in table.shares]
+            text = across_questions(variables, first, table.labels, table.key)
+            columns = _wide(table, first) if len(table.shares[0]) <= _MOST_SIDE_BY_SIDE else _long(table)
+        else:
+            sentences = (
+                commonest(variables, rows, "" if place else table.key) for place, rows in enumerate(table.shares)
+            )
+            text, columns = sum(sentences, Paragraph()), _long(table)
+            note += (
+                battery_note(table) if len(table.variates) == 1 and table.means[0] and not any(hidden) else Paragraph()
+            )
+        if any(variate.kind.has_ticks for variate in table.variates):
+            note += prose("People could give several answers.")
+        return [text, self.table(table.key, table.caption, columns, note, hidden, number=table.settings.number)]
+
+    def _yes_figure(self, shares: Sequence[Row]) -> list[Block]:
+        rows = [row for row in shares if row["answer"].casefold() == "yes" and row["base"] > 0 and not row["subgroup"]]
+        if not 2 <= len(rows) <= _MOST_BARS:
+            return []
+        bars = _share_bars(
+            [self.variables.texts[row["question"]] for row in rows], rows, "Question", "Share saying yes"
+        )
+        least, most = (PERCENT(end(each(rows, "share"))) for end in (min, max))
+        alt = f"Bars of the share saying yes to each question, from {least} to {most}."
+        note = prose("Base: those who answered each question. Lines are 95% Wilson intervals.")
+        return [doc.Figure("yes_shares", self.caption("The share who said yes to each question"), alt, (bars,), note)]
+
+    def _numbers_table(self) -> list[Block]:
+        rows, variables = self.numbers, self.variables
+        if (rows := rows.loc[[variables[name].kind.is_number for name in rows.get("question", [])]]).empty:
+            return []
+        shown, ends = precise_enough(rows["se"]), {"min": "Least", "median": "Median", "max": "Greatest"}
+        columns = (
+            texts(
+                "Question", (variables.texts[name] + among(who) for name, who in rows[["question", "subgroup"]].values)
+            ),
+            numbers("Base", rows["base"], COUNT),
+            numbers("Mean", rows["mean"], shown),
+            interval(rows, shown),
+            numbers("SD", rows["sd"], shown),
+            *(numbers(header, rows[name], doc.GENERAL) for name, header in ends.items()),
+        )
+        note = prose("Base: those who answered.") + ends_note(variables, rows["question"])
+        if any(variables[name].is_held_back for name in rows["question"]):
+            note += prose(
+                "A number that is held back shows no least, median or greatest value, as each is someone's own."
+            )
+        return [self.table("numeric_answers", "Numeric answers", columns, note, rows["hidden"])]
+
+    def _every_share(self, rows: Sequence[Row]) -> list[Block]:
+        if not rows:
+            return []
+        named = list(map(named_share, rows))
+        columns = (
+            texts("Question", (row["question"] + among(row["subgroup"]) for row in rows)),
+            texts("Answer", each(rows, "answer")),
+            numbers("No answer", each(rows, "skipped"), COUNT),
+            numbers("Not shown", each(rows, "not_shown"), COUNT),
+            *(Column(part.capitalize(), tuple(each(named, part))) for part in named[0]),
+            *([numbers("Unweighted share", each(rows, "unweighted_share"), PERCENT)] if self.weighted else []),
+        )
+        note = prose("Base: those who answered. Low and high bound the 95% Wilson interval.")
+        return [
+            self.table("every_share", "Every answer's share", columns, note, each(rows, "hidden"), workbook_only=True)
+        ]
+
+
+def _drawn(tables: Sequence[AnswerTable], has_figure: bool) -> set[str]:
+    """The tables with `figure = true`, and by default the first batteries, or else the first questions."""
+    free = [t for t in tables if t.settings.figure is None and len(t.variates) <= _MOST_BARS and t.is_answered]
+    free = [table for table in free if not any(each(table.rows, "hidden"))]
+    unasked = [table for table in free if table.has_middle][:_UNASKED_FIGURES]
+    if not (unasked or has_figure):
+        asked = (t for t in free if len(t.variates) == 1 and t.variates[0].name not in t.variables.settings.randomised)
+        unasked = [table for table in asked if 2 < len(table.rows) <= _MOST_BARS][:_UNASKED_BAR_CHARTS]
+    return {table.key for table in (*unasked, *(t for t in tables if t.settings.figure and t.is_answered))}
+
+
+def _wide(table: AnswerTable, first: Sequence[Row]) -> tuple[Column, ...]:
+    """A table that answers one of the paper's has counts, as the paper's has."""
+    part, shown = ("count", COUNT) if table.settings.number else ("share", PERCENT)
+    choices = (numbers(rows[0]["answer"], each(rows, part), shown) for rows in zip(*table.shares, strict=True))
+    share, interval = share_columns(first, f"Share “{first[0]['answer']}”")
+    lead = (
+        (share, interval)
+        if table.settings.number
+        else (Column(f"95% interval, “{first[0]['answer']}”", interval.cells),)
+    )
+    return texts("Question", table.labels), *choices, *base_columns(first), *lead
+
+
+def _long(table: AnswerTable) -> tuple[Column, ...]:
+    rows = table.rows
+    return (
+        *([texts("Question", once(table.row_labels))] if len(table.variates) > 1 else []),
+        texts("Answer", each(rows, "answer")),
+        numbers("Count", each(rows, "count"), COUNT),
+        *base_columns(rows),
+        *share_columns(rows),
+    )
+
+
+def _base_note(table: AnswerTable) -> Paragraph:
+    """The base, and the skip logic behind it."""
+    variables, wave = table.variables, table.variables.wave
+    people, subgroup = len(variables.design), variables.subgroup
+    note = prose(
+        "Base: those who answered, of {respondents} {people} in wave {wave}{subgroup}.",
+        respondents=COUNT(people, f"{table.key}_subgroup" if subgroup else ""),
+        people=doc.plural(people, "respondent"),
+        wave=wave.name,
+        subgroup=among(subgroup),
+    )
+    questions = [wave.questions[v.name] for v in table.variates if v.name in wave.questions]
+    if apart := [choice for question in questions for choice in question.apart]:
+        note += prose("Set apart from it: {choices}.", choices=series(f"“{choice}”" for choice in dict.fromkeys(apart)))
+    for row, *_ in table.shares:
+        declared = variables.settings.declared.get(row["question"])
+        conditions = [
+            f"said {' or '.join(f'“{answer}”' for answer in wanted.one_of)} to “{wave.question(gate).text}”"
+            for gate, wanted in (declared.shown_if if declared else {}).items()
+            if wanted.one_of and gate not in wave.unavailable
+        ]
+        if conditions and not row["hidden"]:
+            note += prose(
+                "{which} was asked of the {shown} who {conditions}.",
+                which=variables.quoted(row["question"]) if len(table.variates) > 1 else "The question",
+                shown=COUNT(people - row["not_shown"], f"{row['question']}_shown"),
+                conditions=" and ".join(conditions),
+            )
+    return note
+
+
+def _share_bars(labels: Sequence[str], rows: Sequence[Row], category: str, name: str) -> doc.Bars:
+    intervals = {name: (each(rows, "low"), each(rows, "high"))}
+    return doc.Bars(labels, {name: each(rows, "share")}, category, name, doc.percent(0), intervals)
+
+
+def _bar_figure(table: AnswerTable, caption: str) -> doc.Figure:
+    answers = each(table.rows, "answer")
+    labels = answers if len(table.variates) == 1 else list(map(": ".join, zip(table.row_labels, answers, strict=True)))
+    note = prose("Base: those who answered. Lines are 95% Wilson intervals.")
+    bars = _share_bars(labels, table.rows, "Answer", "Share")
+    return doc.Figure(f"{table.key}_figure", caption, "Bars of the share who gave each answer.", (bars,), note)

@@ -1,0 +1,58 @@
+"""Whom each arm of a randomised question lost."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ....data.document import COUNT, PERCENT, Block, Reference, numbers, prose, texts
+from ..estimators.independence import independence_test
+from ..estimators.inference import LEVEL
+from ..sources.asked import Asked
+from ..sources.waves import WaveVariables
+from .analysis import Analysis, Jobs, as_tidy
+from .wording import p_clause
+
+
+def _attrition(variables: WaveVariables, name: str) -> "Attrition":
+    assigned = pd.Series(variables.wave.assigned[name], dtype=int)
+    analysed = variables.wave.answers[name].value_counts().reindex(assigned.index, fill_value=0)
+    p = independence_test(np.array([analysed, assigned - analysed]), variables.seed).p
+    arms = pd.DataFrame({"assigned": assigned, "analysed": analysed, "lost": 1 - analysed / assigned, "p": p})
+    return Attrition(variables=variables, arms=pd.concat({name: arms}, names=["question", "arm"]).reset_index())
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Attrition(Analysis):
+    """`arms` says how many were put into each and how many are analysed. `p` asks whether the arms lost alike."""
+
+    section = "Sample and method"
+    arms: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        return [partial(_attrition, asked.now, name) for name, arms in asked.now.wave.assigned.items() if arms]
+
+    def tidy(self) -> pd.DataFrame:
+        return as_tidy(self.arms, self.arms["arm"], "lost", "assigned")
+
+    def blocks(self) -> list[Block]:
+        arms, (name, p) = self.arms, self.arms[["question", "p"]].iloc[0]
+        key, question = f"attrition_{name}", self.variables.quoted(name)
+        line = "People were put at random into the {arms} arms of {question}."
+        text = prose(line, arms=COUNT(len(arms), f"{name}_arms"), question=question)
+        if not arms["lost"].any():
+            return [text + prose("No arm lost anyone who is in the export.")]
+        if pd.notna(p):
+            text += prose(
+                "The arms lost different shares of them ({p}; {table}), which can bias every effect."
+                if p < LEVEL
+                else "No difference between the arms was found in the share that they lost ({p}; {table}).",
+                p=p_clause(p, key),
+                table=Reference(key),
+            )
+        counts = (numbers(part.capitalize(), arms[part], COUNT) for part in ("assigned", "analysed"))
+        columns = texts("Arm", arms["arm"]), *counts, numbers("Lost", arms["lost"], PERCENT)
+        note = prose("Base: everyone with an arm, apart from tests, pilots, repeats and those without consent.")
+        return [text, self.table(key, f"Attrition by {question}", columns, note, uses_weights=False)]

@@ -1,0 +1,127 @@
+"""How variables go together, each two among those who answered both."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ....data import document as doc
+from ....data.document import COUNT, Block, numbers, prose, texts
+from ....data.errors import InputError, find_name
+from ..disclosure.people import ABOUT, base_of
+from ..estimators.inference import Row, t_test
+from ..estimators.means import ranks
+from ..sources.asked import Asked
+from ..sources.opening import DataSource, open_variables
+from ..variables.design import Design, ratio
+from ..variables.variables import Variables
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
+from .wording import HOLM, MEAN, among, interval, p_columns, wording
+
+
+def correlate(
+    data: DataSource,
+    questions: Sequence[str],
+    method: str = "pearson",
+    wave: str | None = None,
+    *,
+    weights: str | None = None,
+    person: str | None = None,
+    **reading: Any,
+) -> "Correlations":
+    """The "pearson" or "spearman" correlation of each two of these numbers, ratings or yes-or-no questions.
+
+    `data` is a study, a table's path or a DataFrame.
+
+    >>> frame = pd.DataFrame({"age": [20, 30, 40, 50, 60], "trust": [1, 3, 2, 5, 4]})
+    >>> correlate(frame, ["age", "trust"]).tidy()["estimate"].round(2).tolist()
+    [0.8]
+    """
+    if isinstance(questions, str) or len(set(questions)) < 2:
+        raise InputError("A correlation needs two questions or more.")
+    variables = open_variables(data, list(questions), wave=wave, weights=weights, person=person, **reading)
+    names = list(dict.fromkeys(map(variables.name, questions)))
+    return published(_correlated(variables, names, find_name("method", method, ["pearson", "spearman"])))[0]
+
+
+def _correlated(variables: Variables, names: Sequence[str], method: str) -> "Correlations":
+    rows = []
+    for first, second in itertools.combinations(names, 2):
+        both = ~np.isnan(variables[first].numbers + variables[second].numbers)
+        design, sides = variables.design.take(both), [variables[name].numbers[both] for name in (first, second)]
+        x, y = (ranks(side, design) for side in sides) if method == "spearman" else sides
+        labels = {"first": first, "second": second, "method": method, "base": len(x)}
+        about = {"subgroup": variables.subgroup, ABOUT: (base_of(variables, first, both, tells_sum=False),)}
+        rows.append(labels | _correlation(x, y, design, method) | about)
+    return Correlations(variables=variables, pairs=with_holm(frame_of(rows)))
+
+
+def _correlation(x: np.ndarray, y: np.ndarray, design: Design, method: str) -> Row:
+    """The interval is Fisher's, with Bonett and Wright's variance for ranks, and a linearised one under a design."""
+    if (size := design.people) < 4 or not (np.ptp(x) and np.ptp(y)):
+        return dict.fromkeys(("r", "low", "high", "p", "df"), np.nan)
+    weights = design.weights / design.weights.sum()
+    x, y = (side - weights @ side for side in (x, y))
+    x, y = (side / np.sqrt(weights @ side**2) for side in (x, y))
+    r = float(np.clip(weights @ (x * y), -1 + 1e-15, 1 - 1e-15))
+    if design.is_weighted or design.repeats_people:
+        influence = weights * (x * y - r * (x**2 + y**2) / 2) / (1 - r**2)
+        z = test = t_test(
+            np.arctanh(r), np.sqrt(design.correction * design.products(influence[:, None])[0, 0]), size - 2
+        )
+    else:
+        z = t_test(np.arctanh(r), np.sqrt((1 + r**2 / 2 if method == "spearman" else 1) / (size - 3)), np.inf)
+        test = t_test(r, np.sqrt(ratio(1 - r**2, size - 2)), size - 2)
+    return {"r": r, "low": float(np.tanh(z.low)), "high": float(np.tanh(z.high)), "p": float(test.p), "df": size - 2.0}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Correlations(Analysis):
+    """`pairs` has a row for each two questions: `r` with its interval, `p`, and Holm's p over all the pairs."""
+
+    section = "Comparisons"
+    pairs: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        for settings, variables in asked.subgroups(asked.settings.correlation):
+            if len(names := asked.among(*settings.questions)) > 1:
+                yield partial(_correlated, variables, names, settings.method)
+
+    def tidy(self) -> pd.DataFrame:
+        return as_tidy(self.pairs, self.pairs["first"] + " with " + self.pairs["second"], "r")
+
+    def blocks(self) -> list[Block]:
+        rows, variables, key = self.pairs, self.variables, f"correlations_{self.position}"
+        columns = (
+            texts("Question", wording(variables, rows["first"])),
+            texts("With", (variables.texts[name] for name in rows["second"])),
+            numbers("Base", rows["base"], COUNT),
+            numbers("r", rows["r"], MEAN),
+            interval(rows, MEAN),
+            *p_columns(rows),
+        )
+        caption = f"{rows['method'].iloc[0].capitalize()} correlations{among(self.subgroup)}"
+        table = self.table(
+            key, caption, columns, prose("Base: those who answered both questions. " + HOLM), rows["hidden"]
+        )
+        strongest = rows.sort_values("r", key=abs, ascending=False).iloc[0]
+        text = prose(
+            "The {which}correlation, of {first} with {second}, was {r} (95% interval {low} to {high}; {table}).",
+            which="strongest " if len(rows) > 1 else "",
+            **{side: variables.quoted(strongest[side]) for side in ("first", "second")},
+            **{part: MEAN(strongest[part], f"{key}_{part}") for part in ("r", "low", "high")},
+            table=doc.Reference(key),
+        )
+        none = prose("Too few people answered, or their answers do not vary, so there is no correlation.")
+        return [text if pd.notna(strongest["r"]) else none, table]
+
+    def figure(self) -> doc.Figure:
+        rows = self.tidy()
+        values = (rows[part].tolist() for part in ("term", "estimate", "low", "high"))
+        dots = doc.Dots(*values, "Pair", "r", MEAN, no_effect=0)  # pyright: ignore[reportCallIssue]
+        return doc.Figure("correlations", self.caption("Correlations"), "Each correlation with its interval.", (dots,))

@@ -1,0 +1,182 @@
+"""Questions' shares by group, with a test of each."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ....data import document as doc
+from ....data.document import COUNT, Block, Paragraph, numbers, prose, texts
+from ....data.errors import slug
+from ..disclosure.people import ABOUT, each_group, tested
+from ..estimators.independence import choice_tests
+from ..estimators.inference import LEVEL, Significance
+from ..estimators.shares import shares_of
+from ..sources.asked import Asked
+from ..sources.opening import DataSource, open_variables
+from ..variables.variables import Variables
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
+from .wording import HOLM, MEAN, MOST_FINDINGS, among, degrees, each, leading, once, p_columns, share_columns, verdict
+
+_MOST_SERIES = 8
+
+
+def crosstab(
+    data: DataSource,
+    question: str | Sequence[str],
+    by: str | Sequence[str],
+    wave: str | None = None,
+    *,
+    weights: str | None = None,
+    person: str | None = None,
+    **reading: Any,
+) -> "Crosstabs":
+    """The share of each answer to one `question` or several, in each group of `by`, and whether the groups differ.
+
+    `data` is a study, a table's path or a DataFrame.
+
+    >>> frame = pd.DataFrame({"arm": ["a", "a", "b", "b"], "agrees": [True, False, True, True]})
+    >>> crosstab(frame, "agrees", by="arm").tidy().query("term == 'Yes'")["estimate"].tolist()
+    [0.5, 1.0]
+    """
+    questions, groups = ([names] if isinstance(names, str) else list(names) for names in (question, by))
+    variables = open_variables(data, [*questions, *groups], wave=wave, weights=weights, person=person, **reading)
+    return published(_crossed(variables, [(variables, name, group) for name in questions for group in groups]))[0]
+
+
+def _crossed(everyone: Variables, wanted: Iterable[tuple[Variables, str, str]]) -> "Crosstabs":
+    shares, tests = [], []
+    for variables, name, by in wanted:
+        variate, groups, design = variables[name], variables.groups(by), variables.design
+        groups.require_groups()
+        labels, subgroup = {"question": variate.name, "by": groups.name}, {"subgroup": variables.subgroup}
+        table, people = (
+            shares_of(variate.shown, design, groups.shown),
+            each_group(variables, variate.name, groups.shown),
+        )
+        for place, (group, own) in enumerate(zip(groups.shown.choices, people, strict=True)):
+            shares += [labels | {"group": group} | row | subgroup | {ABOUT: (own,)} for row in table.rows(place)]
+        for box, test in choice_tests(shares_of(variate, design, groups), variables.seed).items():
+            base = {"answer": box, "base": int(table.bases.people.sum())}
+            tests.append(labels | base | test._asdict() | subgroup | {ABOUT: tested(people)})
+    return Crosstabs(
+        variables=everyone,
+        shares=frame_of(
+            shares, ["question", "by", "group", "answer", "count", "base", "share", "low", "high", "subgroup"]
+        ),
+        tests=with_holm(frame_of(tests, ["question", "by", "answer", "base", *Significance._fields, "subgroup"])),
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Crosstabs(Analysis):
+    """`shares` has a row for each group and answer, with Wilson's interval.
+
+    `tests` has one for each question and `by`, or for each box where people give several answers. Its `effect` is
+    Cramér's V. `tidy()` has the shares, each with the `p` of its test.
+    """
+
+    section = "Comparisons"
+    shares: pd.DataFrame
+    tests: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        wanted = [
+            (variables, name, by)
+            for settings, variables in asked.subgroups(asked.settings.crosstab)
+            for name in asked.among(*settings.questions)
+            for by in asked.among(*settings.by)
+        ]
+        return [lambda: _crossed(asked.now, wanted)] if wanted else []
+
+    def tidy(self) -> pd.DataFrame:
+        keys = ["question", "by", "subgroup", "answer"]
+        p = {tuple(key): p for *key, p in self.tests[[*keys, "p"]].to_numpy()}
+        own = [p.get(tuple(key), p.get((*key[:3], ""))) for key in self.shares[keys].to_numpy()]
+        rows = self.shares.assign(p=pd.Series(own, dtype=float))
+        return as_tidy(rows.drop(columns="answer"), rows["answer"], "share")
+
+    def findings(self) -> list[Paragraph]:
+        if (clear := self.tests[self.tests["p_holm"] < LEVEL]).empty:
+            return []
+        names = self._names(clear.nlargest(MOST_FINDINGS, "effect"))
+        which = "Shares differ most" if len(clear) > len(names) else "Shares differ"
+        return [
+            prose(
+                "{which} in {names} ({table}).",
+                which=which,
+                names=doc.series(names),
+                table=doc.Reference("group_tests"),
+            )
+        ]
+
+    def blocks(self) -> list[Block]:
+        tests, wordings, design = self.tests, self.variables.texts, self.variables.design
+        if design.is_weighted or design.repeats_people:
+            method = "The test is Pearson's with Rao and Scott's second-order correction."
+        else:
+            method = "The test is chi-squared where every expected count is at least five, and otherwise Fisher's."
+        note = prose(f"Base: those who answered both questions. {method} V is Cramér's. {HOLM}")
+        if any(self.variables[name].withheld for name in (*tests["question"], *tests["by"])):
+            note += prose("The tests keep apart the rare answers that the tables count as one.")
+        columns = (
+            texts(
+                "Question", once(wordings[name] + among(who) for name, who in tests[["question", "subgroup"]].values)
+            ),
+            *([texts("Answer", tests["answer"])] if tests["answer"].any() else []),
+            texts("By", (wordings[by] for by in tests["by"])),
+            numbers("Base", tests["base"], COUNT),
+            texts("Test", tests["test"]),
+            numbers("Statistic", tests["statistic"], MEAN),
+            texts("df", map(degrees, tests["df"], tests["df_error"])),
+            numbers("V", tests["effect"], MEAN),
+            *p_columns(tests),
+        )
+        by_question = self.shares.groupby(["question", "subgroup"], sort=False)
+        return [
+            verdict(tests, self._names(tests), "group_tests", "groups of respondents"),
+            self.table("group_tests", "Tests of differences between groups", columns, note, tests["hidden"]),
+            *(self._shares_table(str(name), str(subgroup), rows) for (name, subgroup), rows in by_question),
+        ]
+
+    def figure(self) -> doc.Figure | None:
+        """The first question by its first groups. Reports leave it out, as they may have very many."""
+        rows = self.shares[~self.shares["hidden"]]
+        if rows.empty:
+            return None
+        name, by = rows[["question", "by"]].iloc[0]
+        rows = pd.DataFrame(
+            leading(self.variables, rows[(rows["question"] == name) & (rows["by"] == by)].to_dict("records"))
+        )
+        groups = {str(group): own for group, own in list(rows.groupby("group", sort=False))[:_MOST_SERIES]}
+        shares = {group: own["share"].tolist() for group, own in groups.items()}
+        ends = {group: (own["low"].tolist(), own["high"].tolist()) for group, own in groups.items()}
+        bars = doc.Bars(
+            list(rows["answer"].unique()), shares, self.variables.texts[name], "Share", doc.percent(0), ends
+        )
+        return doc.Figure("by_group", self.caption(self.variables.quoted(name)), "Each group's shares.", (bars,))
+
+    def _names(self, tests: pd.DataFrame) -> list[str]:
+        quoted = self.variables.quoted
+        return [
+            (f"“{box}” in " if box else "") + f"{quoted(name)} by {quoted(by)}{among(subgroup)}"
+            for name, box, by, subgroup in tests[["question", "answer", "by", "subgroup"]].to_numpy()
+        ]
+
+    def _shares_table(self, name: str, subgroup: str, shares: pd.DataFrame) -> doc.Table:
+        rows = leading(self.variables, shares.to_dict("records"))
+        columns = (
+            texts("Group", once(f"{self.variables.texts[row['by']]}: {row['group']}" for row in rows)),
+            texts("Answer", each(rows, "answer")),
+            numbers("Count", each(rows, "count"), COUNT),
+            numbers("Base", each(rows, "base"), COUNT),
+            *share_columns(rows),
+        )
+        note = prose("Base: those in each group who answered{subgroup}.", subgroup=among(subgroup))
+        key, caption = (
+            "_".join(filter(None, ["by_group", name, slug(subgroup)])),
+            f"{self.variables.quoted(name)}, by group",
+        )
+        return self.table(key, caption + among(subgroup), columns, note, shares["hidden"])

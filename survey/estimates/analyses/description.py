@@ -1,0 +1,147 @@
+"""The sample, overall and by group, and whether randomised arms are alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ....data.document import COUNT, P_VALUE, PERCENT, Block, Paragraph, Reference, numbers, prose, series, texts
+from ...platforms import prolific
+from ...settings.estimates import DescribeSettings
+from ..disclosure.people import ABOUT, USUAL, People, each_group
+from ..estimators.differences import equal_means
+from ..estimators.independence import choice_tests
+from ..estimators.inference import LEVEL, Row, holm
+from ..estimators.means import group_means
+from ..estimators.shares import shares_of
+from ..sources.asked import Asked
+from ..variables.design import Design, ratio
+from ..variables.variables import Variables
+from ..variables.variates import Variate, everyone
+from .analysis import Analysis, Jobs, as_tidy, frame_of
+from .wording import MEAN, among, ends_note, wording
+
+_COLUMNS = ["question", "answer", "group", "base", "count", "share", "low", "high", "mean", "sd", ABOUT]
+
+
+def _described(variables: Variables, questions: Sequence[str], by: str) -> "Description":
+    groupings = [everyone(len(variables.design), ""), *([variables[by].shown] if by else [])]
+    (groups := groupings[-1]).require_groups()
+    sizes = {g: int(size) for each in groupings for g, size in zip(each.choices, each.ticks.sum(axis=0), strict=True)}
+    rows, balance = [], []
+    for variate in (variables[name] for name in questions if name != groups.name):
+        people = [each_group(variables, variate.name, each, _is_quantity(variate), USUAL) for each in groupings]
+        rows += [row for own in zip(groupings, people, strict=True) for row in _rows(variate, *own, variables.design)]
+        if groups.role == "arms":
+            balance.append(_balance(variate, groups, variables) | {ABOUT: tuple(people[-1])})
+    rows = pd.DataFrame(rows, columns=_COLUMNS)
+    return Description(variables=variables, by=groups.name, sizes=sizes, rows=rows, balance=frame_of(balance, ["p"]))
+
+
+def _is_quantity(variate: Variate) -> bool:
+    """Whether a mean describes it better than shares do: numbers with more than two values."""
+    return variate.kind.is_number or (variate.is_numeric and len(variate.points) > 2)
+
+
+def _rows(variate: Variate, groups: Variate, people: Sequence[People], design: Design) -> Iterator[Row]:
+    if _is_quantity(variate):
+        found = [[row | {"answer": ""}] for row in group_means(variate.numbers, design, groups).rows()]
+    else:
+        found = map(shares_of(variate.shown, design, groups).rows, range(len(people)))
+    for group, own, rows in zip(groups.choices, people, found, strict=True):
+        yield from ({"question": variate.name, "group": group, ABOUT: (own,)} | row for row in rows)
+
+
+def _balance(variate: Variate, arms: Variate, variables: Variables) -> Row:
+    if _is_quantity(variate):
+        means = group_means(variate.numbers, variables.design, arms)
+        p, values, variances = equal_means(means).p, means.values[None], means.sd[None] ** 2
+    else:
+        table = shares_of(variate, variables.design, arms)
+        p = np.fmin.reduce(holm([test.p for test in choice_tests(table, variables.seed).values()]), initial=np.nan)
+        values, variances = table.estimate.share, table.estimate.share * (1 - table.estimate.share)
+    first, second = np.triu_indices(len(arms.choices), 1)
+    gaps = ratio(
+        np.abs(values[:, first] - values[:, second]), np.sqrt((variances[:, first] + variances[:, second]) / 2)
+    )
+    return {"question": variate.name, "largest_gap": np.fmax.reduce(gaps.ravel(), initial=np.nan), "p": p}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Description(Analysis):
+    """`rows` has a mean and SD, or each answer's count and share, in each group; the group "" is the whole sample.
+
+    `sizes` counts the people in each. Where the groups are randomised arms, `balance` has each question's test and
+    its largest standardised difference between two arms.
+    """
+
+    section = "Sample and method"
+    by: str
+    sizes: dict[str, int]
+    rows: pd.DataFrame
+    balance: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        """By default, a randomised study is described by Prolific's demographics, which no arm can have changed."""
+        arms = asked.among(*asked.settings.randomised)
+        before = [name for name in prolific.KNOWN_BEFORE if asked.now.can_count(name)]
+        wanted = asked.settings.describe or (DescribeSettings(questions=before) if arms and before else None)
+        for settings, variables in asked.subgroups([wanted] if wanted else []):
+            by = next(iter(asked.among(settings.by) if settings.by else arms), "")
+            yield partial(_described, variables, asked.among(*settings.questions), by)
+
+    def tidy(self) -> pd.DataFrame:
+        return as_tidy(
+            self.rows.assign(value=self.rows["mean"].fillna(self.rows["share"])), self.rows["question"], "value"
+        )
+
+    def blocks(self) -> list[Block]:
+        """A page joins two numbers in a cell, so the workbook also gets them apart."""
+        if (rows := self.rows).empty:
+            return []
+        groups = {str(group): cells.to_dict("records") for group, cells in rows.groupby("group", sort=False)}
+        lines, variables = rows[rows["group"] == ""], self.variables
+        columns = [
+            texts("Question", wording(variables, lines["question"])),
+            texts("Answer", (answer or "Mean (SD)" for answer in lines["answer"])),
+            *(texts(f"{g or 'All'} (n={COUNT(self.sizes[g])})", map(_cell, cells)) for g, cells in groups.items()),
+        ]
+        note = prose("Base: those who answered each question. Cells give the mean (SD), or the count (share).")
+        note += ends_note(variables, lines["question"][lines["answer"] == ""])
+        if len(self.balance):
+            tests = self.balance.set_index("question").reindex(lines["question"].mask(lines["question"].duplicated()))
+            columns += [numbers("Largest gap", tests["largest_gap"], MEAN), numbers("p", tests["p"], P_VALUE)]
+            note += prose("The gap is the largest standardised difference between two arms; p is not corrected.")
+        caption = "The sample" + (f", by {variables.quoted(self.by)}" if self.by else "") + among(self.subgroup)
+        apart = (
+            texts("Question", rows["question"].map(variables.texts)),
+            texts("Answer", rows["answer"]),
+            texts("Group", (group or "All" for group in rows["group"])),
+            *(numbers(part.capitalize(), rows[part], COUNT) for part in ("base", "count")),
+            numbers("Share", rows["share"], PERCENT),
+            numbers("Mean", rows["mean"], MEAN),
+            numbers("SD", rows["sd"], MEAN),
+        )
+        base, hidden = prose("Base: those who answered."), rows["hidden"]
+        return [
+            prose("{table} describes the sample.", table=Reference("sample")) + self._evenness(),
+            self.table("sample", caption, columns, note, hidden),
+            self.table("sample_numbers", f"{caption}, as numbers", apart, base, hidden, workbook_only=True),
+        ]
+
+    def _evenness(self) -> Paragraph:
+        if (tests := self.balance)["p"].isna().all():
+            return Paragraph()
+        if uneven := list(map(self.variables.quoted, tests["question"][holm(tests["p"]) < LEVEL])):
+            return prose("The arms differ in {names} by more than chance readily explains.", names=series(uneven))
+        return prose("After Holm's correction, the arms differ in none of these by more than chance.")
+
+
+def _cell(row: Row) -> str:
+    first, second = (
+        (COUNT(row["count"]), PERCENT(row["share"])) if row["answer"] else (MEAN(row["mean"]), MEAN(row["sd"]))
+    )
+    return str(first) if row["hidden"] else f"{first} ({second})"

@@ -1,0 +1,72 @@
+"""Whether the order in which people got the blocks swayed their answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ....data.document import COUNT, Block, numbers, prose, texts
+from ...settings.estimates import OrderSettings
+from ..disclosure.people import ABOUT, each_group
+from ..estimators.differences import share_differences
+from ..estimators.means import rows_of
+from ..estimators.shares import shares_of
+from ..sources.asked import Asked
+from ..variables.variables import Variables
+from .analysis import Analysis, Jobs, as_tidy, frame_of, with_holm
+from .wording import HOLM, difference_columns, method_note, verdict, wording
+
+
+def _effects(variables: Variables, order: OrderSettings, names: Sequence[str]) -> "OrderEffects":
+    (by := variables[order.by].shown).require_groups()
+    rows, later = [], np.arange(1, len(by.choices))
+    for name in names:
+        table, people = (
+            shares_of(variables[name].marking(order.answer), variables.design, by),
+            each_group(variables, name, by),
+        )
+        steps = rows_of({part: both[0] for part, both in share_differences(table, 0 * later, later).items()})
+        for group, step in zip(later, steps, strict=True):
+            labels = {"question": name, "answer": order.answer, "first": by.choices[0], "second": by.choices[group]}
+            rows.append(labels | step | {ABOUT: (people[0], people[group])})
+    return OrderEffects(
+        variables=variables, effects=with_holm(frame_of(rows, ["question", "first", "second", "difference"]))
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class OrderEffects(Analysis):
+    """`effects` has each later order against the first."""
+
+    section = "Comparisons"
+    effects: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        if (order := asked.settings.order) and asked.has_all(order.by):
+            yield lambda: _effects(asked.now, order, asked.among(*order.questions))
+
+    def tidy(self) -> pd.DataFrame:
+        return as_tidy(self.effects, self.effects["question"], "difference")
+
+    def blocks(self) -> list[Block]:
+        """A table for each two orders that are compared."""
+        blocks: list[Block] = []
+        for position, ((first, second), rows) in enumerate(self.effects.groupby(["first", "second"], sort=False), 1):
+            key = f"order_{position}" if position > 1 else "order"
+            columns = (
+                texts("Question", wording(self.variables, rows["question"])),
+                texts("Answer", rows["answer"]),
+                *(numbers(f"Base, {side}", rows[f"{side}_base"], COUNT) for side in ("first", "second")),
+                *difference_columns(rows, str(first), str(second)),
+            )
+            note = method_note(self.variables, is_share=True, is_paired=False) + prose(HOLM)
+            names = [
+                f"“{answer}” to {self.variables.quoted(name)}" for name, answer in rows[["question", "answer"]].values
+            ]
+            blocks.append(verdict(rows, names, key, "people who got the blocks in different orders"))
+            blocks.append(
+                self.table(key, f"Answers by block order: “{second}” against “{first}”", columns, note, rows["hidden"])
+            )
+        return blocks

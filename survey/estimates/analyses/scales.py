@@ -1,0 +1,220 @@
+"""How well a scale's items hang together: Cronbach's alpha and each item's correlation with the rest."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ....data import document as doc
+from ....data.document import COUNT, Block, Paragraph, Reference, numbers, prose, texts
+from ....data.errors import InputError
+from ....data.study.settings import validated
+from ...intake.scale_scores import mean_of_items, shared_ends
+from ...settings.questions import ScaleSettings
+from ..disclosure.people import ABOUT, People, base_of
+from ..estimators.inference import LEVEL, Row
+from ..estimators.means import group_means
+from ..sources.asked import Asked
+from ..sources.opening import DataSource, open_variables
+from ..sources.waves import WaveVariables
+from ..variables.design import ratio
+from ..variables.variables import Variables
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published
+from .wording import MEAN, interval, once
+
+_SCALE_COLUMNS = ["scale", "items", "n", "alpha", "low", "high", "scored", "mean", "sd", "backwards"]
+_ITEM_COLUMNS = ["scale", "item", "reversed", "item_rest", "alpha_without", "backwards"]
+
+
+class _Scale(NamedTuple):
+    """`keyed` has a column for each item, all running one way. Without known ends, reversed items give no `scores`."""
+
+    name: str
+    keyed: pd.DataFrame
+    reversed: Collection[str]
+    scores: np.ndarray
+
+
+def scales(
+    study: DataSource = None,
+    wave: str | None = None,
+    *,
+    items: Sequence[str] | Mapping[str, Sequence[str]] = (),
+    reverse: Sequence[str] | str = (),
+    range: tuple[float, float] | None = None,
+    weights: str | None = None,
+    person: str | None = None,
+    **reading: Any,
+) -> "Scales":
+    """The reliability of a study's scales, or of the `items` of any study, table's path or DataFrame.
+
+    `items` are those of one scale, or of several by name; by default, all of a DataFrame's columns. Those in `reverse`
+    run the other way. To score them takes the `range` of an item, unless the ends of its list are known.
+
+    >>> frame = pd.DataFrame({"calm": [1, 2, 4, 5], "tense": [5, 3, 2, 2]})
+    >>> found = scales(frame, reverse="tense", range=(1, 5))
+    >>> found.tidy()["estimate"].round(2).tolist(), found.scores["scale"].tolist()
+    ([0.93], [1.0, 2.5, 4.0, 4.5])
+    """
+    if not len(items) and isinstance(study, pd.DataFrame):
+        items = [str(name) for name in study.columns if name not in (weights, person)]
+    wanted = dict(items) if isinstance(items, Mapping) else {"scale": items} if len(items) else {}
+    reverse = [reverse] if isinstance(reverse, str) else list(reverse)
+    named = [*(name for own in wanted.values() for name in ([own] if isinstance(own, str) else own)), *reverse]
+    variables = open_variables(study, named, wave=wave, weights=weights, person=person, **reading)
+    if wanted:
+        own = _asked_for(variables, wanted, list(map(variables.name, reverse)), range)
+    elif isinstance(variables, WaveVariables) and not (reverse or range):
+        own = _in_study(variables)
+    else:
+        raise InputError("Name the scale's items, with --item or `items`.")
+    return published(_reliability(variables, list(own), study.index if isinstance(study, pd.DataFrame) else None))[0]
+
+
+def _in_study(variables: WaveVariables) -> Iterator[_Scale]:
+    for name, keyed in variables.wave.scale_items.items():
+        yield _Scale(
+            name, keyed, list(map(variables.name, variables.settings.scale[name].reverse)), variables[name].numbers
+        )
+
+
+def _asked_for(
+    variables: Variables, wanted: Mapping[str, Sequence[str]], reverse: list[str], bounds: tuple[float, float] | None
+) -> Iterator[_Scale]:
+    lists = {
+        name: [variables.name(i) for i in ([own] if isinstance(own, str) else own)] for name, own in wanted.items()
+    }
+    if strangers := set(reverse).difference(*lists.values()):
+        raise InputError(f"`reverse` names {min(strangers)!r}, which is no item.")
+    for name, items in lists.items():
+        validated(ScaleSettings, {"items": items, "range": bounds}, name)
+        values = pd.DataFrame({item: variables[item].numbers for item in items})
+        if bounds and (outside := (values < bounds[0]) | (values > bounds[1])).any(axis=None):
+            raise InputError(f"{outside.any().idxmax()!r} has a value outside the scale's range. Correct either.")
+        ends, turned = (
+            bounds or shared_ends(variables[item].answer_list for item in items),
+            values.columns.isin(reverse),
+        )
+        values.loc[:, turned] = sum(ends or ()) - values.loc[:, turned]
+        yield _Scale(
+            name, values, reverse, mean_of_items(values.to_numpy()) * (1 if ends or not turned.any() else np.nan)
+        )
+
+
+def _reliability(variables: Variables, own: Sequence[_Scale], index: pd.Index | None = None) -> "Scales":
+    rows, item_rows = [], []
+    for scale in own:
+        is_complete, count = scale.keyed.notna().all(axis="columns").to_numpy(), scale.keyed.shape[1]
+        size, first = int(is_complete.sum()), scale.keyed.columns[0]
+        covariance = np.cov(scale.keyed[is_complete].T) if size > 2 else np.full((count, count), np.nan)
+        about = {ABOUT: (base_of(variables, first, is_complete, tells_sum=False),)}
+        items, alpha = [item | about for item in _items(scale, covariance)], _alpha(covariance)
+        ends = 1 - (1 - alpha) * special.fdtri(size - 1, (size - 1) * (count - 1), [1 - LEVEL / 2, LEVEL / 2])
+        (score,) = group_means(scale.scores, variables.design).rows()
+        backwards = ", ".join(str(item["item"]) for item in items if item["backwards"])
+        row = scale.name, count, size, alpha, *ends, score["base"], score["mean"], score["sd"], backwards
+        rows.append(dict(zip(_SCALE_COLUMNS, row, strict=True)) | about)
+        item_rows += items
+    means = [
+        {part: row[part] for part in ("scale", "scored", "mean", "sd")}
+        | {ABOUT: (People(variables, scale.name, is_mean=True),) if scale.name in variables else row[ABOUT]}
+        for row, scale in zip(rows, own, strict=True)
+    ]
+    alphas = frame_of(rows, _SCALE_COLUMNS).drop(columns=["scored", "mean", "sd"])
+    scores = pd.DataFrame({} if variables.is_confidential else {scale.name: scale.scores for scale in own})
+    if index is not None:
+        scores = scores.set_axis(index if variables.rows is None else index[variables.rows])
+    frames = frame_of(means, ["scale", "scored", "mean", "sd"]), frame_of(item_rows, _ITEM_COLUMNS)
+    return Scales(variables=variables, alphas=alphas, means=frames[0], items=frames[1], scores=scores)
+
+
+def _items(scale: _Scale, covariance: np.ndarray) -> Iterator[Row]:
+    for place, item in enumerate(scale.keyed.columns):
+        rest = np.delete(np.delete(covariance, place, 0), place, 1)
+        shared, own = covariance[place].sum() - covariance[place, place], covariance[place, place]
+        item_rest = float(ratio(shared, np.sqrt(np.maximum(own * rest.sum(), 0))))
+        row = scale.name, item, item in scale.reversed, item_rest, _alpha(rest), item_rest < 0
+        yield dict(zip(_ITEM_COLUMNS, row, strict=True))
+
+
+def _alpha(covariance: np.ndarray) -> float:
+    count = len(covariance)
+    return float(ratio(count, count - 1) * (1 - ratio(np.trace(covariance), covariance.sum())))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Scales(Analysis):
+    """`reliability` has a row for each scale, and `items` one for each of its items.
+
+    `alpha`, with Feldt's interval, is unweighted and rests on the `n` who answered every item. `mean` and `sd` are
+    those of the people who are `scored`, under the weights. An item runs `backwards` if, as it is keyed, it falls
+    where the rest of its scale rises. Outside a study, `scores` has each row's score on each scale.
+    """
+
+    section = "Scales"
+    alphas: pd.DataFrame
+    means: pd.DataFrame
+    items: pd.DataFrame
+    scores: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        return [lambda: _reliability(asked.now, list(_in_study(asked.now)))]
+
+    @property
+    def reliability(self) -> pd.DataFrame:
+        return self.alphas.join(self.means[["scored", "mean", "sd"]])[_SCALE_COLUMNS]
+
+    def tidy(self) -> pd.DataFrame:
+        return as_tidy(self.reliability.drop(columns="scale"), self.alphas["scale"], "alpha", "n")
+
+    def blocks(self) -> list[Block]:
+        if (alphas := self.alphas).empty:
+            return []
+        items, wordings = self.items, {name: name for name in alphas["scale"]} | self.variables.texts
+        scale_columns = (
+            texts("Scale", alphas["scale"].map(wordings)),
+            numbers("Items", alphas["items"], COUNT),
+            numbers("Base", alphas["n"], COUNT),
+            numbers("Alpha", alphas["alpha"], MEAN),
+            interval(alphas, MEAN),
+        )
+        item_columns = (
+            texts("Scale", once(items["scale"].map(wordings))),
+            texts(
+                "Item", (wordings[name] + " (reversed)" * turned for name, turned in items[["item", "reversed"]].values)
+            ),
+            numbers("Item-rest correlation", items["item_rest"], MEAN),
+            numbers("Alpha without it", items["alpha_without"], MEAN),
+        )
+        base, hidden = prose("Base: those who answered every item of the scale."), alphas["hidden"]
+        note = base + prose("Intervals are Feldt's.")
+        return [
+            self._sentence(wordings) + self._backwards(),
+            self.table("scales", "Reliability of the scales", scale_columns, note, hidden, uses_weights=False),
+            self.table("scale_items", "The items of each scale", item_columns, base, hidden, uses_weights=False),
+        ]
+
+    def _sentence(self, wordings: Mapping[str, str]) -> Paragraph:
+        alphas = (
+            prose(
+                "{alpha} for “{scale}” ({items} items)",
+                alpha=MEAN(alpha, f"{name}_alpha"),
+                scale=wordings[name],
+                items=COUNT((self.items["scale"] == name).sum(), f"{name}_items"),
+            )
+            for name, alpha in self.alphas[["scale", "alpha"]].to_numpy()
+        )
+        line = "A scale's score is the mean of its items, for those who answered at least half of them. "
+        return prose(
+            line + "Cronbach's alpha was {alphas} ({table}).", alphas=doc.clauses(alphas), table=Reference("scales")
+        )
+
+    def _backwards(self) -> Paragraph:
+        names = list(map(self.variables.quoted, self.items["item"][self.items["item_rest"] < 0]))
+        line = "{names} {run} backwards against the rest of the scale ({table}), and may be keyed the wrong way."
+        run = doc.plural(len(names), "runs", "run")
+        return prose(line if names else "", names=doc.series(names), run=run, table=Reference("scale_items"))

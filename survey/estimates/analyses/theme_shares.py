@@ -1,0 +1,64 @@
+"""Each theme's share of a wave's answers, under the study's weights."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from ....data.document import Block
+from ....data.study import StudySource
+from ...coding.coded import WaveSource, open_coding
+from ...coding.themes import Themes, themes_of
+from ...intake.wave import Wave
+from ...intake.waves import load_waves
+from ...settings import SurveySettings
+from ..disclosure.people import People
+from ..sources.asked import Asked
+from ..sources.waves import WaveVariables, wave_variables
+from .analysis import Analysis, Jobs, telling_of
+
+
+def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
+    """Each theme's share of the answers with its 95% interval, the coders' agreement and the picked quotes.
+
+    This is the coders' own view, so it hides no theme for having few answers. A report does.
+    """
+    coded = open_coding(study, wave)
+    variables = wave_variables(coded, coded.study.section("survey", SurveySettings))
+    return _themes(variables, functools.cache(lambda: load_waves(coded.study)))
+
+
+def _themes(variables: WaveVariables, waves: Callable[[], Sequence[Wave]]) -> Themes:
+    weights = variables.design.weights if variables.design.is_weighted else None
+    return themes_of(variables.coding, variables.all_themes, weights, waves)
+
+
+def _theme_shares(asked: Asked) -> "ThemeShares":
+    now, found = asked.now, _themes(asked.now, asked.all_waves)
+    names = found.prevalence["question"] + "_" + found.prevalence["code"]
+    about = [(People(now, name),) if name in now.themes else () for name in names]
+    return ThemeShares(variables=now, coded=found, prevalence=telling_of(found.prevalence, about))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ThemeShares(Analysis):
+    """What was `coded`, with its `prevalence` as a report may show it."""
+
+    section = "Reasons given"
+    coded: Themes
+    prevalence: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        return [lambda: _theme_shares(asked)]
+
+    @property
+    def themes(self) -> Themes:
+        return replace(self.coded, prevalence=self.prevalence)
+
+    def tidy(self) -> pd.DataFrame:
+        return self.themes.tidy()
+
+    def blocks(self) -> list[Block]:
+        return self.themes.blocks()

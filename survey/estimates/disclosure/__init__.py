@@ -1,0 +1,1 @@
+"""Hiding, which comes last: no table from a study tells the answers of a few people."""

@@ -1,0 +1,1 @@
+"""One estimator for each question, on plain arrays. None hides anything."""

@@ -1,0 +1,221 @@
+"""From a formula to a model's outcome and columns.
+
+formulaic expands the terms and codes the contrasts. It would also run each factor as Python, and a study file is
+shared, so the factors are evaluated here, where only arithmetic is known.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ....data.errors import InputError, listing
+from ...settings.formulas import with_placeholders
+from ..variables.variables import Variables
+from ..variables.variates import NotEstimableError, Variate
+
+INTERCEPT = "(Intercept)"
+_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    **{name: getattr(np, name) for name in ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs")},
+    "I": np.asarray,
+    "center": lambda x: x - pd.Series(x).mean(),
+    "scale": lambda x: (x - pd.Series(x).mean()) / (pd.Series(x).std() or 1),
+}
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.Pow: np.power,
+    ast.Eq: np.equal,
+    ast.NotEq: np.not_equal,
+    ast.Lt: np.less,
+    ast.LtE: np.less_equal,
+    ast.Gt: np.greater,
+    ast.GtE: np.greater_equal,
+    ast.USub: np.negative,
+}
+_KNOWN = f"A formula is `y ~ a + b * c`, and may use C() and {', '.join(f'{name}()' for name in _FUNCTIONS)}."
+_MOST_COLUMNS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """One part of a term: a variable's levels beside a `reference` ("" is the commonest), or else a number.
+
+    `variates` are those that its `expression` names, by their placeholders.
+    """
+
+    expression: ast.expr
+    variates: Mapping[str, Variate]
+    reference: str | None = None
+
+    @property
+    def variate(self) -> Variate:
+        return next(iter(self.variates.values()))
+
+    @property
+    def is_plain(self) -> bool:
+        return isinstance(self.expression, ast.Name)
+
+    @property
+    def name(self) -> str:
+        return re.sub(
+            r"\b_\d+\b", lambda short: self.variates.get(short[0], self.variate).name, ast.unparse(self.expression)
+        )
+
+    def values(self) -> np.ndarray:
+        """Its numbers, or the positions of its levels. NaN is no answer."""
+        if self.reference is None:
+            return self._evaluated(self.expression)
+        return np.where(self.variate.answered, self.variate.values, np.nan)
+
+    def take(self, rows: np.ndarray) -> "Factor":
+        return replace(self, variates={short: variate.take(rows) for short, variate in self.variates.items()})
+
+    def _evaluated(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(int() | float() as number):
+                return float(number)
+            case ast.Name(short) if short in self.variates:
+                return self.variates[short].numbers
+            case ast.Compare(ast.Name(short), [ast.Eq() | ast.NotEq() as test], [ast.Constant(str() as answer)]):
+                return self._applied(_OPERATORS[type(test)], self.variates[short].gave(answer), 1)
+            case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]) if type(sign) in _OPERATORS:
+                return self._applied(_OPERATORS[type(sign)], self._evaluated(left), self._evaluated(right))
+            case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
+                return self._applied(_OPERATORS[type(sign)], self._evaluated(operand))
+            case ast.Call(ast.Name(function), [argument], []) if function in _FUNCTIONS:
+                return self._applied(_FUNCTIONS[function], self._evaluated(argument))
+        raise InputError(f"The formula cannot compute {self.name!r}. {_KNOWN}")
+
+    def _applied(self, function: Callable[..., Any], *arguments: Any) -> np.ndarray:
+        """Nobody drops out of a model in silence because her answer has no logarithm."""
+        with np.errstate(all="ignore"):
+            missing, values = np.isnan(sum(arguments)), function(*arguments)
+        if (~np.isfinite(values) & ~missing).any():
+            raise NotEstimableError(f"{self.name} is not defined for every answer")
+        return np.where(missing, np.nan, values)
+
+
+class Model(NamedTuple):
+    """Each term is a tuple of factors. The intercept has none."""
+
+    outcome: Factor
+    terms: list[tuple[Factor, ...]]
+
+
+def parsed(formula: str, variables: Variables, references: Mapping[str, str]) -> Model:
+    """`references` has the level of some predictors that the others are compared with."""
+    from formulaic import Formula, SimpleFormula
+    from formulaic.errors import FormulaicError
+
+    plain, names = with_placeholders(formula)
+    try:
+        sides: Any = Formula.from_spec(plain.replace("^", "**"))
+        (outcome,), terms = sides.lhs, sides.rhs
+        (left,), right = outcome.factors, [[part.expr for part in term.factors if part.expr != "1"] for term in terms]
+        if not isinstance(terms, SimpleFormula):
+            raise ValueError
+        trees = {code: ast.parse(code, mode="eval").body for code in (left.expr, *sum(right, []))}  # noqa: RUF017
+    except (FormulaicError, AttributeError, ValueError, SyntaxError, RecursionError):
+        raise InputError(
+            f"The formula {formula!r} cannot be read. {_KNOWN} Put a name with spaces in `backticks`."
+        ) from None
+    variates = {short: variables[name] for short, name in names.items()}
+    levels = {variables.name(name): level for name, level in references.items()}
+    factors = {code: _factor(tree, variates, levels) for code, tree in trees.items()}
+    model = Model(
+        replace(factors[left.expr], reference=None), [tuple(map(factors.__getitem__, term)) for term in right]
+    )
+    if idle := levels.keys() - {part.variate.name for term in model.terms for part in term if part.reference}:
+        raise InputError(f"The `reference` of {formula!r} names {listing(idle)}, which is no predictor.")
+    return model
+
+
+def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping[str, str]) -> Factor:
+    """Bare numbers count as numbers, unless they are in C(), are arms or codes, or are given a reference."""
+    own = {node.id: variates[node.id] for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in variates}
+    if not own:
+        raise InputError(f"The formula's term {ast.unparse(tree)!r} names no variable. {_KNOWN}")
+    variate = next(iter(own.values()))
+    level = references.get(variate.name, "")
+    match tree:
+        case ast.Call(ast.Name("C" | "factor"), [ast.Name() as name], []):
+            tree = name
+        case ast.Call(
+            ast.Name("C"),
+            [ast.Name() as name, ast.Call(ast.Name("Treatment") | ast.Attribute(_, "treatment")) as coding],
+        ):
+            tree, level = (
+                name,
+                next((str(node.value) for node in ast.walk(coding) if isinstance(node, ast.Constant)), level),
+            )
+        case ast.Name() if level or not variate.is_numeric or (variate.role in ("arms", "codes") and variate.choices):
+            pass
+        case _:
+            return Factor(tree, own)
+    variate.require_choices()
+    return Factor(tree, own, level and variate.choice(level))
+
+
+def model_matrix(terms: list[tuple[Factor, ...]], size: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """What each column is, and the columns, with any intercept last. An interaction's parts are joined by colons."""
+    import formulaic
+
+    factors = list(dict.fromkeys(part for term in terms for part in term))
+    frame = pd.DataFrame({f"f{place}": _coded(factor) for place, factor in enumerate(factors)}, range(size))
+    widths = {
+        factor: frame[name].nunique() if factor.reference is not None else 1
+        for factor, name in zip(factors, frame, strict=True)
+    }
+    if sum(np.prod([widths[part] for part in term], dtype=float) for term in terms) > _MOST_COLUMNS:
+        raise NotEstimableError(f"it would have more than {_MOST_COLUMNS:,} terms")
+    written = (":".join(f"f{factors.index(part)}" for part in term) or "1" for term in terms)
+    matrix: Any = formulaic.model_matrix(" + ".join(["0", *written]), frame, output="numpy", na_action="ignore")
+    rows = []
+    for column in matrix.model_spec.column_names:
+        found = [(factors[int(place)], level) for place, level in re.findall(r"f(\d+)(?:\[(?:T\.)?(\d+)])?", column)]
+        parts = tuple(
+            _part(factor, level, frame[f"f{factors.index(factor)}"], "[T." in column) for factor, level in found
+        )
+        rows.append(
+            {
+                "term": ":".join(name + (f"[{level}]" if level else "") for name, level, _ in parts) or INTERCEPT,
+                "predictor": ":".join(name for name, _, _ in parts) or INTERCEPT,
+                "level": ":".join(level for _, level, _ in parts if level),
+                "reference": ":".join(reference for _, level, reference in parts if level),
+                "parts": parts,
+            }
+        )
+    columns = np.asarray(matrix, float)
+    kept = sorted(np.flatnonzero(columns.any(axis=0)), key=lambda place: rows[place]["term"] == INTERCEPT)
+    return pd.DataFrame(
+        [rows[place] for place in kept], columns=["term", "predictor", "level", "reference", "parts"]
+    ), columns[:, kept]
+
+
+def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
+    """Levels by their positions, with the reference first."""
+    if factor.reference is None:
+        return factor.values()
+    variate = factor.variate
+    if variate.kind.has_ticks:
+        raise InputError(f"{variate.name!r} is a multiple question. A predictor is a single choice or a number.")
+    sizes = np.bincount(variate.values, minlength=len(variate.choices))
+    first = variate.choices.index(factor.reference) if factor.reference in variate.choices else int(sizes.argmax())
+    if factor.reference and not (factor.reference in variate.choices and sizes[first]):
+        raise NotEstimableError(f"nobody has the reference level “{factor.reference}” of “{variate.text}”")
+    return pd.Categorical(variate.values, [first, *(place for place in np.flatnonzero(sizes) if place != first)])
+
+
+def _part(factor: Factor, level: str, coded: pd.Series, is_contrast: bool) -> tuple[str, str, str]:
+    """A factor's name, its level, and the level that this is compared with."""
+    if not level:
+        return factor.name, "", ""
+    choices = factor.variate.choices
+    return factor.name, choices[int(level)], choices[coded.cat.categories[0]] if is_contrast else ""

@@ -1,0 +1,115 @@
+"""Means by group, with their covariance under a design."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..variables.design import Design, ratio
+from ..variables.variates import Variate, everyone
+from .inference import Row, TTest, t_test
+
+
+@dataclass(frozen=True, eq=False)
+class Means:
+    """The mean of `numbers` in each group of `by`. Groups covary where they overlap or hold the same people.
+
+    `bases` count rows, `effective_bases` are Kish's, and `df` is one less than the people in each group, as R's
+    `degf` has it. `sd` is weighted as the mean is.
+    """
+
+    COLUMNS: ClassVar = ["base", "mean", "sd", "se", "low", "high", "df"]
+    numbers: np.ndarray
+    design: Design
+    by: Variate
+    values: np.ndarray
+    covariance: np.ndarray
+    bases: np.ndarray
+    effective_bases: np.ndarray
+    df: np.ndarray
+    sd: np.ndarray
+
+    @property
+    def variances(self) -> np.ndarray:
+        return self.covariance.diagonal().clip(0)
+
+    def against_zero(self) -> TTest:
+        """Each mean's own interval, and its test against zero."""
+        return t_test(self.values, np.sqrt(self.variances), self.df)
+
+    def rows(self) -> list[Row]:
+        own = self.against_zero()
+        return rows_of(
+            dict(zip(self.COLUMNS, (self.bases, self.values, self.sd, own.se, own.low, own.high, own.df), strict=True))
+        )
+
+
+def rows_of(columns: Row) -> list[Row]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*map(np.ndarray.tolist, columns.values()), strict=True)]
+
+
+def are_apart(design: Design, by: Variate) -> bool:
+    """Whether each group is a sample of its own, with one row for each of its people."""
+    return by.has_one_choice and (by.role == "occasions" or not design.repeats_people)
+
+
+def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None) -> Means:
+    """The mean of `numbers`, NaN aside, in each group of `by`, or in all. Groups may overlap."""
+    by, known = by or everyone(len(design)), ~np.isnan(numbers)
+    by.require_choices()
+    # Sums about one of the values are exactly zero for a constant.
+    origin = numbers[known.argmax()] if known.any() else 0.0
+    sums = _by_counting if are_apart(design, by) else _by_products
+    rows, people, totals, squared, means, spread, products = sums(
+        np.where(known, numbers - origin, 0), known, design, by
+    )
+    factor = np.where(people > 1, design.correction, np.nan) if design.is_weighted else ratio(people, people - 1)
+    scale, sd = ratio(np.sqrt(factor), totals), np.sqrt(ratio(spread, totals) * ratio(rows, rows - 1))
+    covariance, effective = products * np.outer(scale, scale), np.nan_to_num(ratio(totals**2, squared))
+    return Means(numbers, design, by, means + origin, covariance, rows.astype(int), effective, people - 1.0, sd)
+
+
+def _by_counting(numbers: np.ndarray, known: np.ndarray, design: Design, by: Variate) -> tuple[np.ndarray, ...]:
+    # The first bin gathers those outside the base, which saves picking them out.
+    bins = (by.values + 1) * known
+
+    def total(values: np.ndarray | None) -> np.ndarray:
+        return np.bincount(bins, values, len(by.choices) + 1)[1:]
+
+    rows = total(None)
+    totals, squared = (total(design.weights), total(design.squares)) if design.is_weighted else (rows, rows)
+    means = ratio(total(design.weights * numbers), totals)
+    errors = (numbers - np.append(0, means)[bins]) ** 2
+    spread = total(design.weights * errors)
+    products = total(design.squares * errors) if design.is_weighted else spread
+    return rows, rows, totals, squared, means, spread, np.diag(products)
+
+
+def _by_products(numbers: np.ndarray, known: np.ndarray, design: Design, by: Variate) -> tuple[np.ndarray, ...]:
+    members = by.ticks & known[:, None]
+    weights, people = members * design.weights[:, None], np.count_nonzero(design.by_person(members), axis=0)
+    totals = weights.sum(axis=0)
+    means = ratio(numbers @ weights, totals)
+    errors = numbers[:, None] - np.nan_to_num(means)
+    spread, products = (weights * errors**2).sum(axis=0), design.products(weights * errors)
+    return members.sum(axis=0), people, totals, (weights**2).sum(axis=0), means, spread, products
+
+
+def ranks(numbers: np.ndarray, design: Design) -> np.ndarray:
+    """Each number's midrank as a share of the weight of all, and NaN for NaN."""
+    known, ranked = ~np.isnan(numbers), np.full(len(numbers), np.nan)
+    # Scale scores that are equal may differ in their last bit.
+    positions = np.unique(numbers[known].round(9), return_inverse=True)[1]
+    weights = np.bincount(positions, design.weights[known])
+    ranked[known] = ratio(weights.cumsum() - weights / 2, weights.sum())[positions]
+    return ranked
+
+
+def quantiles(numbers: np.ndarray, design: Design, levels: ArrayLike) -> np.ndarray:
+    known, levels = ~np.isnan(numbers), np.asarray(levels, float)
+    if not known.any():
+        return np.full(levels.shape, np.nan)
+    if design.is_weighted:
+        return np.quantile(numbers[known], levels, weights=design.weights[known], method="inverted_cdf")
+    return np.quantile(numbers[known], levels)

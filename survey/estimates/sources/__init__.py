@@ -1,0 +1,1 @@
+"""What gives variables: a DataFrame, a table's file, or a study's waves."""

@@ -1,0 +1,67 @@
+"""What a study's settings ask for, as far as its latest wave can give it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from ....data.errors import find_name
+from ...intake.wave import Wave
+from ...settings import SurveySettings
+from ...settings.estimates import SubgroupSettings, TableSettings
+from .default_tables import default_tables
+from .waves import WaveVariables
+
+_Settings = TypeVar("_Settings", bound=SubgroupSettings)
+
+
+@dataclass(frozen=True, eq=False)
+class Asked:
+    """`history` has the waves up to the one that is analysed, and `all_waves` gives the later ones too.
+
+    What the wave lacks is left out. A name that no wave and no setting has is an error.
+    """
+
+    history: Sequence[WaveVariables]
+    settings: SurveySettings
+    all_waves: Callable[[], Sequence[Wave]]
+
+    @property
+    def now(self) -> WaveVariables:
+        return self.history[-1]
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return {*self.now.wave.not_asked, *(name for each in self.history for name in each.wordings)}
+
+    def among(self, *names: str) -> list[str]:
+        """The exact names of those that the wave has."""
+        now, place = self.now, str(self.now.coding.study.file)
+        present = (name if name in self._known else now.wave.present_name(name) for name in names)
+        found = (name if name in now else find_name("question", name, self._known, place) for name in present)
+        return list(dict.fromkeys(name for name in found if name in now))
+
+    def has_all(self, *names: str) -> bool:
+        return all(map(self.among, names))
+
+    def subgroups(self, settings: Iterable[_Settings]) -> list[tuple[_Settings, WaveVariables]]:
+        """Each estimate with its subgroup, unless the wave lacks a question that defines the subgroup."""
+        return [(each, self.now.meeting(each.where)) for each in settings if self.has_all(*each.where)]
+
+    @cached_property
+    def tables(self) -> list[tuple[TableSettings, WaveVariables]]:
+        """The tables with the questions that the wave has. The column of weights is left out."""
+        return [
+            (table.model_copy(update={"questions": questions}), variables)
+            for table, variables in self.subgroups(self.settings.table or default_tables(self.now.wave))
+            if (questions := [name for name in self.among(*table.questions) if name != self.now.weight_column])
+        ]
+
+    @cached_property
+    def tabulated(self) -> list[tuple[WaveVariables, str]]:
+        """Each scale, tabulated question and headline question, once for each subgroup that it is wanted in."""
+        now, headline = self.now, self.settings.headline
+        wanted = [(now, name) for name in now.wave.scale_items]
+        wanted += [(variables, name) for table, variables in self.tables for name in table.questions]
+        wanted += [(now, name) for name in (self.among(headline.question) if headline else [])]
+        return list({(variables.subgroup, name): (variables, name) for variables, name in wanted}.values())

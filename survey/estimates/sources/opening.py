@@ -1,0 +1,45 @@
+"""From whatever the analyst has to its variables."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ....data.errors import InputError
+from ....data.study import StudySource, names_a_study
+from ..variables.variables import Variables
+from .files import file_variables
+from .frames import frame_variables
+from .pooled import names_the_wave, pooled_waves
+from .waves import load_variables
+
+DataSource = StudySource | pd.DataFrame
+"""A study, a table's path or a DataFrame."""
+
+
+def open_variables(data: DataSource, named: Sequence[str], for_others: bool = False, **options: Any) -> Variables:
+    """The variables that an analysis has `named`. In a study they are one wave's, or all waves' if `wave` is named.
+
+    Results that are written `for_others` pass disclosure, as those of a study always do.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    if not isinstance(data, pd.DataFrame) and names_a_study(data):
+        _refuse_others(given, "a study, whose settings are in study.toml", "wave")
+        waves = load_variables(data, given.get("wave"), named)
+        return pooled_waves(waves) if names_the_wave(named, waves) else waves[-1]
+    weights, person = given.pop("weights", None), given.pop("person", None)
+    if isinstance(data, str | os.PathLike):
+        _refuse_others(given, "a file", "definition", "sheet", "encoding")
+        columns = [*named, *(name for name in (weights, person) if isinstance(name, str))]
+        return file_variables(Path(data), columns, for_others, **given).under(weights, person)
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(f"Give a study, a table's path or a pandas DataFrame, and not a {type(data).__name__}.")
+    _refuse_others(given, "a DataFrame")
+    return frame_variables(data, for_others).under(weights, person)
+
+
+def _refuse_others(given: dict[str, Any], source: str, *allowed: str) -> None:
+    if idle := [name for name in given if name not in allowed]:
+        raise InputError(f"`{idle[0]}` does not apply to {source}. Leave it out.")

@@ -1,0 +1,93 @@
+"""Variables from a table that the analyst holds: what a DataFrame and a file share."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ....data.errors import InputError
+from ...answer_list import MOST_POINTS, AnswerList, Basis
+from ...kinds import Kind
+from ...questionnaire.rarity import common_answers, tell_people_apart
+from ..variables.design import design_of
+from ..variables.variables import Variables
+from ..variables.variates import NO_ANSWER, Variate
+
+_PEEK = 1000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableVariables(Variables):
+    """`sorters` are its columns of weights and of people, which are no answers."""
+
+    sorters: tuple[str, ...] = ()
+
+    @abstractmethod
+    def _keys(self, name: str) -> np.ndarray:
+        """A number for each distinct cell of a column, and -1 for a blank."""
+
+    def under(self, weights: str | None, person: str | None) -> Self:
+        """The table with its design. Rows that weigh nothing are left out, and one with no id is its own person."""
+        if not all(name is None or isinstance(name, str) for name in (weights, person)):
+            raise InputError("`weights` and `person` each take the name of a column.")
+        numbers = self._weights(weights) if weights else None
+        keys = self._keys(self.name(person)) if person else None
+        persons = None if keys is None else np.where(keys < 0, -1 - np.arange(len(keys)), keys)
+        sorters = tuple(self.name(name) for name in (weights, person) if name)
+        whole = replace(self, design=design_of(len(self.design), numbers, persons), sorters=sorters)
+        return whole if numbers is None or numbers.all() else whole.among(numbers > 0, "its weight is above zero")
+
+    def groups(self, spelt: str) -> Variate:
+        """They are occasions if nobody has two rows in one, and most of the smallest one's people are in another."""
+        by, design = self[spelt], self.design
+        if not (design.repeats_people and by.has_one_choice and by.answered.any()):
+            return by
+        units, groups = design.units[by.answered], by.values[by.answered]
+        returning, sizes = np.count_nonzero(np.bincount(units) > 1), np.bincount(groups)
+        is_once = pd.Index(units * len(by.choices) + groups).is_unique
+        return replace(by, role="occasions") if is_once and 2 * returning > sizes[sizes > 0].min() else by
+
+    def _weights(self, name: str) -> np.ndarray:
+        variate = self[name]
+        weights = variate.numbers if variate.is_numeric else np.full(len(self.design), np.nan)
+        if (unusable := np.count_nonzero(~(weights >= 0))) or not weights.any():
+            raise InputError(
+                f"{self.place}: {unusable or len(weights):,} of {len(weights):,} rows have no weight in {name!r}, or one "
+                "below zero. Give each row a weight, or 0 to leave it out."
+            )
+        return weights
+
+    def _screened(self, variate: Variate, listed: set[str], is_sensitive: bool = False) -> Variate:
+        """Where results are written for others, typed answers are withheld as in a study. `listed` were picked."""
+        if not self.is_confidential:
+            return variate
+        if variate.kind.is_number:
+            counts = pd.Series(variate.values).value_counts().to_dict()
+            return replace(variate, is_held_back=tell_people_apart(counts, is_sensitive))  # pyright: ignore[reportArgumentType]
+        sizes = np.bincount(variate.values[variate.answered]) if variate.has_one_choice else variate.values.sum(axis=0)
+        counts = {choice: size for choice, size in zip(variate.choices, sizes.tolist(), strict=False) if size}
+        return replace(variate, withheld=frozenset(counts.keys() - listed - common_answers(counts, is_sensitive)))
+
+    def _is_countable(self, name: str) -> bool:
+        """Whether a column is worth a table: it is no list of ids or of typed answers."""
+        if name in self.sorters:
+            return False
+        variate = self[name]
+        is_id = variate.is_held_back and not np.nansum(variate.values % 1)
+        return not is_id and not (variate.withheld and variate.withheld >= set(variate.choices))
+
+
+def with_few_as_choices(number: Variate) -> Variate:
+    """A number that has only a few values can give groups and shares, and keeps its mean."""
+    if not number.has_numbers or len(np.unique(number.values[:_PEEK])) > MOST_POINTS + 1:
+        return number
+    positions, distinct = pd.factorize(number.values, sort=True)
+    if not 0 < len(distinct) <= MOST_POINTS:
+        return number
+    labels = tuple(np.format_float_positional(value + 0.0, trim="-") for value in distinct)
+    listed = AnswerList(Basis.NUMBERS, labels, tuple(distinct.tolist()))
+    return replace(
+        number, kind=Kind.SINGLE, values=np.maximum(positions, NO_ANSWER), choices=labels, answer_list=listed
+    )

@@ -1,0 +1,153 @@
+"""A wave's variables: its questions, derived questions, scales and coded themes, under the study's weights."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ....data.errors import InputError
+from ....data.study import Study, StudySource, open_study
+from ...codebook import read_codebook
+from ...coding.coded import CodedWave, coding_of
+from ...coding.prevalence import EVIDENCE, prevalence
+from ...coding.themes import CodedTheme, coded_themes
+from ...intake.conditions import meets, require_choices
+from ...intake.wave import Wave
+from ...intake.waves import load_waves
+from ...kinds import Kind
+from ...question import Question
+from ...questionnaire.answers import Answers
+from ...settings import SurveySettings
+from ...settings.conditions import Conditions
+from ..variables.design import design_of
+from ..variables.variables import Variables
+from ..variables.variates import Variate, yes_or_no
+from .default_tables import default_tables
+from .weighting import Weighting, true_variate, weigh
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WaveVariables(Variables):
+    """A theme is named `QUESTION_CODE`, and is among `themes` unless a question has that name.
+
+    `weighting` is None where the study has no weights, or where `unweighted_because` says why this wave cannot.
+    """
+
+    wave: Wave
+    settings: SurveySettings
+    coding: CodedWave
+    all_themes: tuple[CodedTheme, ...]
+    themes: Mapping[str, CodedTheme]
+    weighting: Weighting | None
+    unweighted_because: str
+
+    def __contains__(self, name: str) -> bool:
+        """Whether this wave has answers under exactly this name that are not held back."""
+        return name in self.wave.questions or name in self.themes
+
+    def name(self, spelt: str) -> str:
+        """A question that the study renamed still answers to its column's name."""
+        return super().name(spelt if spelt in self else self.wave.present_name(spelt))
+
+    def can_count(self, name: str) -> bool:
+        return name in self.themes or (name in self.wave.questions and self.wave.questions[name].kind.can_be_counted)
+
+    def countable(self) -> list[str]:
+        return [name for table in default_tables(self.wave) for name in table.questions if name != self.weight_column]
+
+    @cached_property
+    def weight_column(self) -> str:
+        """The question that holds a supplier's weights, and so is no answer; "" if there is none."""
+        weights = self.settings.weights
+        return self.name(weights.column) if self.weighting and weights and weights.column else ""
+
+    def _read(self, name: str) -> Variate:
+        if name in self.themes:
+            return self._theme(self.themes[name])
+        variate = replace(true_variate(self.wave, name), source=self._source(name))
+        return replace(variate, role="arms") if name in self.settings.randomised else variate
+
+    def _theme(self, theme: CodedTheme) -> Variate:
+        evidence = np.zeros((len(self.wave.answers), 1), EVIDENCE)
+        if prevalence(theme.evidence, theme.unresolved).method != "incomplete":
+            evidence[theme.rows, 0] = theme.evidence
+        marks = np.where(evidence["is_given"], evidence["mark"], np.nan)[:, 0]
+        return replace(yes_or_no(theme.name, "", marks), evidence=evidence)
+
+    def _source(self, name: str) -> str:
+        """The question that a derived one comes from. A scale's total needs all its items', so one will do."""
+        scale, derived = self.settings.scale.get(name), self.settings.derived.get(name)
+        source = scale.items[0] if scale else derived and derived.of
+        return self._source(self.name(source)) or self.name(source) if source else ""
+
+    def reach(self, name: str) -> tuple[int, int]:
+        """How many were shown a question, and how many gave any answer, in its base or apart from it."""
+        rows = slice(None) if self.rows is None else self.rows
+        shown = self.wave.shown[self.themes[name].question if name in self.themes else name].to_numpy()
+        return int(shown[rows].sum()), int(self._answers(name).answered[rows].sum())
+
+    def meeting(self, conditions: Conditions) -> Self:
+        """The subgroup of the whole wave that meets all the conditions."""
+        met, said = np.ones(len(self.design), bool), []
+        for spelt, wanted in conditions.items():
+            answers = self._answers(name := self.name(spelt))
+            require_choices(answers.question, wanted.one_of, f"{self.place}, where")
+            met &= meets(answers, wanted)
+            said.append(f"{self.quoted(name)} {wanted}")
+        return self.among(met, " and ".join(said)) if conditions else self
+
+    def _answers(self, name: str) -> Answers:
+        if name not in self.themes:
+            return self.wave.true_answers[self.wave.question(name).name]
+        theme = self.whole[name]
+        question = Question(name, theme.text, Kind.SINGLE, theme.choices)
+        return Answers(question, [*theme.choices, None], theme.values, np.zeros(3, bool))
+
+
+def load_variables(
+    study: StudySource = None, through: str | None = None, named: Collection[str] = ()
+) -> list[WaveVariables]:
+    """The variables of each wave, oldest first: of all waves, or up to the one named.
+
+    The questions in `named` count as named in the study file, which releases their summaries.
+    """
+    study = _naming(open_study(study), named)
+    settings, codebook = study.section("survey", SurveySettings), read_codebook(study)
+    waves = load_waves(study, through)
+    if blocked := [message for wave in waves for message in wave.blocked.values()]:
+        raise InputError(blocked[0])
+    return [wave_variables(coding_of(study, wave, codebook), settings) for wave in waves]
+
+
+def _naming(study: Study, names: Collection[str]) -> Study:
+    if not names:
+        return study
+    summarised = [*study.section("survey", SurveySettings).summarise, *names]
+    survey = {**(study.settings.survey or {}), "summarise": summarised}
+    return replace(study, settings=study.settings.model_copy(update={"survey": survey}))
+
+
+def wave_variables(coding: CodedWave, settings: SurveySettings) -> WaveVariables:
+    wave, all_themes = coding.wave, tuple(coded_themes(coding))
+    weighed = weigh(wave, settings.weights) if settings.weights else ""
+    weighting, reason = (None, weighed) if isinstance(weighed, str) else (weighed, "")
+    weights = weighting.weights.to_numpy() if weighting and settings.weights and settings.weights.apply else None
+    themes = {theme.name: theme for theme in all_themes if theme.name not in wave.released}
+    wordings = {name: wave.questions[name].text if name in wave.questions else name for name in wave.released}
+    return WaveVariables(
+        wordings=wordings | {name: f"Theme: {theme.label}" for name, theme in themes.items()},
+        design=design_of(len(wave.answers), weights, None if wave.persons is None else wave.persons.to_numpy()),
+        place=f"wave {wave.name!r}",
+        is_confidential=True,
+        generated=wave.generated,
+        seed=coding.study.seed,
+        wave=wave,
+        settings=settings,
+        coding=coding,
+        all_themes=all_themes,
+        themes=themes,
+        weighting=weighting,
+        unweighted_because=reason,
+    )

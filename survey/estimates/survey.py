@@ -1,0 +1,198 @@
+"""Everything that a study declares about its survey, computed and disclosed together."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import pandas as pd
+
+from ...data.errors import InputError
+from ...data.results import Result
+from ...data.study import StudySource, open_study
+from ..coding.themes import Themes
+from ..intake.wave import Wave
+from ..intake.waves import load_waves
+from ..settings import SurveySettings
+from ..settings.estimates import CompareSettings, CrosstabSettings, TableSettings
+from .analyses.analysis import Analysis, Unavailable, published
+from .analyses.answers import Answers
+from .analyses.attrition import Attrition
+from .analyses.comparison import Comparison
+from .analyses.correlations import Correlations
+from .analyses.crosstabs import Crosstabs
+from .analyses.description import Description
+from .analyses.headline import Headline
+from .analyses.next_wave import NextWave
+from .analyses.order_effects import OrderEffects
+from .analyses.pairs import Pairs
+from .analyses.promoters import Promoters
+from .analyses.regression import Regression
+from .analyses.retention import Retention
+from .analyses.scales import Scales
+from .analyses.theme_shares import ThemeShares
+from .analyses.trends import Trends
+from .disclosure.people import People, decided
+from .sources.asked import Asked
+from .sources.waves import WaveVariables, load_variables
+from .sources.weighting import Weighting
+from .variables.variates import NotEstimableError
+
+ANALYSES: tuple[type[Analysis], ...] = (
+    *(Description, Attrition, Retention, Scales, Headline, Answers, Promoters, ThemeShares),
+    *(Comparison, Pairs, OrderEffects, Crosstabs, Correlations, Regression, Trends, NextWave),
+)
+"""In the order of the report."""
+_Analysis = TypeVar("_Analysis", bound=Analysis)
+
+
+def _frame(kind: type[Analysis], name: str) -> property:
+    """A frame of the results of one kind, which is empty if the study has none."""
+    return property(
+        lambda survey: pd.concat([getattr(r, name) for r in survey.of(kind)] or [pd.DataFrame()], ignore_index=True)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Survey(Result):
+    """The `results` of one wave, the last of `waves`, in the order of the report. A frame that nothing asks for is empty.
+
+    `shares` has a row for each answer of each tabulated question, and `headline` is one such row. The other frames
+    are `numbers`, `nets`, `promoters`, `attrition`, `crosstabs`, `crosstab_tests`, `paired`, `paired_means`,
+    `order_effects` and `sample_sizes`. There are also `scales`, `description`, `comparisons`, `correlations`,
+    `regressions`, `trends`, `themes`, `tables` and `weighting`.
+
+    Shares run from 0 to 1, and `low` and `high` bound their 95% intervals. Counts and bases are people; all else is
+    weighted if it `is_weighted`. A `subgroup` says in words whom a `where` kept, and is "" for everyone. A row that is
+    `hidden` has no numbers, as it would tell of fewer than five people.
+    """
+
+    results: tuple[Analysis, ...]
+    history: tuple[WaveVariables, ...] = field(repr=False)
+
+    shares, numbers, nets = (_frame(Answers, name) for name in ("shares", "numbers", "nets"))
+    crosstabs, crosstab_tests = _frame(Crosstabs, "shares"), _frame(Crosstabs, "tests")
+    paired, paired_means = _frame(Pairs, "shares"), _frame(Pairs, "means")
+    promoters, attrition = _frame(Promoters, "scores"), _frame(Attrition, "arms")
+    order_effects, sample_sizes = _frame(OrderEffects, "effects"), _frame(NextWave, "sizes")
+    changes, retention = _frame(Trends, "changes"), _frame(Retention, "waves")
+
+    def of(self, kind: type[_Analysis]) -> tuple[_Analysis, ...]:
+        return tuple(result for result in self.results if isinstance(result, kind))
+
+    def _repr_html_(self) -> str:
+        return "\n".join(result._repr_html_() for result in self.results if result.blocks())
+
+    @property
+    def headline(self) -> pd.Series | None:
+        return next((result.share.iloc[0] for result in self.of(Headline)), None)
+
+    @property
+    def scales(self) -> Scales:
+        return self.of(Scales)[0]
+
+    @property
+    def description(self) -> Description | None:
+        return next(iter(self.of(Description)), None)
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return self.of(Comparison)
+
+    @property
+    def correlations(self) -> tuple[pd.DataFrame, ...]:
+        return tuple(result.pairs for result in self.of(Correlations))
+
+    @property
+    def regressions(self) -> tuple[Regression, ...]:
+        return self.of(Regression)
+
+    @property
+    def trends(self) -> Trends:
+        return self.of(Trends)[0]
+
+    @property
+    def themes(self) -> Themes:
+        return self.of(ThemeShares)[0].themes
+
+    @property
+    def tables(self) -> tuple[TableSettings, ...]:
+        return tuple(table for table, _ in self.of(Answers)[0].tables)
+
+    @property
+    def variables(self) -> WaveVariables:
+        return self.history[-1]
+
+    @property
+    def waves(self) -> tuple[Wave, ...]:
+        return tuple(variables.wave for variables in self.history)
+
+    @property
+    def wave(self) -> Wave:
+        return self.variables.wave
+
+    @property
+    def weighting(self) -> Weighting | None:
+        return self.variables.weighting
+
+    @property
+    def raking(self) -> Weighting | None:
+        """The weighting, if it was raked to margins."""
+        return self.weighting if self.weighting and len(self.weighting.margins) else None
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.variables.design.is_weighted
+
+    @property
+    def generated(self) -> bool:
+        return any(wave.generated for wave in self.waves)
+
+
+def analyse(study: StudySource = None, wave: str | None = None, by: str | None = None) -> Survey:
+    """Compute a study's tables, tests and models for its latest wave, or for the one named.
+
+    With `by`, every tabulated question is broken down by that question, in place of the study's crosstabs and
+    comparisons.
+    """
+    study = open_study(study)
+    history = load_variables(study, wave, named=[by] if by else [])
+    all_waves = functools.cache(lambda: load_waves(study) if wave else [each.wave for each in history])
+    asked = Asked(history, history[-1].settings, all_waves)
+    return Survey(
+        tuple(published(*_run(replace(asked, settings=_broken_down(asked, by)) if by else asked))), tuple(history)
+    )
+
+
+def people_in_report(history: Sequence[WaveVariables]) -> list[People]:
+    """Whom the report on the last of these waves tells about. Settings that stop the report give none."""
+    try:
+        results = list(_run(Asked(history, history[-1].settings, lambda: load_waves(history[-1].coding.study))))
+    except InputError:
+        return []
+    hidden = decided([frame for result in results for frame in result.undisclosed().values()])
+    return [people for people, is_hidden in hidden.items() if not is_hidden]
+
+
+def _run(asked: Asked) -> Iterator[Analysis]:
+    for kind in ANALYSES:
+        for position, job in enumerate(kind.declared(asked), 1):
+            try:
+                yield replace(job(), position=position)
+            except NotEstimableError as error:
+                yield Unavailable(variables=asked.now, kind=kind, problem=str(error))
+
+
+def _broken_down(asked: Asked, by: str) -> SurveySettings:
+    now, by = asked.now, asked.now[by].name
+    wheres = {variables.subgroup: table.where for table, variables in asked.tables}
+    wanted = [(now[name], wheres.get(variables.subgroup, {})) for variables, name in asked.tabulated if name != by]
+    crosstabs = [
+        CrosstabSettings(questions=[v.name], by=[by], where=where) for v, where in wanted if not v.kind.is_number
+    ]
+    means = [
+        CompareSettings(questions=[v.name], by=[by], where=where)
+        for v, where in wanted
+        if v.kind.is_number and v.has_numbers
+    ]
+    return asked.settings.model_copy(update={"crosstab": crosstabs, "compare": means})

@@ -1,0 +1,1 @@
+"""Variables under a design: all that an analysis knows of its data."""

@@ -1,0 +1,50 @@
+"""Some questions of an export that is in no study. Only their own columns are read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...data.errors import find_name, name_key
+from ..platforms.export import Export, ExportFile
+from .classifying import own_decision
+from .families import question_columns, relatives, with_families
+from .screening import Screening
+
+
+@dataclass(frozen=True, eq=False)
+class LoneExport:
+    """`names` are those of the questions that were asked for. Rows that are not `counted` were left out."""
+
+    export: Export
+    names: list[str]
+    counted: np.ndarray
+
+
+def read_questions(file: ExportFile, asked: Sequence[str], all_rows: bool = False, whole: bool = False) -> LoneExport:
+    """Read these questions, by column or wording, or else the `whole` export.
+
+    Previews, tests, spam and responses that are unfinished or ended early count only with `all_rows`.
+    """
+    names, screens = [_find(file, question) for question in asked], [] if all_rows else file.screening_columns
+    columns = [*(column for name in names for column in relatives(file.columns, name)), *screens]
+    export = with_families(file.read(None if whole else columns), names)
+    known = {**question_columns(export), **export.columns}
+    decisions = {name: decision for name in screens if (decision := own_decision(export, export.columns[name]))}
+    screening = Screening(export, decisions)
+    left_out = screening.not_real() | screening.unfinished() | screening.ended_early()
+    return LoneExport(export, [find_name("question", name, known, export.source) for name in names], ~left_out)
+
+
+def _find(file: ExportFile, question: str) -> str:
+    columns = file.columns.values()
+    families = filter(None, (column.part_of or column.stem for column in columns))
+    names, key = dict.fromkeys([*file.columns, *families]), name_key(question)
+    if question in names:
+        return question
+    worded = [
+        c.name for c in columns if c.text and key in map(name_key, (c.text, c.text.removesuffix(" - Selected Choice")))
+    ]
+    if len(worded) == 1 and key not in map(name_key, names):
+        return worded[0]
+    return find_name("question", question, names, file.source)

@@ -1,0 +1,40 @@
+"""When too few people share an answer or a group for it to be shown."""
+
+from collections.abc import Mapping
+
+COMMON = 3
+"""An answer that so many people gave is no slip of one."""
+FEWEST_SHOWN = 5
+"""An answer that may be typed, or a group, is shown only if it has so many people."""
+HIDDEN = "A dash stands for a figure of fewer than five people, or for one that would give theirs away by subtraction."
+
+_NEARLY_EVERYONE = 0.8
+_LEAST_CODE, _LEAST_ID, _ROUND = 1000, 1_000_000, 50
+_YEARS = range(1900, 2100)
+
+
+def common_answers(counts: Mapping[str, int], is_sensitive: bool = False) -> set[str]:
+    """The answers that may be shown for how many gave them.
+
+    Where some answers are rare, people could type, and a few may have typed the same name.
+
+    >>> sorted(common_answers({"Tea": 9, "Milk": 3})), common_answers({"Tea": 9, "Milk": 3, "Mead": 1})
+    (['Milk', 'Tea'], {'Tea'})
+    """
+    if not is_sensitive and min(counts.values(), default=0) >= COMMON:
+        return set(counts)
+    return {answer for answer, count in counts.items() if count >= FEWEST_SHOWN}
+
+
+def tell_people_apart(counts: Mapping[float, int], is_sensitive: bool = False) -> bool:
+    """Whether typed numbers could single people out: nearly everyone has her own, or the rare ones look like codes."""
+    rare = [number for number, count in counts.items() if count < FEWEST_SHOWN]
+    codes = [number for number in rare if _looks_like_code(number)]
+    if (is_sensitive and rare) or 3 * len(codes) > len(rare) or any(abs(code) >= _LEAST_ID for code in codes):
+        return True
+    return sum(counts[number] == 1 for number in rare) > _NEARLY_EVERYONE * sum(counts.values())
+
+
+def _looks_like_code(number: float) -> bool:
+    """Postcodes and staff numbers are long and whole. People round the amounts that they type."""
+    return abs(number) >= _LEAST_CODE and number % 1 == 0 and number % _ROUND != 0 and int(number) not in _YEARS

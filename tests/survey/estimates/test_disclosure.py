@@ -1,0 +1,165 @@
+"""No output of a study lets the values of a few people be read, or worked out from sums."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from surveys import write_study
+
+from altruism.data.document import Figure, Number, Range, Table, walk
+from altruism.reports.sections.survey import survey_part
+from altruism.survey import analyse, banner_book, compare, crosstab, load_wave, regress
+from altruism.survey.estimates.disclosure.people import ABOUT
+from altruism.survey.estimates.disclosure.subtraction import PeopleSets
+from altruism.survey.estimates.variables.design import design_of
+
+SECRET = 187_345
+COMPARE = '[[survey.compare]]\nquestions = "{}"\nby = "{}"\n'
+ANALYSES = [
+    '[[survey.table]]\nquestions = "Q9_TEXT"\n',
+    '[[survey.table]]\nquestions = "Q9_TEXT"\nwhere = { Q1 = ["a", "b"] }\n',
+    COMPARE.format("Q9_TEXT", "Q1"),
+    COMPARE.format("Q9_TEXT", "Q2"),
+    '[survey.describe]\nquestions = "Q9_TEXT"\nby = "Q2"\n',
+    '[[survey.regression]]\nformula = "Q9_TEXT ~ Q1"\nerrors = "classical"\nreference = { Q1 = "a" }\n',
+]
+
+
+def fewest_isolated(columns):
+    """By brute force, the size of the smallest set of people on which some combination of the columns lies, up to 3."""
+    hat = columns @ np.linalg.pinv(columns.astype(float), rcond=1e-9)
+    candidates = np.flatnonzero(hat.diagonal() > 0.3)
+    for size in (1, 2, 3):
+        for people in itertools.combinations(candidates, size):
+            if np.linalg.eigvalsh(hat[np.ix_(people, people)])[-1] > 1 - 1e-7:
+                return size
+    return np.inf
+
+
+def numbers_in(survey):
+    for block in walk(survey_part(survey).blocks):
+        columns = [c for chart in block.panels for c in chart.columns()] if isinstance(block, Figure) else []
+        cells = [cell for column in (block.columns if isinstance(block, Table) else columns) for cell in column.cells]
+        for cell in (*cells, *getattr(block, "inlines", ()), *getattr(getattr(block, "note", None), "inlines", ())):
+            ends = (cell.low, cell.high) if isinstance(cell, Range) else [cell]
+            yield from (end.value for end in ends if isinstance(end, Number) and end.value is not None)
+
+
+def sets_with_a_mean(frame, survey, book):
+    """The people behind each mean that is shown, found from its labels alone."""
+    everyone = pd.Series(True, frame.index)
+    for row in survey.numbers.dropna(subset="mean").itertuples() if len(survey.numbers) else ():
+        yield frame["Q1"].isin(["a", "b"]) if row.subgroup else everyone
+    for comparison in survey.comparisons:
+        yield from (frame[comparison.by] == group for group in comparison.groups.dropna(subset="mean")["group"])
+    for group in survey.description.rows.dropna(subset="mean")["group"] if survey.description else ():
+        yield frame["Q2"] == group if group else everyone
+    for fit in survey.regressions:
+        yield from (frame["Q1"] == (term.level or "a") for term in fit.terms.dropna(subset="estimate").itertuples())
+    for cell in book.cells.query("question == 'Q9_TEXT' and kind == 'mean'").dropna(subset="value").itertuples():
+        yield everyone if cell.by == "Total" else frame[cell.by] == cell.group
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10**6), st.sets(st.sampled_from(ANALYSES), min_size=1), st.sampled_from(["c", "", "a"]))
+def test_a_planted_number_can_be_neither_read_nor_subtracted(tmp_path_factory, seed, analyses, her_group):
+    random = np.random.default_rng(seed)
+    first = [*"ab" * 15, *random.choice(["a", "c", ""], random.integers(4)), her_group]
+    second = np.where(
+        random.random(len(first)) < random.choice([0.05, 0.5]), random.choice(["a", "b", ""], len(first)), first
+    )
+    salaries = [*(30_011 + 1373 * random.permutation(len(first) - 1)), SECRET]
+    frame = pd.DataFrame({"Q1": first, "Q2": second, "Q9_TEXT": salaries})
+    study = write_study(tmp_path_factory.mktemp("planted"), frame.to_dict("records"), "".join(sorted(analyses)))
+    survey, book = analyse(study), banner_book(study, ["Q1", "Q2"])
+    shown = np.array([*numbers_in(survey), *book.cells["value"].dropna()])
+    assert np.abs(shown - SECRET).min() > 100 and "Q9_TEXT" not in load_wave(study).answers
+    sets = list(sets_with_a_mean(frame, survey, book))
+    assert sets and fewest_isolated(np.column_stack(sets)) == np.inf
+
+
+@given(st.integers(0, 10**6), st.integers(8, 70))
+def test_no_few_people_follow_from_the_sets_that_are_shown(seed, size):
+    random = np.random.default_rng(seed)
+    one, other = (random.choice(4, size, p=[0.55, 0.3, 0.1, 0.05])[:, None] == np.arange(3) for _ in range(2))
+    nested, boxes = (one[:, :, None] & other[:, None]).reshape(size, -1), random.random((size, 3)) < [0.9, 0.5, 0.05]
+    members, base = np.column_stack([np.ones(size, bool), one, other, boxes, nested]), random.random(size) < 0.9
+    hidden = PeopleSets(members, design_of(size)).hidden(base)
+    assert hidden[0] == (base.sum() < 5) and fewest_isolated(members[base][:, ~hidden]) == np.inf
+
+
+def test_groups_of_five_are_shown_and_a_person_counts_once_however_many_rows_she_has():
+    members = np.column_stack([np.ones(15, bool), np.arange(15)[:, None] // 5 == np.arange(3)])
+    assert not PeopleSets(members, design_of(15)).hidden(np.ones(15, bool)).any()
+    trials = np.repeat(np.column_stack([np.ones(21, bool), np.arange(21)[:, None] // 10 == np.arange(2)]), 8, axis=0)
+    design = design_of(len(trials), persons=np.repeat(np.arange(21), 8))
+    assert PeopleSets(trials, design).hidden(np.ones(len(trials), bool)).tolist() == [False, False, True]
+
+
+@pytest.fixture
+def people():
+    genders = ["Man", "Woman"] * 20 + ["Non-binary"]
+    items = {f"Q{n}": [1 + row * n % 5 for row in range(41)] for n in (2, 3)}
+    return pd.DataFrame({"Q1": genders, "Q9_TEXT": [*range(30_011, 84_000, 1373), SECRET], **items})
+
+
+def test_large_groups_that_were_asked_for_are_kept_and_the_total_gives_way(tmp_path, people):
+    survey = analyse(write_study(tmp_path, people.to_dict("records"), ANALYSES[0] + ANALYSES[2]))
+    groups = survey.comparisons[0].groups.set_index("group")
+    assert groups["hidden"].to_dict() == {"Man": False, "Woman": False, "Non-binary": True}
+    assert groups.loc["Woman", "difference"] == pytest.approx(1373) and survey.numbers["hidden"].all()
+    assert np.isnan(survey.comparisons[0].test.effect) and not survey.comparisons[0].shapes
+
+
+def test_a_scales_total_cannot_be_added_up_from_its_items(tmp_path, people):
+    declared = '[survey.scale.s]\nitems = ["Q2", "Q3"]\n' + COMPARE.format("s", "Q1")
+    survey = analyse(write_study(tmp_path, people.to_dict("records"), declared))
+    assert survey.shares.groupby("question")["hidden"].any().to_dict() == {"Q1": False, "Q2": True, "Q3": False}
+    assert survey.scales.reliability[["alpha", "mean"]].isna().iloc[0].tolist() == [False, True]
+
+
+def test_a_number_that_is_held_back_shows_no_single_value(tmp_path, people):
+    (row,) = analyse(write_study(tmp_path, people.to_dict("records"), ANALYSES[0])).numbers.to_dict("records")
+    assert (
+        row["mean"] == pytest.approx(people["Q9_TEXT"].mean())
+        and np.isnan([row["min"], row["median"], row["max"]]).all()
+    )
+
+
+def test_a_frame_shows_everything_on_the_screen_and_its_banner_book_does_not(people):
+    assert compare(people, "Q9_TEXT", "Q1").groups.set_index("group").loc["Non-binary", "mean"] == SECRET
+    cells = banner_book(people.assign(note=[f"zuzu{n}" for n in range(41)]), "Q1", questions=["Q9_TEXT", "Q1"]).cells
+    assert SECRET not in cells["value"].tolist() and "Non-binary" not in cells.to_csv()
+    assert "zuzu" not in banner_book(people.assign(note=[f"zuzu{n}" for n in range(41)]), "Q1").cells.to_csv()
+
+
+def test_rare_answers_stay_in_every_estimate_and_out_of_every_label(tmp_path):
+    ages = [19, 20, 21, 22] * 10 + list(range(35, 75, 2))
+    frame = pd.DataFrame(
+        {"arm": ["A", "B"] * 30, "age": ages, "pet": ["Cat", "Dog", "Dog"] * 19 + ["Axolotl", "Yak", "Yak"]}
+    )
+    study = write_study(tmp_path, frame.to_dict("records"), '[survey.question.age]\nkind = "single"', closed=False)
+    assert "Other answers" in load_wave(study).questions["age"].choices
+    assert compare(study, "age", "arm").groups["mean"].tolist() == pytest.approx(frame.groupby("arm")["age"].mean())
+    for run, p in [
+        (lambda data: compare(data, "age", "pet"), lambda found: found.test.p),
+        (lambda data: crosstab(data, "pet", "arm"), lambda found: found.tests["p"].item()),
+        (lambda data: regress(data, "age ~ pet + arm"), lambda found: found.terms["p"].iloc[-2]),
+    ]:
+        ours, true = run(study), run(frame)
+        assert "Yak" in repr(true) and "Yak" not in repr(ours) + ours.tidy().to_csv()
+        assert p(ours) == pytest.approx(p(true), rel=0.02)
+
+
+def test_every_frame_of_estimates_has_passed_disclosure():
+    frames = {
+        f"{type(result).__name__}.{name}": own
+        for result in analyse().results
+        for name, own in vars(result).items()
+        if isinstance(own, pd.DataFrame) and len(own)
+    }
+    assert not [name for name, own in frames.items() if ABOUT in own]
+    assert {name for name, own in frames.items() if "hidden" not in own} == {"Attrition.arms", "Regression._covariance"}

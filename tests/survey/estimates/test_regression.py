@@ -1,0 +1,141 @@
+"""Formulas and families, against statsmodels' own formulas."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from altruism.data import InputError
+from altruism.survey import analyse, regress
+
+
+@pytest.fixture
+def people():
+    random, size = np.random.default_rng(0), 120
+    frame = pd.DataFrame({"arm": np.repeat(["a", "b", "c"], [50, 40, 30]), "dose": np.tile([0, 0, 1, 2], 30)})
+    frame = frame.assign(age=random.integers(18, 80, size), id=np.arange(size) // 3)
+    frame["y"] = random.normal(frame["age"] / 40 + (frame["arm"] == "b") + frame["id"] % 2)
+    return frame.assign(said=(frame["y"] > 2).astype(int))
+
+
+def by_size(values):
+    return pytest.approx(sorted(values), rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "right",
+    [
+        "arm + age",
+        "arm * age",
+        "log(age) + C(dose)",
+        "age + I(age ** 2)",
+        "0 + arm",
+        "arm + arm:age",
+        "(arm + dose + age) ** 2",
+        "center(age) * arm - 1",
+        "C(arm, Treatment('c')) + I(age > 40)",
+        "1",
+    ],
+)
+def test_formulas_give_what_statsmodels_gives(people, right):
+    ours, theirs = (
+        regress(people, f"y ~ {right}", errors="classical"),
+        smf.ols(f"y ~ {right.replace('log', 'np.log')}", people).fit(),
+    )
+    assert sorted(ours.terms["estimate"]) == by_size(theirs.params) and sorted(ours.terms["p"]) == by_size(
+        theirs.pvalues
+    )
+    assert sorted(ours.covariance.to_numpy().ravel()) == by_size(theirs.cov_params().to_numpy().ravel())
+
+
+def test_terms_are_named_for_their_variables_however_those_were_typed(people):
+    fit = regress(people.rename(columns={"age": "my age", "dose": "dose.mg"}), "Y ~ C(ARM) * `My Age` + log1p(dose.mg)")
+    terms = ["arm[b]", "arm[c]", "my age", "log1p(dose.mg)", "arm[b]:my age", "arm[c]:my age", "(Intercept)"]
+    assert fit.tidy()["term"].tolist() == terms
+
+
+def test_a_logistic_term_has_its_estimate_and_its_interval_on_one_scale(people):
+    ours, theirs = regress(people, "said ~ age").tidy().iloc[0], smf.logit("said ~ age", people).fit(disp=False)
+    expected = [theirs.params["age"], *theirs.conf_int().loc["age"]]
+    assert ours[["estimate", "low", "high"]].tolist() == pytest.approx(expected)
+    assert ours[["odds_ratio", "odds_low", "odds_high"]].tolist() == pytest.approx(np.exp(expected))
+
+
+def test_errors_are_clustered_by_person(people):
+    theirs = smf.ols("y ~ age", people).fit(cov_type="cluster", cov_kwds={"groups": people["id"]}, use_t=True)
+    ours = regress(people, "y ~ age", person="id").tidy().iloc[0]
+    assert ours[["se", "p"]].tolist() == pytest.approx([theirs.bse["age"], theirs.pvalues["age"]])
+
+
+@given(st.integers(0, 13), st.integers(-6, 6), st.sampled_from(["y", "said"]))
+def test_a_predictors_origin_and_unit_change_no_test(origin, unit, outcome):
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"x": random.integers(0, 10**6, 200), "y": random.normal(size=200), "g": ["a", "b"] * 100})
+    frame["said"] = frame["y"] > 0
+    plain, moved = (
+        regress(frame.assign(x=x), f"{outcome} ~ x * g").tidy()
+        for x in (frame["x"], (frame["x"] + 10**origin) * 10.0**unit)
+    )
+    assert moved["p"][[0, 2]].tolist() == pytest.approx(plain["p"][[0, 2]].tolist(), rel=1e-4)
+
+
+def test_a_timestamp_gets_its_true_p():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"t": 1_750_000_000_000 + random.integers(0, 250_000_000, 300), "y": random.normal(size=300)})
+    assert regress(frame, "y ~ t", errors="classical").terms["p"][0] == pytest.approx(
+        stats.linregress(frame["t"], frame["y"]).pvalue
+    )
+
+
+def test_someone_alone_at_a_level_costs_only_her_own_term_its_robust_error(people):
+    people.loc[0, "arm"] = "d"
+    terms, others = (
+        regress(people, "y ~ arm + age").terms.set_index("term"),
+        smf.ols("y ~ arm + age", people[1:]).fit(cov_type="HC3"),
+    )
+    assert np.isnan(terms["se"]["arm[d]"]) and terms["se"]["age"] == pytest.approx(others.bse["age"])
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "y ~ __import__('os').getcwd()",
+        "y ~ I(open('x'))",
+        "y ~ age.__class__()",
+        "y ~ I([age for age in age])",
+        "y",
+        "y + age ~ arm",
+    ]
+    + [
+        "y ~ age | id",
+        "y ~ (1 | id)",
+        "y ~ .",
+        "y ~ poly(age, 2)",
+        "y ~ I(age +)",
+        "~ age",
+        "y ~ C(arm, contr.sum)",
+        "",
+    ],
+)
+def test_a_formula_is_no_program_and_what_it_cannot_say_is_an_error(people, formula):
+    with pytest.raises(InputError):
+        regress(people, formula)
+
+
+def test_nobody_drops_out_for_having_no_logarithm(people):
+    assert "log(dose) is not defined" in regress(people, "y ~ log(dose)").problem
+
+
+def test_a_study_a_file_and_the_command_fit_the_same_model(study_of, people, altruism):
+    study = study_of('[[survey.regression]]\nformula = "y ~ arm * log(age)"', people.drop(columns="id"))
+    expected = pytest.approx(regress(people, "y ~ arm * log(age)").tidy()["p"].tolist())
+    assert analyse(study).regressions[0].terms["p"].tolist() == expected
+    for source in (study, study / "1.csv"):
+        printed = pd.read_csv(io.StringIO(altruism("survey", "regress", source, "y ~ arm * log(age)", "--csv").out))
+        assert ",".join(printed.columns[:7]) == "term,estimate,se,df,p,low,high" and printed["p"].tolist() == expected
+    assert altruism("survey", "regress", study, "y ~ log(dose)").status == 2

@@ -1,0 +1,152 @@
+"""A study, a file and a DataFrame give the same variables, and so the same results and the same tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import cohen_kappa_score
+from surveys import write_export, write_study
+
+from altruism.data import InputError
+from altruism.data.document import Table, walk
+from altruism.reports.sections.survey import survey_part
+from altruism.survey import agreement, analyse, banner_book, compare, correlate, crosstab, regress, scales
+
+AGREE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
+CALLS = {
+    "compare": lambda data, **options: compare(data, "view", by="arm", **options),
+    "compare a share": lambda data, **options: compare(data, "said", by="arm", **options),
+    "crosstab": lambda data, **options: crosstab(data, ["view", "said"], by="arm", **options),
+    "correlate": lambda data, **options: correlate(data, ["age", "view", "said"], **options),
+    "scales": lambda data, **options: scales(data, items=["view", "other"], reverse="other", **options),
+    "regress": lambda data, **options: regress(data, "view ~ arm + log(age)", **options),
+    "banner_book": lambda data, **options: banner_book(data, "arm", questions=["view", "age"], **options),
+}
+
+
+@pytest.fixture
+def people():
+    random, size = np.random.default_rng(0), 150
+    choices = {"arm": ["a", "b", "c"], "view": AGREE, "other": AGREE, "said": ["Yes", "No"], "age": range(18, 60)}
+    return pd.DataFrame({name: random.choice(own, size) for name, own in choices.items()}).assign(
+        w=random.lognormal(size=size)
+    )
+
+
+@pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_every_analysis_gives_the_same_from_all_three(study_of, people, call, weights):
+    study = study_of('[survey.weights]\ncolumn = "w"' if weights else "", people)
+    expected = call(study)
+    for data in (people, study / "1.csv"):
+        found = call(data, weights=weights)
+        pd.testing.assert_frame_equal(found.tidy(), expected.tidy(), check_dtype=False)
+        assert found._repr_html_() == expected._repr_html_()
+
+
+def test_the_terminal_the_notebook_and_the_report_show_one_table(study_of, people, altruism):
+    study = study_of('[survey.weights]\ncolumn = "w"\n[[survey.compare]]\nquestions = "age"\nby = "arm"', people)
+    table = next(
+        block
+        for block in walk(survey_part(analyse(study)).blocks)
+        if isinstance(block, Table) and block.key == "means_1"
+    )
+    found, printed = compare(study, "age", "arm"), altruism("survey", "compare", study, "age", "--by", "arm").out
+    assert table in found.blocks() and table.caption.endswith("(weighted)")
+    for shown in (printed, repr(found), found._repr_html_()):
+        assert all(text in shown for text in (table.caption, *(str(cell) for row in table.rows for cell in row)))
+
+
+@pytest.mark.parametrize("name", ["compare", "crosstab", "correlate", "regress"])
+def test_a_result_draws_its_figure_and_keeps_users_text_as_text(people, name):
+    found = CALLS[name](people.replace({"arm": {"b": "<b>$5 and $x^{</b>"}}))
+    assert found.plot()._repr_png_().startswith(b"\x89PNG") and "<b>" not in found._repr_html_()
+
+
+def test_a_frames_types_are_its_declarations():
+    words, arms = ["Rough", "Fine", "Smooth", "Fine", "Don't know", "Smooth"], ["a", "b"] * 3
+    frame = pd.DataFrame({"arm": arms, "words": words, "flag": pd.array([True, False, None, True, True, True])})
+    frame["ordered"] = pd.Categorical(words, ["Smooth", "Fine", "Rough", "Don't know"], ordered=True)
+    frame["ticks"], frame["day"] = [["x"], ["x", "y"], [], ["y"], None, ["y"]], pd.date_range("1970-01-01", periods=6)
+    for name, means in {"ordered": [2, 5 / 3], "flag": [1, 2 / 3], "day": [2, 3]}.items():
+        assert compare(frame, name, "arm").groups["mean"].tolist() == pytest.approx(means)
+    assert crosstab(frame, "ticks", "arm").tidy()["estimate"].tolist() == pytest.approx([1, 0, 1 / 3, 1])
+    with pytest.raises(InputError, match="ordered categorical"):
+        compare(frame, "words", "arm")
+
+
+def test_a_download_leaves_out_what_count_leaves_out_and_knows_questions_by_their_wording(tmp_path, altruism):
+    rows = [{"Q1": "ab"[n % 2], "Q2": AGREE[n % 5], "Finished": str(n < 20)} for n in range(23)]
+    file = write_export(tmp_path / "e.csv", rows, texts={"Q2": "Do you agree?"})
+    assert compare(file, "do you agree?", "q1").groups["n"].tolist() == [10, 10]
+    assert "ended early: 3" in altruism("survey", "crosstab", file, "Q2", "--by", "Q1").err
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda people: compare(people, "agee", "arm"), "Did you mean 'age'"),
+        (lambda people: compare(people, "view", "age"), "pandas.cut"),
+        (lambda people: compare(people, "age", "arm", wave="one"), "`wave` does not apply"),
+        (lambda people: compare(None, "willing", "arm", weights="w"), "`weights` does not apply"),
+        (lambda people: compare(people, "age", "arm", weights=people["w"]), "name of a column"),
+        (lambda people: compare(people.assign(w=people["w"][1:]), "age", "arm", weights="w"), "1 of 150 rows"),
+        (lambda people: compare(people.to_dict(), "age", "arm"), "not a dict"),
+        (lambda people: compare(people.assign(age=np.inf), "age", "arm"), "infinite"),
+        (lambda people: correlate(people, ["age"]), "two questions"),
+        (lambda people: regress(people, "arm ~ age"), "Name the `answer`"),
+        (lambda people: scales(people, items=["view", "age"], range=(1, 5)), "outside"),
+        (lambda people: agreement(people), "name the columns of two coders"),
+    ],
+)
+def test_what_cannot_be_done_is_said(people, call, message):
+    with pytest.raises(InputError, match=message):
+        call(people)
+
+
+def test_agreement_takes_a_column_for_each_coder_or_a_row_for_each_mark(tmp_path, altruism):
+    first, second = np.random.default_rng(0).choice(["price", "taste", "other"], (2, 40))
+    wide = pd.DataFrame({"id": range(40), "AB": first, "CD": np.where(np.arange(40) % 2, first, second)})
+    wide.melt("id", var_name="Rater", value_name="Label").to_csv(tmp_path / "long.csv", index=False)
+    expected = pytest.approx(cohen_kappa_score(wide["AB"], wide["CD"]))
+    for found in (
+        agreement(wide, coders=["AB", "CD"]),
+        agreement(wide[["AB", "CD"]]),
+        agreement(tmp_path / "long.csv"),
+    ):
+        assert (found.statistics["kappa"].item(), len(found.disagreements)) == (expected, sum(wide["AB"] != wide["CD"]))
+    assert "Cohen's" in altruism("survey", "agreement", tmp_path / "long.csv").out
+
+
+EVERYTHING = """
+[survey.question]\nQ1.randomised = true\nQ3.kind = "number"
+[survey.headline]\nquestion = "Q2"
+[survey.describe]\nquestions = ["Q2", "Q3"]
+[survey.order]\nby = "Q1"\nquestions = "Q2"
+[[survey.compare]]\nquestions = ["Q2", "Q3"]\nby = "Q1"
+[[survey.crosstab]]\nquestions = "Q2"\nby = "Q1"
+[[survey.correlation]]\nquestions = ["Q2", "Q3"]
+[[survey.paired]]\nfirst = "Q2"\nsecond = "Q4"
+[[survey.regression]]\nformula = "Q2 ~ Q1 * Q3"
+[[survey.regression]]\nformula = "Q3 ~ Q1 + Q2"
+"""
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10**6), st.sampled_from([1, 3, 6, 14]), st.booleans())
+def test_answers_that_support_no_estimate_do_not_stop_the_report(tmp_path_factory, seed, size, is_weighted):
+    random = np.random.default_rng(seed)
+    choices = {"Q1": ["a", "b", "c", ""], "Q2": ["Yes", "No", ""], "Q3": ["0", "1.5", "7", ""], "Q4": ["Yes", "No", ""]}
+    cells = {name: random.choice(random.choice(own, random.integers(1, 4)), size) for name, own in choices.items()}
+    rows = pd.DataFrame(cells).assign(w=random.integers(1, 9, size) + 0.5).to_dict("records")
+    weights = '[survey.weights]\ncolumn = "w"' * is_weighted
+    survey = analyse(write_study(tmp_path_factory.mktemp("thin"), rows, EVERYTHING + weights))
+    assert survey_part(survey).findings and all(isinstance(result.tidy(), pd.DataFrame) for result in survey.results)
+
+
+def test_a_result_that_cannot_be_computed_says_why_in_its_place(tmp_path):
+    rows = [{"Q1": "ab"[n % 2], "Q2": "Blue"} for n in range(12)]
+    part = survey_part(analyse(write_study(tmp_path, rows, '[[survey.compare]]\nquestions = "Q2"\nby = "Q1"')))
+    (said,) = next(section for section in part.blocks if section.title == "Comparisons").blocks
+    assert "everyone gave the same answer to “Q2”" in str(said)
