@@ -103,9 +103,14 @@ def commands() -> Iterator[str]:
     yield from command_blocks("altruism", typer.main.get_command(app))
 
 
+def is_shown(field: dataclasses.Field) -> bool:
+    """An analysis is made by keyword, and its docstring names what users need of it."""
+    return not (field.name.startswith("_") or field.kw_only)
+
+
 def signature(member: Any) -> str:
-    if dataclasses.is_dataclass(member):
-        return f"({', '.join(field.name for field in dataclasses.fields(member) if field.name[0] != '_')})"
+    if dataclasses.is_dataclass(member) and any(map(is_shown, dataclasses.fields(member))):
+        return f"({', '.join(field.name for field in dataclasses.fields(member) if is_shown(field))})"
     if inspect.isclass(member):
         return ""
     parameters = [

@@ -3,7 +3,7 @@
 import html
 import pkgutil
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pandas as pd
 
@@ -11,9 +11,6 @@ from ..errors import InputError
 from ..results import SAMPLE_LABEL, SAMPLE_NOTICE
 from .blocks import Block, Figure, walk
 from .plain import plain_blocks
-
-if TYPE_CHECKING:
-    import matplotlib.figure
 
 _DRAW = "altruism.reports.render.pictures:plot"
 """Only `reports` draws, and it imports this package. So it is found by name, as pandas finds its plotting backend."""
@@ -35,8 +32,8 @@ class Presented(ABC):
     def figure(self) -> Figure | None:
         return next((block for block in walk(self.blocks()) if isinstance(block, Figure)), None)
 
-    def plot(self) -> "matplotlib.figure.Figure":
-        """Its figure, drawn as in a report."""
+    def plot(self) -> Any:
+        """Its figure as a matplotlib figure, drawn as in a report."""
         if (figure := self.figure()) is None:
             raise InputError(f"This {type(self).__name__} has no figure.")
         return pkgutil.resolve_name(_DRAW)(figure, SAMPLE_LABEL if self.generated else "")

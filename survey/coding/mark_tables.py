@@ -70,8 +70,8 @@ def _from_long(table: Cells) -> pd.DataFrame:
     )
     if (twice := cells.duplicated([*_KEY, "coder"])).any():
         raise InputError(
-            f"{table.place(cells.index[twice][0])}: this coder has another mark for the same response. Give each code a "
-            "row of its own, with 1 or 0 under `value`."
+            f"{table.place(cells.index[twice][0])}: this coder has another mark for the same response. Give each "
+            "code a row of its own, with 1 or 0 under `value`."
         )
     return cells.pivot(index=_KEY, columns="coder", values="value").reindex(
         pd.MultiIndex.from_frame(cells[_KEY]).unique()

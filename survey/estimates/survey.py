@@ -55,7 +55,7 @@ def _frame(kind: type[Analysis], name: str) -> property:
 
 @dataclass(frozen=True, eq=False)
 class Survey(Result):
-    """The `results` of one wave, the last of `waves`, in the order of the report. A frame that nothing asks for is empty.
+    """The `results` of one wave, the last of `waves`, in the report's order. A frame that nothing asks for is empty.
 
     `shares` has a row for each answer of each tabulated question, and `headline` is one such row. The other frames
     are `numbers`, `nets`, `promoters`, `attrition`, `crosstabs`, `crosstab_tests`, `paired`, `paired_means`,

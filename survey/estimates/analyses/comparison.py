@@ -215,9 +215,10 @@ class Comparison(Analysis):
         else:
             found, none = "{question} differed by {by}", "No difference in {question} by {by}"
         statistic = "{df} = {statistic}" if pd.notna(test.statistic) else ""
+        claim = found if test.p < LEVEL else f"{none} was found"
         return self._contrasts_after(
             prose(
-                f"{found if test.p < LEVEL else none + ' was found'}{{subgroup}} ({{test}}{statistic}, {{p}}; {{table}}).",
+                claim + "{subgroup} ({test}" + statistic + ", {p}; {table}).",
                 question=self.variables.quoted(self.question),
                 by=self.variables.quoted(self.by),
                 subgroup=among(self.subgroup),

@@ -52,8 +52,8 @@ class Headline(Analysis):
                 )
             ]
         text = prose(
-            "In the survey, {headline_count} of {headline_base} respondents {meaning}: {headline_share}{weighted}, with a "
-            "95% interval of {headline_low} to {headline_high}.",
+            "In the survey, {headline_count} of {headline_base} respondents {meaning}: {headline_share}{weighted}, "
+            "with a 95% interval of {headline_low} to {headline_high}.",
             **{f"headline_{name}": COUNT(row[name]) for name in ("count", "base")},
             **{f"headline_{name}": PERCENT(row[name]) for name in ("share", "low", "high")},
             meaning=self.meaning or f"answered “{row['answer']}” to {question}",

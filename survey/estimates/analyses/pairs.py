@@ -57,7 +57,7 @@ class Pairs(Analysis):
         blocks: list[Block] = []
         if len(rows := self.shares):
             note = prose(
-                "Base: those who answered both questions. Shares are of the answer {answers}; p is from McNemar's {test}.",
+                "Base: those who answered both. Shares are of the answer {answers}; p is from McNemar's {test}.",
                 answers=series([f"“{answer}”" for answer in rows["answer"].unique()], "or"),
                 test="test, weighted" if self.weighted else "exact test",
             )

@@ -176,7 +176,7 @@ def _pure_level(variables: Variables, terms: _Terms, outcome: np.ndarray) -> str
             if len(np.unique(outcome[members])) == 1:
                 is_few = variables.is_confidential and members.sum() < FEWEST_SHOWN
                 which = "a level with few people" if is_few else f"the level “{level}”"
-                return f"all at {which} of “{variate.text}” have the same outcome, so its odds ratio has no finite estimate"
+                return f"all at {which} of “{variate.text}” have the same outcome, so its odds are infinite or zero"
     return ""
 
 

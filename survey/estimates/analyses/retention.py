@@ -42,8 +42,8 @@ class Retention(Analysis):
     def blocks(self) -> list[Block]:
         rows, latest = self.waves, self.waves.iloc[-1]
         text = prose(
-            "The study is a panel. Of the {panel_first} people in its first wave, {panel_kept} ({panel_retained}) are in "
-            "the latest, and {panel_always} in every wave ({table}).",
+            "The study is a panel. Of the {panel_first} people in its first wave, {panel_kept} ({panel_retained}) "
+            "are in the latest, and {panel_always} in every wave ({table}).",
             panel_first=COUNT(rows["respondents"].iloc[0]),
             panel_kept=COUNT(latest["from_first"]),
             panel_retained=PERCENT(latest["retained"]),

@@ -97,17 +97,19 @@ def difference_columns(rows: pd.DataFrame, first: str = "First", second: str = "
 
 def method_note(variables: Variables, is_share: bool, is_paired: bool) -> Paragraph:
     """Whom a difference between two groups rests on, and how it is tested."""
-    design = variables.design
+    design, who = variables.design, "both times" if is_paired else "on each side"
     if is_share:
-        method = "McNemar's tests, with Bonett and Price's intervals" if is_paired else "Newcombe's intervals"
+        method = (
+            "McNemar's tests, with Bonett and Price's intervals"
+            if is_paired
+            else "Pearson's or Fisher's tests, with Newcombe's intervals"
+        )
     elif is_paired:
         method = "Paired t tests; d is in standard deviations of the change"
     else:
         test = "Design-based" if design.is_weighted or design.repeats_people else "Welch's"
         method = f"{test} t tests; d is in pooled standard deviations"
-    return prose(
-        f"Base: those who answered {'both times' if is_paired else 'on each side'}. {method}. Intervals are not corrected."
-    )
+    return prose(f"Base: those who answered {who}. {method}. Intervals are not corrected.")
 
 
 def p_columns(tests: pd.DataFrame) -> tuple[Column, Column]:

@@ -80,10 +80,8 @@ def share_differences(table: Shares, first: np.ndarray, second: np.ndarray) -> R
         return _stacked([paired_shares(ticks[one].T, ticks[other].T, own) for one, other, own in pairs])
     pair = np.array([first, second])
     shares, lows, highs, sizes = (part[:, pair].swapaxes(0, 1) for part in table.estimate)
-    difference, overlap = (shares[1] - shares[0]).round(12), 0  # the same people differ by rounding alone
-    if not are_apart(design, table.by):
-        variances = table.covariance[:, first, first] * table.covariance[:, second, second]
-        overlap = np.nan_to_num(ratio(table.covariance[:, first, second], np.sqrt(variances)))
+    difference = (shares[1] - shares[0]).round(12)  # two groups of the same people differ by rounding alone
+    overlap = 0 if are_apart(design, table.by) else table.correlation[:, first, second]
 
     def reach(one: np.ndarray, other: np.ndarray) -> np.ndarray:
         return np.sqrt((one**2 + other**2 - 2 * overlap * one * other).clip(0))

@@ -22,7 +22,7 @@ class Likelihood(NamedTuple):
 
 
 class Family(NamedTuple):
-    """`fit` takes the outcome, the columns and the weights. `ratio` names the exponential of a coefficient, if it has a name.
+    """`fit` takes the outcome, the columns and the weights. `ratio` names a coefficient's exponential, if any.
 
     The outcome of one that `is_binary` is whether an answer was given. With `thresholds`, it has no intercept.
     """

@@ -48,6 +48,15 @@ class Shares:
         return np.reshape([group_means(each, self.design, self.by).covariance for each in marks], (-1, size, size))
 
     @cached_property
+    def correlation(self) -> np.ndarray:
+        """Of the same shape. Overlap counts for no more than it would by chance, as a rare answer may all lie in it."""
+        found = _correlation(self.covariance)
+        if self.design.repeats_people:
+            return found
+        weights = self.by.ticks * (self.design.weights * self.variate.answered)[:, None]
+        return np.minimum(found, _correlation(weights.T @ weights))
+
+    @cached_property
     def estimate(self) -> ShareEstimate[np.ndarray]:
         """Wilson's interval rests on Kish's size, or on less where an answer's people weigh more or repeat."""
         shares = ratio(self.cells.weights, self.bases.weights).clip(0, 1)
@@ -78,6 +87,11 @@ class Shares:
         base = np.full(len(self.variate.choices), self.bases.people[group])
         labels = np.array(self.variate.choices, object)
         return rows_of({"answer": labels, "count": self.cells.people[:, group], "base": base} | parts)
+
+
+def _correlation(covariance: np.ndarray) -> np.ndarray:
+    se = np.sqrt(covariance.diagonal(0, -2, -1))
+    return np.nan_to_num(ratio(covariance, se[..., None] * se[..., None, :]))
 
 
 def shares_of(variate: Variate, design: Design, by: Variate | None = None) -> Shares:

@@ -54,8 +54,8 @@ class TableVariables(Variables):
         weights = variate.numbers if variate.is_numeric else np.full(len(self.design), np.nan)
         if (unusable := np.count_nonzero(~(weights >= 0))) or not weights.any():
             raise InputError(
-                f"{self.place}: {unusable or len(weights):,} of {len(weights):,} rows have no weight in {name!r}, or one "
-                "below zero. Give each row a weight, or 0 to leave it out."
+                f"{self.place}: {unusable or len(weights):,} of {len(weights):,} rows have no weight in {name!r}, "
+                "or one below zero. Give each row a weight, or 0 to leave it out."
             )
         return weights
 

@@ -15,7 +15,7 @@ _METHOD = {
     "are in no group of a banner variable count in the total. Bases and counts are people, never weighted.",
     "Letters": "A letter under a figure means that it is higher than the figure in that column, in a two-sided test "
     "at the 5% level. Only the columns of one banner variable are compared. Holm's method corrects for the number "
-    "of pairs, so where no groups differ, at most 1 row in 20 gets a letter under each banner variable.",
+    "of pairs, so where no groups differ, about 1 row in 20, or fewer, gets a letter under each banner variable.",
     "Tests of pairs": "Means get Welch's t test, and percents Pearson's test, or Fisher's if counts are small. They "
     "allow for the weights and for groups that overlap. A panel's waves are compared among those who took both.",
     "Overall tests": "Each asks whether the answers differ at all between the groups of one banner variable. For "

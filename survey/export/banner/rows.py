@@ -15,13 +15,15 @@ from ...settings.banner import BannerSettings
 _MOST_NUMERALS = 12
 """With more picked numbers than this, the mean says more than a row for each."""
 _NO_THEME = "None of these themes"
+_WAITING = "Some values may be codes for no answer, so there is no mean until its answer list is confirmed."
 
 
 @dataclass(frozen=True, eq=False)
 class Stub:
     """What one table is about. Each of the `nets` is a label with its answers.
 
-    `meanings` has what each net holds and what the mean runs between, by their rows' labels.
+    `meanings` has what each net holds and what the mean runs between, by their rows' labels. A number that
+    `is_waiting` for its answer list has its bases alone.
     """
 
     variate: Variate
@@ -29,6 +31,7 @@ class Stub:
     has_mean: bool = False
     note: str = ""
     meanings: Mapping[str, str] = field(default_factory=dict)
+    is_waiting: bool = False
 
 
 def stubs_of(variables: Variables, themes: Mapping[str, CodedTheme], settings: BannerSettings) -> Iterator[Stub]:
@@ -41,9 +44,9 @@ def stubs_of(variables: Variables, themes: Mapping[str, CodedTheme], settings: B
     for name in names:
         if name in themes or (name in coded and name not in variables.countable()):
             continue
-        # A number that waits for its list has nothing to show, and is an error only if it is asked for.
-        variate = variables[name]
-        if settings.questions or variate.has_numbers or not variate.kind.is_number:
+        if (variate := variables[name]).kind.is_number and not (variate.has_numbers or settings.questions):
+            yield Stub(replace(variate, answer_list=None), has_mean=True, note=_WAITING, is_waiting=True)
+        else:
             yield _question(variate, nets.get(name))
     for question in coded:
         wanted = (own for own in themes.values() if own.question == question and {own.name, question} & set(names))

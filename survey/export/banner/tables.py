@@ -62,7 +62,7 @@ class Tabulator:
         effective = np.concatenate([each.effective_bases for each in shares or means])
         hidden, small = self._hidden(variate), self._are_small(shares or means)
         # A question is not tested against groups that are made from it.
-        testable = ~hidden & ~self.header.made_from(variate.name)
+        testable = ~hidden & ~self.header.made_from(variate.name) & (not stub.is_waiting)
         tested = self.header.by_span(testable & ~small)
         if shares:
             lines, tests = self._shares(stub, shares, tested)
@@ -70,10 +70,10 @@ class Tabulator:
             lines, tests = [], list(map(equal_means, means, tested))
         lines += self._means(means, self.header.by_span(testable & ~self._are_small(means))) if means else []
 
-        def shown(values: np.ndarray) -> np.ndarray:
-            return np.where(hidden, np.nan, values)
+        def shown(values: np.ndarray, is_blank: bool = False) -> np.ndarray:
+            return np.where(hidden | is_blank, np.nan, values)
 
-        lines = [replace(line, values=shown(line.values), counts=shown(line.counts)) for line in lines]
+        lines = [replace(line, values=shown(line.values, stub.is_waiting), counts=shown(line.counts)) for line in lines]
         return BannerTable(stub, shown(bases), shown(effective), hidden, small & ~hidden & (bases > 0), lines, tests)
 
     def _are_small(self, spans: Sequence[Shares] | Sequence[Means]) -> np.ndarray:

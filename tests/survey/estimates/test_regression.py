@@ -110,8 +110,6 @@ def test_someone_alone_at_a_level_costs_only_her_own_term_its_robust_error(peopl
         "y ~ I([age for age in age])",
         "y",
         "y + age ~ arm",
-    ]
-    + [
         "y ~ age | id",
         "y ~ (1 | id)",
         "y ~ .",
