@@ -28,7 +28,7 @@ def add(
 
     added = add_wave(study, export, prolific, wave, definition, sheet=sheet, encoding=encoding)
     note_generated(added.wave.generated)
-    say(f"Wave {added.wave.name} {added.outcome}: {len(added.wave.answers):,} respondents.\n")
+    say(f"Wave {added.wave.name} {added.outcome}: {len(added.wave.respondents):,} respondents.\n")
     print_frame(added.wave.flow)
     for title, rows in (("Dropped rows", added.wave.excluded), ("In one file only", added.wave.unmatched)):
         if len(rows):

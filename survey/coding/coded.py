@@ -257,4 +257,4 @@ def codes_by_respondent(coded: CodedWave) -> pd.DataFrame:
         for code in codes
     }
     names = pd.MultiIndex.from_tuples(list(columns), names=["question", "code"])
-    return pd.DataFrame(columns, index=coded.wave.answers.index, columns=names, dtype=float)
+    return pd.DataFrame(columns, index=coded.wave.respondents, columns=names, dtype=float)

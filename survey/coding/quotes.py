@@ -21,7 +21,7 @@ def picked_quotes(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> pd.D
     rows = []
     for number, quote in enumerate(coded.settings.quote, 1):
         place = f"{coded.study.file}, survey.coding.quote[{number}]"
-        if quote.respondent in coded.wave.answers.index:
+        if quote.respondent in coded.wave.respondents:
             rows.append(_quoted(coded, quote, place))
         elif not any(quote.respondent in wave.response_ids.index for wave in waves()):
             raise InputError(f"{place}: no respondent is called {quote.respondent!r}. Copy the id from a workbook.")
@@ -61,13 +61,12 @@ def _rewrite(study: Study, text: str, expected: list[dict]) -> None:
 
 def _quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, str, str, str]:
     question = coded.wave.question(quote.question).name
-    row, given = (
-        int(coded.wave.answers.index.get_indexer(pd.Index([quote.respondent]))[0]),
-        coded.wave.true_answers[question],
-    )
-    answer = (
-        coded.wave.texts[question].iloc[row] if question in coded.wave.texts else given.values[given.positions[row]]
-    )
+    wave = coded.wave
+    if question in wave.texts:
+        answer = wave.texts.at[quote.respondent, question]
+    else:
+        given = wave.true_answers[question]
+        answer = given.values[given.positions[wave.respondents == quote.respondent].item()]
     if not isinstance(answer, str):
         raise InputError(f"{place}: {quote.respondent} wrote no answer to {question!r}.")
     rest = " ".join(answer.split())

@@ -74,7 +74,7 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
     sampled = random_sample(coded)
     scores = read_scores(coded) if sampled.any(axis=None) else None
     scores = None if scores is None else scores.reindex(coded.answers.index)
-    rows = coded.wave.answers.index.get_indexer(coded.answers.index.get_level_values("respondent"))
+    rows = coded.wave.respondents.get_indexer(coded.answers.index.get_level_values("respondent"))
     for question, codes in coded.scheme.items():
         asked = coded.asked(question)
         for code in codes:

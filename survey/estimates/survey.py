@@ -39,8 +39,22 @@ from .sources.weighting import Weighting
 from .variables.variates import NotEstimableError
 
 ANALYSES: tuple[type[Analysis], ...] = (
-    *(Description, Attrition, Retention, Scales, Headline, Answers, Promoters, ThemeShares),
-    *(Comparison, Pairs, OrderEffects, Crosstabs, Correlations, Regression, Trends, NextWave),
+    Description,
+    Attrition,
+    Retention,
+    Scales,
+    Headline,
+    Answers,
+    Promoters,
+    ThemeShares,
+    Comparison,
+    Pairs,
+    OrderEffects,
+    Crosstabs,
+    Correlations,
+    Regression,
+    Trends,
+    NextWave,
 )
 """In the order of the report."""
 _Analysis = TypeVar("_Analysis", bound=Analysis)
@@ -159,9 +173,9 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
     history = load_variables(study, wave, named=[by] if by else [])
     all_waves = functools.cache(lambda: load_waves(study) if wave else [each.wave for each in history])
     asked = Asked(history, history[-1].settings, all_waves)
-    return Survey(
-        tuple(published(*_run(replace(asked, settings=_broken_down(asked, by)) if by else asked))), tuple(history)
-    )
+    if by:
+        asked = replace(asked, settings=_broken_down(asked, asked.now[by].name))
+    return Survey(tuple(published(*_run(asked))), tuple(history))
 
 
 def people_in_report(history: Sequence[WaveVariables]) -> list[People]:
@@ -184,15 +198,12 @@ def _run(asked: Asked) -> Iterator[Analysis]:
 
 
 def _broken_down(asked: Asked, by: str) -> SurveySettings:
-    now, by = asked.now, asked.now[by].name
+    crosstabs, means = [], []
     wheres = {variables.subgroup: table.where for table, variables in asked.tables}
-    wanted = [(now[name], wheres.get(variables.subgroup, {})) for variables, name in asked.tabulated if name != by]
-    crosstabs = [
-        CrosstabSettings(questions=[v.name], by=[by], where=where) for v, where in wanted if not v.kind.is_number
-    ]
-    means = [
-        CompareSettings(questions=[v.name], by=[by], where=where)
-        for v, where in wanted
-        if v.kind.is_number and v.has_numbers
-    ]
+    for variables, name in asked.tabulated:
+        wanted = {"questions": [name], "by": [by], "where": wheres.get(variables.subgroup, {})}
+        if name != by and not variables[name].kind.is_number:
+            crosstabs.append(CrosstabSettings(**wanted))
+        elif name != by and variables[name].has_numbers:
+            means.append(CompareSettings(**wanted))
     return asked.settings.model_copy(update={"crosstab": crosstabs, "compare": means})

@@ -40,7 +40,7 @@ def _of_wave(each: WaveVariables, generated: bool) -> Dataset:
             variable = dataclasses.replace(variable, name=f"{variable.name}_")
         variables[variable.name], columns[variable.name] = variable, values
     shown = {name: wave.shown[variable.question] for name, variable in variables.items() if variable.question}
-    return Dataset(pd.DataFrame(columns, wave.answers.index), pd.DataFrame(shown, wave.answers.index), variables)
+    return Dataset(pd.DataFrame(columns, wave.respondents), pd.DataFrame(shown, wave.respondents), variables)
 
 
 def _score_variable(variable: Variable, taken: Collection[str]) -> Variable:
@@ -89,7 +89,7 @@ def _about(variables: WaveVariables, generated: bool) -> Iterator[tuple[Variable
     wave = variables.wave
     if wave.persons is not None:
         yield Variable("person", "Panel key, the same in every wave", "text"), wave.persons
-    yield Variable("respondent", "Pseudonym", "text"), wave.answers.index
+    yield Variable("respondent", "Pseudonym", "text"), wave.respondents
     yield Variable("wave", "Wave", "choice", (wave.name,)), wave.name
     if generated:
         source = "generated sample data" if wave.generated else "real"
@@ -102,7 +102,7 @@ def _about(variables: WaveVariables, generated: bool) -> Iterator[tuple[Variable
 
 def _answers(wave: Wave, weight_column: str) -> Iterator[tuple[Variable, object]]:
     for name, question in wave.questions.items():
-        if name not in wave.answers or name == weight_column:
+        if not wave.lets_out(name) or name == weight_column:
             continue
         if question.kind.has_ticks:
             positions, distinct = wave.answers[name].array.factorize()

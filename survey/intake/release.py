@@ -150,7 +150,8 @@ class Gate:
         column = self.responses.export.columns[self.responses.sources.columns[name]]
         if column.kind is Kind.NUMBER and column.is_asked:
             return False
-        return tell_people_apart(counts, self.responses.decision(name).sensitive or is_account_history(column.name))
+        is_sensitive = self.responses.decision(name).sensitive or is_account_history(column.name)
+        return tell_people_apart(np.fromiter(counts, float), np.fromiter(counts.values(), int), is_sensitive)
 
     def _is_closed(self, name: str) -> bool:
         column = self.responses.export.columns.get(self.responses.sources.columns[name])

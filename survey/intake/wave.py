@@ -2,7 +2,9 @@
 
 import datetime
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -43,11 +45,11 @@ class Wave(Result):
 
     name: str
     folder: Path
-    answers: pd.DataFrame
     flow: pd.DataFrame
     excluded: pd.DataFrame
     questions: Mapping[str, Question] = field(repr=False)
     shown: pd.DataFrame = field(repr=False)
+    _leaving: Mapping[str, Answers] = field(repr=False)
     seconds: pd.Series = field(repr=False)
     response_ids: pd.Series = field(repr=False)
     generated: bool = False
@@ -67,6 +69,22 @@ class Wave(Result):
     assigned: Mapping[str, Mapping[str, int]] = field(default_factory=dict, repr=False)
     unconfirmed: tuple[str, ...] = ()
     blocked: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        return answer_frame(self._leaving, self.respondents)
+
+    @property
+    def respondents(self) -> pd.Index:
+        """Their pseudonyms."""
+        return self.shown.index
+
+    def lets_out(self, name: str) -> bool:
+        """Whether each respondent's answer to this question may leave the study."""
+        return name in self._leaving
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + self.answers.to_html(max_rows=20, max_cols=20, border=0)
 
     @property
     def unavailable(self) -> tuple[str, ...]:
@@ -88,6 +106,14 @@ class Wave(Result):
         if name not in self.questions:
             raise InputError(f"Wave {self.name!r} holds back the typed answers to {name!r}. {HOW_TO_RELEASE}")
         return self.questions[name]
+
+
+def answer_frame(answers: Mapping[str, Answers], index: pd.Index, dtype: str = "") -> pd.DataFrame:
+    def column(given: Answers) -> object:
+        return pd.Series(given.values, dtype=dtype or given.question.kind.dtype).array.take(given.positions)
+
+    with ThreadPoolExecutor() as threads:
+        return pd.DataFrame(dict(zip(answers, threads.map(column, answers.values()), strict=True)), index, copy=False)
 
 
 def held_back(released: Mapping[str, Release], withheld: tuple[str, ...] = ()) -> str:

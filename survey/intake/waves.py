@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +24,7 @@ from .pseudonyms import pseudonyms
 from .reading import Downloads, read_downloads, require_waves
 from .release import Gate
 from .responses import Responses
-from .wave import Wave
+from .wave import Wave, answer_frame
 
 _CHOICES = "question's `choices`"
 
@@ -80,16 +79,15 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     gate = Gate(responses, answers, rows, downloads.coded, downloads.released)
     verdicts = {name: gate.verdict(name) for name in answers}
     safe = {name: verdict.shown for name, verdict in verdicts.items() if verdict.release != "no"}
-    leaving = {name: kept for name, kept in safe.items() if verdicts[name].release != "summaries"}
-    texts = {name: gate.text(name, verdicts[name].true, shown[name]) for name in safe if gate.is_coded(name)}
+    texts = {name: gate.text(name, verdicts[name].true, shown[name]).take(rows) for name in safe if gate.is_coded(name)}
     return Wave(
         name=responses.wave.name,
         folder=responses.folder,
-        answers=_frame(leaving, rows, index),
         flow=flow(flags, knows_people=bool(person_ids(responses).notna().any())),
         excluded=pd.DataFrame({"row": dropped.index, "reasons": dropped.array}, pd.Index(names.loc[dropped.index])),
         questions={name: kept.question for name, kept in safe.items()},
         shown=pd.DataFrame({name: shown[name][rows] for name in safe}, index, copy=False),
+        _leaving={name: safe[name].take(rows) for name in safe if verdicts[name].release != "summaries"},
         seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
         generated=responses.export.is_generated,
@@ -102,7 +100,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         consent_questions=(*consent.rule, *([consent.unclear.name] if consent.unclear else [])),
         released={name: verdict.release for name, verdict in verdicts.items()},
         true_answers={name: verdicts[name].true.take(rows) for name in safe},
-        texts=_frame(texts, rows, index, "str"),
+        texts=answer_frame(texts, index, "str"),
         persons=_persons([*earlier, responses], rows, index) if settings.panel else None,
         scale_items={
             name: pd.DataFrame(keyed[rows], index, [_item_name(item, answers) for item in settings.scale[name].items])
@@ -152,14 +150,6 @@ def _persons(waves: Sequence[Responses], rows: np.ndarray, index: pd.Index) -> p
 def _assigned(arms: Answers, released: Answers, flags: pd.DataFrame) -> dict[str, int]:
     counts = arms.counts(np.flatnonzero(~flags.filter(NO_PARTICIPANT).any(axis="columns")))
     return {arm: counts[arm] for arm in released.question.choices if arm in counts}
-
-
-def _frame(answers: Mapping[str, Answers], rows: np.ndarray, index: pd.Index, dtype: str = "") -> pd.DataFrame:
-    def column(given: Answers) -> Sequence[object]:
-        return pd.Series(given.values, dtype=dtype or given.question.kind.dtype).array.take(given.positions[rows])  # pyright: ignore[reportReturnType]
-
-    with ThreadPoolExecutor() as threads:
-        return pd.DataFrame(dict(zip(answers, threads.map(column, answers.values()), strict=True)), index, copy=False)
 
 
 def _refuse_unlisted(responses: Responses, name: str, rows: np.ndarray) -> None:

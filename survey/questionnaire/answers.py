@@ -47,7 +47,8 @@ class Answers:
         return counts
 
     def take(self, rows: np.ndarray) -> "Answers":
-        return replace(self, positions=self.positions[rows])
+        """The answers of these rows, given by their positions in order."""
+        return self if len(rows) == len(self.positions) else replace(self, positions=self.positions[rows])
 
     @property
     def answered(self) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 COMMON = 3
 """An answer that so many people gave is no slip of one."""
 FEWEST_SHOWN = 5
@@ -26,15 +28,14 @@ def common_answers(counts: Mapping[str, int], is_sensitive: bool = False) -> set
     return {answer for answer, count in counts.items() if count >= FEWEST_SHOWN}
 
 
-def tell_people_apart(counts: Mapping[float, int], is_sensitive: bool = False) -> bool:
-    """Whether typed numbers could single people out: nearly everyone has her own, or the rare ones look like codes."""
-    rare = [number for number, count in counts.items() if count < FEWEST_SHOWN]
-    codes = [number for number in rare if _looks_like_code(number)]
-    if (is_sensitive and rare) or 3 * len(codes) > len(rare) or any(abs(code) >= _LEAST_ID for code in codes):
+def tell_people_apart(numbers: np.ndarray, counts: np.ndarray, is_sensitive: bool = False) -> bool:
+    """Whether typed numbers could single people out: nearly everyone has her own, or the rare ones look like codes.
+
+    Postcodes and staff numbers are long and whole, while people round the amounts that they type.
+    """
+    rare = np.abs(numbers[counts < FEWEST_SHOWN])
+    is_year = (rare >= _YEARS.start) & (rare < _YEARS.stop)
+    codes = rare[(rare >= _LEAST_CODE) & (rare % 1 == 0) & (rare % _ROUND != 0) & ~is_year]
+    if (is_sensitive and len(rare)) or 3 * len(codes) > len(rare) or (codes >= _LEAST_ID).any():
         return True
-    return sum(counts[number] == 1 for number in rare) > _NEARLY_EVERYONE * sum(counts.values())
-
-
-def _looks_like_code(number: float) -> bool:
-    """Postcodes and staff numbers are long and whole. People round the amounts that they type."""
-    return abs(number) >= _LEAST_CODE and number % 1 == 0 and number % _ROUND != 0 and int(number) not in _YEARS
+    return bool(np.sum(counts == 1) > _NEARLY_EVERYONE * counts.sum())

@@ -78,7 +78,7 @@ def _draft(
     dropped = [
         f"{step} {count:,}" for step, count in zip(wave.flow["step"], wave.flow["dropped"], strict=True) if count
     ]
-    kept = f"Wave {wave.name} has {len(wave.answers):,} respondents" + (
+    kept = f"Wave {wave.name} has {len(wave.respondents):,} respondents" + (
         f". Dropped: {'; '.join(dropped)}." if dropped else "."
     )
     return list(dict.fromkeys([kept, *wave_notes(addition, wave), wave.consent, *doubts(addition.responses)]))

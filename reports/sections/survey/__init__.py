@@ -19,7 +19,7 @@ def survey_part(survey: Survey) -> Part:
 
 def survey_results(survey: Survey) -> list[Block]:
     sections = {"Sample and method": sample_blocks(survey)}
-    if len(survey.wave.answers.index):
+    if len(survey.wave.respondents):
         sections |= {"Weights": weighting_blocks(survey)}
         sections |= {kind.section: [] for kind in ANALYSES if kind.section not in sections}
         for result in survey.results:

@@ -40,7 +40,7 @@ def sample_blocks(survey: Survey) -> list[Block]:
 
 
 def _who(wave: Wave) -> Paragraph:
-    downloaded, analysed = wave.flow["remaining"].iloc[0], len(wave.answers)
+    downloaded, analysed = wave.flow["remaining"].iloc[0], len(wave.respondents)
     when = Paragraph()
     if wave.fieldwork:
         first, last = (DATE(day.toordinal()) for day in wave.fieldwork)

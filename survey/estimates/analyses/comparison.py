@@ -9,23 +9,41 @@ import pandas as pd
 
 from ....data import document as doc
 from ....data.document import COUNT, PERCENT, POINTS, Block, Format, Paragraph, Reference, numbers, prose, texts
-from ..disclosure.people import each_group, each_pair, tested
+from ..disclosure.people import ABOUT, each_group, each_pair, tested
 from ..estimators.differences import equal_means, equal_ranks, mean_differences, share_differences
 from ..estimators.independence import independence
-from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Significance
+from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance
 from ..estimators.means import Means, group_means, quantiles
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, open_variables
 from ..variables.design import ratio
 from ..variables.variables import Variables
-from ..variables.variates import NotEstimableError
-from .analysis import Analysis, Jobs, as_tidy, published, telling_of, with_holm
-from .wording import MEAN, MOST_FINDINGS, among, degrees, interval, method_note, p_clause, p_columns, precise_enough
+from ..variables.variates import NotEstimableError, Variate
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of, with_holm
+from .wording import (
+    MEAN,
+    MOST_FINDINGS,
+    among,
+    degrees,
+    dots_of,
+    interval,
+    method_note,
+    p_clause,
+    p_columns,
+    precise_enough,
+)
 
 _LEVELS, _LEAST_FOR_A_SHAPE = np.linspace(0.01, 0.99, 50), 10
 _MOST_GROUPS, _MOST_GROUPS_DRAWN, _MOST_FIGURES, _MOST_CONTRASTS_ON_THE_PAGE = 200, 20, 8, 28
 _CONTRAST = ["first", "second", "difference", "se", "low", "high", "t", "df", "p", "d", "first_base", "second_base"]
+_CLAIMS = {
+    (True, True): "The randomised {by} had an effect on {question}",
+    (True, False): "No effect of the randomised {by} on {question} was found",
+    (False, True): "{question} differed by {by}",
+    (False, False): "No difference in {question} by {by} was found",
+}
+"""By whether the groups are randomised, and whether they differ."""
 
 
 def compare(
@@ -53,51 +71,62 @@ def compare(
 
 
 def _compared(variables: Variables, question: str, by: str, reference: str) -> "Comparison":
-    variate, groups, design = variables[question], variables.groups(by), variables.design
+    variate, groups = variables[question], variables.groups(by)
     groups.require_groups()
-    values, leader = (
-        variate.gave(variate.yes) if variate.yes else variate.numbers,
-        reference and groups.choice(reference),
-    )
-    sizes = np.bincount(groups.values[groups.answered & ~np.isnan(values)])
-    groups = groups.among([groups.choices[group] for group in np.flatnonzero(sizes)])
+    leader = reference and groups.choice(reference)
+    values = variate.gave(variate.yes) if variate.yes else variate.numbers
+    groups = groups.occupied(~np.isnan(values))
     if len(groups.choices) > _MOST_GROUPS:
         raise NotEstimableError(f"“{groups.text}” has more than {_MOST_GROUPS} groups to compare")
-    means, people = group_means(values, design, groups), each_group(variables, variate.name, groups, not variate.yes)
+    people = each_group(variables, variate.name, groups, is_mean=not variate.yes)
+    # The others are set against the first group, which should therefore be one that can be shown.
     order = np.lexsort([[each.is_few for each in people], [group != leader for group in groups.choices]])
     first, second = order[np.array(np.triu_indices(len(order), 1))]
-    rows, steps = pd.DataFrame(means.rows(), columns=Means.COLUMNS), mean_differences(means, first, second)
-    test = equal_means(means)
-    if variate.yes:
-        table = shares_of(variate.marking(variate.yes), design, groups)
-        rows["mean"], rows["low"], rows["high"] = (part[0] for part in table.estimate[:3])
-        shares = {part: both[0] for part, both in share_differences(table, first, second).items()}
-        steps |= shares | {"t": np.nan, "df": np.nan}
-        if groups.role != "occasions":
-            test = independence(table, variables.seed)
-        elif len(first) == 1:
-            test = Significance("McNemar's test", p=shares["p"].item())
-    labels, about = np.array(groups.choices, object), each_pair(variables, variate.name, people, groups, first, second)
-    rows = rows.assign(group=labels, shape=pd.Series(_shapes(means, variate.yes or variate.is_held_back), dtype=object))
-    contrasts = pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST)
-    tests = [test, NOTHING_TO_TEST if variate.yes else equal_ranks(means), Significance("", effect=_eta_squared(means))]
-    is_named = np.array([group not in groups.withheld for group in groups.choices], bool)
+
+    means = group_means(values, variables.design, groups)
+    rows, steps, tests = (_of_shares if variate.yes else _of_means)(variate, means, first, second, variables.seed)
+    labels = np.array(groups.choices, object)
+    contrasts = with_holm(pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST))
+    contrasts = telling_of(contrasts, each_pair(variables, variate.name, people, groups, first, second))
+    is_named = ~np.isin(labels, list(groups.withheld))
     return Comparison(
         variables=variables,
         question=variate.name,
         by=groups.name,
-        means=telling_of(rows, zip(people)).iloc[order[is_named[order]]],
-        contrasts=telling_of(with_holm(contrasts), about)[is_named[first] & is_named[second]],
-        tests=telling_of(pd.DataFrame(tests), [tested(people), tested(people), tuple(people)]),
+        means=telling_of(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
+        contrasts=contrasts[is_named[first] & is_named[second]],
+        tests=telling_of(pd.DataFrame(tests), [tested(people)] * 2),
+        explained=frame_of([{"eta_squared": _eta_squared(means), ABOUT: tuple(people)}]),
     )
 
 
-def _shapes(means: Means, has_none: object) -> list[np.ndarray | None]:
-    within = (np.where(means.by.values == group, means.numbers, np.nan) for group in range(len(means.bases)))
-    drawn = (means.bases >= _LEAST_FOR_A_SHAPE) & (len(means.bases) <= _MOST_GROUPS_DRAWN) & (not has_none)
-    return [
-        quantiles(own, means.design, _LEVELS) if is_drawn else None for own, is_drawn in zip(within, drawn, strict=True)
-    ]
+_Estimates = tuple[pd.DataFrame, Row, list[Significance]]
+"""The groups, the contrasts, and the overall tests of the means and of the ranks."""
+
+
+def _of_means(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray, seed: int) -> _Estimates:
+    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS).assign(shape=None)
+    if len(rows) <= _MOST_GROUPS_DRAWN and not variate.is_held_back:
+        for group in np.flatnonzero(means.bases >= _LEAST_FOR_A_SHAPE).tolist():
+            own = means.by.values == group
+            rows.at[group, "shape"] = quantiles(means.numbers[own], means.design.take(own), _LEVELS)  # pyright: ignore[reportArgumentType]
+    return rows, mean_differences(means, first, second), [equal_means(means), equal_ranks(means)]
+
+
+def _of_shares(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray, seed: int) -> _Estimates:
+    """The share of Yes has the intervals and tests that a crosstab or a change between waves gives it."""
+    table = shares_of(variate.marking(variate.yes), means.design, means.by)
+    share, low, high, _ = (part[0] for part in table.estimate)
+    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS).assign(
+        mean=share, low=low, high=high, df=np.nan, shape=None
+    )
+    steps = {part: both[0] for part, both in share_differences(table, first, second).items()}
+    steps |= {part: own for part, own in mean_differences(means, first, second).items() if part in ("se", "d")}
+    if means.by.role != "occasions":
+        test = independence(table, seed)
+    else:
+        test = Significance("McNemar's test", p=steps["p"].item()) if len(first) == 1 else equal_means(means)
+    return rows, steps, [test, NOTHING_TO_TEST]
 
 
 def _eta_squared(means: Means) -> float:
@@ -124,6 +153,7 @@ class Comparison(Analysis):
     means: pd.DataFrame
     contrasts: pd.DataFrame
     tests: pd.DataFrame
+    explained: pd.DataFrame
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
@@ -136,19 +166,21 @@ class Comparison(Analysis):
     @property
     def groups(self) -> pd.DataFrame:
         steps = self.contrasts[self.contrasts["first"].isin(self.means["group"][:1])].set_index("second")
-        steps = steps[["difference", "low", "high", "p", "d"]].rename(
-            columns={e: f"difference_{e}" for e in ("low", "high")}
-        )
+        steps = steps.rename(columns={"low": "difference_low", "high": "difference_high"})
+        steps = steps[["difference", "difference_low", "difference_high", "p", "d"]]
         own = self.means.rename(columns={"base": "n"})[["group", "n", "mean", "se", "low", "high"]]
         return own.join(steps, "group").assign(overall_p=self.test.p, sd=self.means["sd"], hidden=self.means["hidden"])
 
     @property
     def test(self) -> Significance:
-        return Significance(*self.tests.iloc[0, :5], self.tests["effect"].iloc[2])  # pyright: ignore[reportCallIssue]
+        return self._test(0)._replace(effect=self.explained["eta_squared"].item())
 
     @property
     def rank_test(self) -> Significance:
-        return Significance(*self.tests.iloc[1, :6])
+        return self._test(1)
+
+    def _test(self, row: int) -> Significance:
+        return Significance(*self.tests.loc[row, list(Significance._fields)])
 
     @property
     def answer(self) -> str:
@@ -160,14 +192,15 @@ class Comparison(Analysis):
 
     @property
     def shapes(self) -> dict[str, np.ndarray]:
-        return dict(self.means[~self.means["hidden"]][["group", "shape"]].dropna().itertuples(index=False))  # pyright: ignore
+        shown = self.means[~self.means["hidden"]].dropna(subset="shape")
+        return dict(zip(shown["group"], shown["shape"], strict=True))
 
     def tidy(self) -> pd.DataFrame:
         means = as_tidy(self.means.drop(columns=["shape", "group"]), self.means["group"], "mean").assign(kind="mean")
-        steps = self.contrasts.assign(kind="difference", base=self.contrasts["first_base"])
-        steps["base"] += 0 if self._is_paired else steps["second_base"]
-        steps = as_tidy(steps, map("{0[1]} - {0[0]}".format, steps[["first", "second"]].to_numpy()), "difference")
-        both = pd.concat([means, steps.drop(columns=_CONTRAST[:2] + _CONTRAST[-2:])], ignore_index=True)
+        steps = self.contrasts.drop(columns=["first", "second", "first_base", "second_base"])
+        steps["base"] = self.contrasts["first_base"] + (0 if self._is_paired else self.contrasts["second_base"])
+        terms = (f"{second} - {first}" for first, second in self.contrasts[["first", "second"]].to_numpy())
+        both = pd.concat([means, as_tidy(steps, terms, "difference").assign(kind="difference")], ignore_index=True)
         return as_tidy(both, both["term"], "estimate")
 
     def findings(self) -> list[Paragraph]:
@@ -198,45 +231,36 @@ class Comparison(Analysis):
     @property
     def _formats(self) -> tuple[str, Format, Format]:
         """What its values are called, and how they and their differences are shown."""
+        if self.answer:
+            return f"Share “{self.answer}”", PERCENT, POINTS
         shown = precise_enough(self.means["se"])
-        return (
-            (f"Share “{self.answer}”", PERCENT, POINTS) if self.answer else ("Mean", shown, replace(shown, signed=True))
-        )
+        return "Mean", shown, replace(shown, signed=True)
 
     def _sentence(self) -> Paragraph:
-        """Only randomised groups are said to have an effect."""
         if pd.isna((test := self.test).p):
             return prose("The answers leave nothing to test in {subject}.", subject=self._subject)
-        if self.variables[self.by].role == "arms":
-            found, none = (
-                "The randomised {by} had an effect on {question}",
-                "No effect of the randomised {by} on {question}",
-            )
-        else:
-            found, none = "{question} differed by {by}", "No difference in {question} by {by}"
-        statistic = "{df} = {statistic}" if pd.notna(test.statistic) else ""
-        claim = found if test.p < LEVEL else f"{none} was found"
-        return self._contrasts_after(
-            prose(
-                claim + "{subgroup} ({test}" + statistic + ", {p}; {table}).",
-                question=self.variables.quoted(self.question),
-                by=self.variables.quoted(self.by),
-                subgroup=among(self.subgroup),
-                test="weighted; " * self.weighted + test.test,
-                df=f"({degrees(test.df, test.df_error)})",
-                statistic=MEAN(test.statistic, f"{self._key}_statistic"),
-                p=p_clause(test.p, self._key),
-                table=Reference(self._key),
-            )
+        claim = _CLAIMS[self.variables[self.by].role == "arms", test.p < LEVEL]
+        statistic = "({df}) = {statistic}" if pd.notna(test.statistic) else ""
+        text = prose(
+            claim + "{subgroup} ({test}" + statistic + ", {p}; {table}).",
+            question=self.variables.quoted(self.question),
+            by=self.variables.quoted(self.by),
+            subgroup=among(self.subgroup),
+            test="weighted; " * self.weighted + test.test,
+            df=degrees(test.df, test.df_error),
+            statistic=MEAN(test.statistic, f"{self._key}_statistic"),
+            p=p_clause(test.p, self._key),
+            table=Reference(self._key),
         )
+        return text + self._contrasts_said()
 
-    def _contrasts_after(self, text: Paragraph) -> Paragraph:
-        """Adds the only contrast, or else the largest of those that are significant after correction."""
+    def _contrasts_said(self) -> Paragraph:
+        """The only contrast, or else the largest of those that are significant after correction."""
         rows, change, is_only = self.contrasts.dropna(subset="p"), self._formats[2], len(self.contrasts) == 1
         rows = rows if is_only else rows[rows["p_holm"] < LEVEL].sort_values("d", key=abs, ascending=False)
         if rows.empty:
             is_whole = self.test.p < LEVEL and not self.contrasts["hidden"].any()
-            return text + prose("No single pair differs after Holm's correction." if is_whole else "")
+            return prose("No single pair differs after Holm's correction." if is_whole else "")
         said = [
             prose(
                 "“{second}” minus “{first}” was {difference}{unit} (95% interval {low} to {high}; d = {d})",
@@ -250,7 +274,7 @@ class Comparison(Analysis):
         ]
         lead = "" if is_only else "Of the pairs that differ after Holm's correction, "
         lead += f"{'Among' if is_only else 'among'} those who answered both times, " * self._is_paired
-        return text + prose("{lead}{contrasts}.", lead=lead, contrasts=doc.clauses(said))
+        return prose("{lead}{contrasts}.", lead=lead, contrasts=doc.clauses(said))
 
     def _groups_table(self) -> doc.Table:
         rows, (name, shown, _) = self.means, self._formats
@@ -283,14 +307,16 @@ class Comparison(Analysis):
         )
 
     def _figure(self) -> doc.Figure:
-        rows, (name, shown, _), wordings = self.means[~self.means["hidden"]], self._formats, self.variables.texts
-        values = (rows[part].tolist() for part in ("group", "mean", "low", "high"))
-        dots = doc.Dots(
-            *values, wordings[self.by], name if self.answer else wordings[self.question], shown, self.shapes
-        )  # pyright: ignore[reportCallIssue]
+        rows = self.means[~self.means["hidden"]]
+        (name, shown, _) = self._formats
+        wordings = self.variables.texts
+        label = name if self.answer else wordings[self.question]
+        dots = dots_of(
+            rows["group"], rows[["mean", "low", "high"]], wordings[self.by], label, shown, shapes=self.shapes
+        )
         note = prose("Base: as in {table}. Dots are means, with 95% intervals.", table=Reference(self._key))
         shapes = "Behind them is the smoothed spread of each group's answers." if self.shapes else ""
-        alt = (
-            f"The mean of each of {len(rows)} groups, from {shown(rows['mean'].min())} to {shown(rows['mean'].max())}."
-        )
-        return doc.Figure(f"{self._key}_figure", self.caption(self._subject), alt, (dots,), note, picture_note=shapes)
+        least, most = map(shown, rows["mean"].agg(["min", "max"]))
+        alt = f"The mean of each of {len(rows)} groups, from {least} to {most}."
+        key, caption = f"{self._key}_figure", self.caption(self._subject)
+        return doc.Figure(key, caption, alt, (dots,), note, picture_note=shapes)

@@ -16,11 +16,11 @@ from ..disclosure.people import ABOUT, base_of
 from ..estimators.inference import Row, t_test
 from ..estimators.means import ranks
 from ..sources.asked import Asked
-from ..sources.opening import DataSource, open_variables
+from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.design import Design, ratio
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
-from .wording import HOLM, MEAN, among, interval, p_columns, wording
+from .wording import HOLM, MEAN, among, dots_of, interval, p_columns, wording
 
 
 def correlate(
@@ -41,10 +41,9 @@ def correlate(
     >>> correlate(frame, ["age", "trust"]).tidy()["estimate"].round(2).tolist()
     [0.8]
     """
-    if isinstance(questions, str) or len(set(questions)) < 2:
+    variables = open_variables(data, as_names(questions), wave=wave, weights=weights, person=person, **reading)
+    if len(names := list(dict.fromkeys(map(variables.name, as_names(questions))))) < 2:
         raise InputError("A correlation needs two questions or more.")
-    variables = open_variables(data, list(questions), wave=wave, weights=weights, person=person, **reading)
-    names = list(dict.fromkeys(map(variables.name, questions)))
     return published(_correlated(variables, names, find_name("method", method, ["pearson", "spearman"])))[0]
 
 
@@ -52,7 +51,8 @@ def _correlated(variables: Variables, names: Sequence[str], method: str) -> "Cor
     rows = []
     for first, second in itertools.combinations(names, 2):
         both = ~np.isnan(variables[first].numbers + variables[second].numbers)
-        design, sides = variables.design.take(both), [variables[name].numbers[both] for name in (first, second)]
+        design = variables.design.take(both)
+        sides = [variables[name].numbers[both] for name in (first, second)]
         x, y = (ranks(side, design) for side in sides) if method == "spearman" else sides
         labels = {"first": first, "second": second, "method": method, "base": len(x)}
         about = {"subgroup": variables.subgroup, ABOUT: (base_of(variables, first, both, tells_sum=False),)}
@@ -122,6 +122,5 @@ class Correlations(Analysis):
 
     def figure(self) -> doc.Figure:
         rows = self.tidy()
-        values = (rows[part].tolist() for part in ("term", "estimate", "low", "high"))
-        dots = doc.Dots(*values, "Pair", "r", MEAN, no_effect=0)  # pyright: ignore[reportCallIssue]
+        dots = dots_of(rows["term"], rows[["estimate", "low", "high"]], "Pair", "r", MEAN, no_effect=0)
         return doc.Figure("correlations", self.caption("Correlations"), "Each correlation with its interval.", (dots,))

@@ -14,7 +14,7 @@ from ..estimators.independence import choice_tests
 from ..estimators.inference import LEVEL, Significance
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
-from ..sources.opening import DataSource, open_variables
+from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
 from .wording import HOLM, MEAN, MOST_FINDINGS, among, degrees, each, leading, once, p_columns, share_columns, verdict
@@ -40,7 +40,7 @@ def crosstab(
     >>> crosstab(frame, "agrees", by="arm").tidy().query("term == 'Yes'")["estimate"].tolist()
     [0.5, 1.0]
     """
-    questions, groups = ([names] if isinstance(names, str) else list(names) for names in (question, by))
+    questions, groups = as_names(question), as_names(by)
     variables = open_variables(data, [*questions, *groups], wave=wave, weights=weights, person=person, **reading)
     return published(_crossed(variables, [(variables, name, group) for name in questions for group in groups]))[0]
 
@@ -51,10 +51,8 @@ def _crossed(everyone: Variables, wanted: Iterable[tuple[Variables, str, str]]) 
         variate, groups, design = variables[name], variables.groups(by), variables.design
         groups.require_groups()
         labels, subgroup = {"question": variate.name, "by": groups.name}, {"subgroup": variables.subgroup}
-        table, people = (
-            shares_of(variate.shown, design, groups.shown),
-            each_group(variables, variate.name, groups.shown),
-        )
+        table = shares_of(variate.shown, design, groups.shown)
+        people = each_group(variables, variate.name, groups.shown)
         for place, (group, own) in enumerate(zip(groups.shown.choices, people, strict=True)):
             shares += [labels | {"group": group} | row | subgroup | {ABOUT: (own,)} for row in table.rows(place)]
         for box, test in choice_tests(shares_of(variate, design, groups), variables.seed).items():
@@ -175,8 +173,6 @@ class Crosstabs(Analysis):
             *share_columns(rows),
         )
         note = prose("Base: those in each group who answered{subgroup}.", subgroup=among(subgroup))
-        key, caption = (
-            "_".join(filter(None, ["by_group", name, slug(subgroup)])),
-            f"{self.variables.quoted(name)}, by group",
-        )
+        key = "_".join(filter(None, ["by_group", name, slug(subgroup)]))
+        caption = f"{self.variables.quoted(name)}, by group"
         return self.table(key, caption + among(subgroup), columns, note, shares["hidden"])

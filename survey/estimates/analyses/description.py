@@ -29,7 +29,7 @@ _COLUMNS = ["question", "answer", "group", "base", "count", "share", "low", "hig
 def _described(variables: Variables, questions: Sequence[str], by: str) -> "Description":
     groupings = [everyone(len(variables.design), ""), *([variables[by].shown] if by else [])]
     (groups := groupings[-1]).require_groups()
-    sizes = {g: int(size) for each in groupings for g, size in zip(each.choices, each.ticks.sum(axis=0), strict=True)}
+    sizes = {g: int(size) for each in groupings for g, size in zip(each.choices, each.sizes, strict=True)}
     rows, balance = [], []
     for variate in (variables[name] for name in questions if name != groups.name):
         people = [each_group(variables, variate.name, each, _is_quantity(variate), USUAL) for each in groupings]

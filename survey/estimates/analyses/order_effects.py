@@ -22,10 +22,8 @@ def _effects(variables: Variables, order: OrderSettings, names: Sequence[str]) -
     (by := variables[order.by].shown).require_groups()
     rows, later = [], np.arange(1, len(by.choices))
     for name in names:
-        table, people = (
-            shares_of(variables[name].marking(order.answer), variables.design, by),
-            each_group(variables, name, by),
-        )
+        table = shares_of(variables[name].marking(order.answer), variables.design, by)
+        people = each_group(variables, name, by)
         steps = rows_of({part: both[0] for part, both in share_differences(table, 0 * later, later).items()})
         for group, step in zip(later, steps, strict=True):
             labels = {"question": name, "answer": order.answer, "first": by.choices[0], "second": by.choices[group]}

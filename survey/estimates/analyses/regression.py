@@ -1,6 +1,6 @@
 """A regression, which says so when the data cannot support it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -14,16 +14,17 @@ from ....data.errors import InputError, listing
 from ....data.study.settings import validated
 from ...questionnaire.rarity import FEWEST_SHOWN
 from ...settings.estimates import RegressionSettings
-from ..disclosure.people import ABOUT, People, base_of
-from ..estimators.families import FAMILIES, Family, Fit, SeparationError, fitted
-from ..estimators.formulas import INTERCEPT, Factor, model_matrix, parsed
+from ..disclosure.model_terms import each_term
+from ..disclosure.people import ABOUT
+from ..estimators.families import FAMILIES, Family, SeparationError, fitted
+from ..estimators.formulas import INTERCEPT, Factor, Part, model_matrix, parsed
 from ..estimators.inference import LEVEL, Row, t_test
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, open_variables
 from ..variables.variables import Variables
 from ..variables.variates import NotEstimableError
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of
-from .wording import MEAN, MOST_FINDINGS, among, precise_enough
+from .wording import MEAN, MOST_FINDINGS, among, dots_of, precise_enough
 
 _EVENTS_PER_TERM, _MOST_FIGURES, _MOST_TERMS_DRAWN = 10, 6, 30
 _ERRORS = {
@@ -127,46 +128,20 @@ def _with_fit(
     if family.ratio:
         with np.errstate(over="ignore"):
             labels[["odds_ratio", "odds_low", "odds_high"]] = np.exp(labels[["estimate", "low", "high"]])
-    about = _people(variables, outcome, terms, rows, columns, fit) if variables.is_confidential else [()] * len(labels)
+    about = each_term(variables, outcome.variate.name, rows, terms, columns, fit.loadings)
     withheld = {(part.name, level) for term in terms for part in term for level in part.variate.withheld}
-    is_nameable = [all(withheld.isdisjoint([part[:2], part[::2]]) for part in parts) for parts in labels["parts"]]
-    whole = {"events": values.sum() * family.is_binary, "r_squared": fit.r_squared}
-    everyone = tuple(people for own in about for people in own)
+    is_named = [
+        withheld.isdisjoint((p.name, own) for p in parts for own in (p.level, p.reference)) for parts in labels["parts"]
+    ]
+    summary = {"events": values.sum() * family.is_binary, "r_squared": fit.r_squared, ABOUT: sum(about, ())}
     return replace(
         found,
         base=len(rows),
         errors=fit.errors,
-        terms=telling_of(labels, about)[is_nameable],
-        summary=frame_of([whole | {ABOUT: everyone}]),
+        terms=telling_of(labels, about)[is_named],
+        summary=frame_of([summary]),
         _covariance=pd.DataFrame(fit.covariance, labels["term"], labels["term"]),
     )
-
-
-def _people(
-    variables: Variables, outcome: Factor, terms: _Terms, rows: np.ndarray, columns: np.ndarray, fit: Fit
-) -> list[tuple[People, ...]]:
-    """Whom each coefficient tells about: those whom its column covers, and the cells whose mean it sets.
-
-    A model with a coefficient for each kind of row gives its cells' own means, as a comparison does.
-    """
-    name, is_saturated = outcome.variate.name, len(np.unique(columns, axis=0)) <= columns.shape[1]
-    about = [
-        [base_of(variables, name, rows[column != 0], tells_sum=False)] for column in columns.T[: len(fit.estimates)]
-    ]
-    for cell in _cells(terms):
-        people = base_of(variables, name, rows[cell], is_group=is_saturated)
-        shift = fit.loadings[:, cell].sum(axis=1)
-        for term in np.flatnonzero(np.abs(shift) * np.abs(columns[:, : len(shift)]).max(axis=0) > 1e-6):
-            about[term].append(people)
-    return list(map(tuple, about))
-
-
-def _cells(terms: _Terms) -> Iterator[np.ndarray]:
-    """For each term, the rows of each combination of its levels. A number with two values has levels too."""
-    for term in terms:
-        own = ((part, part.values()) for part in term)
-        if levels := [values for part, values in own if part.reference is not None or len(np.unique(values)) <= 2]:
-            yield from pd.Series(levels[0]).groupby(levels).indices.values()  # pyright: ignore[reportReturnType]
 
 
 def _pure_level(variables: Variables, terms: _Terms, outcome: np.ndarray) -> str:
@@ -239,8 +214,8 @@ class Regression(Analysis):
         if (slopes := self._slopes).empty:
             return None
         ratio, labels = self.family.ratio, list(map(self._label, slopes["parts"]))
-        name, values = ratio or "Coefficient", (slopes[part].tolist() for part in self._effect_parts)
-        dots = doc.Dots(labels, *values, "Term", name, MEAN, no_effect=1 if ratio else 0, log_x=bool(ratio))  # pyright: ignore[reportCallIssue]
+        name, values = ratio or "Coefficient", slopes[list(self._effect_parts)]
+        dots = dots_of(labels, values, "Term", name, MEAN, no_effect=1 if ratio else 0, log_x=bool(ratio))
         note = prose("Base: as in {table}. Lines are 95% intervals.", table=Reference(self._key))
         alt = f"The {name.lower()} of each of {len(labels)} terms, with its interval."
         return doc.Figure(f"{self._key}_figure", self.caption(f"{name}s for {self._subject}"), alt, (dots,), note)
@@ -262,10 +237,10 @@ class Regression(Analysis):
         text = self.variables.texts.get(self.outcome, self.outcome)
         return (f"“{self.answer}” to " if self.answer else "") + f"“{text}”{among(self.subgroup)}"
 
-    def _label(self, parts: Sequence[tuple[str, str, str]]) -> str:
+    def _label(self, parts: Sequence[Part]) -> str:
         """An interaction goes without the references, which its main effects give."""
         named = [self.variables.texts.get(name, name) + (f": {level}" if level else "") for name, level, _ in parts]
-        against = f", against {parts[0][2]}" if len(parts) == 1 and parts[0][2] else ""
+        against = f", against {parts[0].reference}" if len(parts) == 1 and parts[0].reference else ""
         return " × ".join(named) + against if parts else "Intercept"
 
     def _effect(self, term: Row) -> Paragraph:
@@ -286,7 +261,7 @@ class Regression(Analysis):
         clear = [
             self._effect(term)
             for term in slopes.sort_values("p").to_dict("records")
-            if term["p"] < LEVEL and (len(term["parts"]) > 1 or term["parts"][0][0] not in interacting)
+            if term["p"] < LEVEL and (len(term["parts"]) > 1 or term["parts"][0].name not in interacting)
         ]
         none = f"no {'interaction or term outside one' if interacting else 'term'} is significant at the 5% level"
         result = "the {kind} is {effects}" + ", among others" * (len(clear) > MOST_FINDINGS) if clear else none

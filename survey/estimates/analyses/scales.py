@@ -1,7 +1,8 @@
 """How well a scale's items hang together: Cronbach's alpha and each item's correlation with the rest."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..disclosure.people import ABOUT, People, base_of
 from ..estimators.inference import LEVEL, Row
 from ..estimators.means import group_means
 from ..sources.asked import Asked
-from ..sources.opening import DataSource, open_variables
+from ..sources.opening import DataSource, as_names, open_variables
 from ..sources.waves import WaveVariables
 from ..variables.design import ratio
 from ..variables.variables import Variables
@@ -61,74 +62,74 @@ def scales(
     """
     if not len(items) and isinstance(study, pd.DataFrame):
         items = [str(name) for name in study.columns if name not in (weights, person)]
-    wanted = dict(items) if isinstance(items, Mapping) else {"scale": items} if len(items) else {}
-    reverse = [reverse] if isinstance(reverse, str) else list(reverse)
-    named = [*(name for own in wanted.values() for name in ([own] if isinstance(own, str) else own)), *reverse]
+    wanted = items if isinstance(items, Mapping) else {"scale": items} if len(items) else {}
+    wanted, reverse = {name: as_names(own) for name, own in wanted.items()}, as_names(reverse)
+    named = [*chain(*wanted.values()), *reverse]
     variables = open_variables(study, named, wave=wave, weights=weights, person=person, **reading)
+    if strangers := set(map(variables.name, reverse)) - set(map(variables.name, chain(*wanted.values()))):
+        raise InputError(f"`reverse` names {min(strangers)!r}, which is no item.")
     if wanted:
-        own = _asked_for(variables, wanted, list(map(variables.name, reverse)), range)
-    elif isinstance(variables, WaveVariables) and not (reverse or range):
+        own = [_keyed(variables, name, own, reverse, range) for name, own in wanted.items()]
+    elif isinstance(variables, WaveVariables) and not range:
         own = _in_study(variables)
     else:
         raise InputError("Name the scale's items, with --item or `items`.")
-    return published(_reliability(variables, list(own), study.index if isinstance(study, pd.DataFrame) else None))[0]
+    found = published(_reliability(variables, own))[0]
+    if isinstance(study, pd.DataFrame):
+        index = study.index if variables.rows is None else study.index[variables.rows]
+        return replace(found, scores=found.scores.set_axis(index))
+    return found
 
 
-def _in_study(variables: WaveVariables) -> Iterator[_Scale]:
-    for name, keyed in variables.wave.scale_items.items():
-        yield _Scale(
-            name, keyed, list(map(variables.name, variables.settings.scale[name].reverse)), variables[name].numbers
-        )
-
-
-def _asked_for(
-    variables: Variables, wanted: Mapping[str, Sequence[str]], reverse: list[str], bounds: tuple[float, float] | None
-) -> Iterator[_Scale]:
-    lists = {
-        name: [variables.name(i) for i in ([own] if isinstance(own, str) else own)] for name, own in wanted.items()
-    }
-    if strangers := set(reverse).difference(*lists.values()):
-        raise InputError(f"`reverse` names {min(strangers)!r}, which is no item.")
-    for name, items in lists.items():
-        validated(ScaleSettings, {"items": items, "range": bounds}, name)
-        values = pd.DataFrame({item: variables[item].numbers for item in items})
-        if bounds and (outside := (values < bounds[0]) | (values > bounds[1])).any(axis=None):
-            raise InputError(f"{outside.any().idxmax()!r} has a value outside the scale's range. Correct either.")
-        ends, turned = (
-            bounds or shared_ends(variables[item].answer_list for item in items),
-            values.columns.isin(reverse),
-        )
-        values.loc[:, turned] = sum(ends or ()) - values.loc[:, turned]
-        yield _Scale(
-            name, values, reverse, mean_of_items(values.to_numpy()) * (1 if ends or not turned.any() else np.nan)
-        )
-
-
-def _reliability(variables: Variables, own: Sequence[_Scale], index: pd.Index | None = None) -> "Scales":
-    rows, item_rows = [], []
-    for scale in own:
-        is_complete, count = scale.keyed.notna().all(axis="columns").to_numpy(), scale.keyed.shape[1]
-        size, first = int(is_complete.sum()), scale.keyed.columns[0]
-        covariance = np.cov(scale.keyed[is_complete].T) if size > 2 else np.full((count, count), np.nan)
-        about = {ABOUT: (base_of(variables, first, is_complete, tells_sum=False),)}
-        items, alpha = [item | about for item in _items(scale, covariance)], _alpha(covariance)
-        ends = 1 - (1 - alpha) * special.fdtri(size - 1, (size - 1) * (count - 1), [1 - LEVEL / 2, LEVEL / 2])
-        (score,) = group_means(scale.scores, variables.design).rows()
-        backwards = ", ".join(str(item["item"]) for item in items if item["backwards"])
-        row = scale.name, count, size, alpha, *ends, score["base"], score["mean"], score["sd"], backwards
-        rows.append(dict(zip(_SCALE_COLUMNS, row, strict=True)) | about)
-        item_rows += items
-    means = [
-        {part: row[part] for part in ("scale", "scored", "mean", "sd")}
-        | {ABOUT: (People(variables, scale.name, is_mean=True),) if scale.name in variables else row[ABOUT]}
-        for row, scale in zip(rows, own, strict=True)
+def _in_study(variables: WaveVariables) -> list[_Scale]:
+    return [
+        _Scale(name, keyed, set(map(variables.name, variables.settings.scale[name].reverse)), variables[name].numbers)
+        for name, keyed in variables.wave.scale_items.items()
     ]
-    alphas = frame_of(rows, _SCALE_COLUMNS).drop(columns=["scored", "mean", "sd"])
-    scores = pd.DataFrame({} if variables.is_confidential else {scale.name: scale.scores for scale in own})
-    if index is not None:
-        scores = scores.set_axis(index if variables.rows is None else index[variables.rows])
-    frames = frame_of(means, ["scale", "scored", "mean", "sd"]), frame_of(item_rows, _ITEM_COLUMNS)
-    return Scales(variables=variables, alphas=alphas, means=frames[0], items=frames[1], scores=scores)
+
+
+def _keyed(
+    variables: Variables, name: str, items: list[str], reverse: list[str], bounds: tuple[float, float] | None
+) -> _Scale:
+    items, reverse = (list(map(variables.name, names)) for names in (items, reverse))
+    validated(ScaleSettings, {"items": items, "range": bounds}, name)
+    values = pd.DataFrame({item: variables[item].numbers for item in items})
+    if bounds and (outside := (values < bounds[0]) | (values > bounds[1])).any(axis=None):
+        raise InputError(f"{outside.any().idxmax()!r} has a value outside the scale's range. Correct either.")
+    ends = bounds or shared_ends(variables[item].answer_list for item in items)
+    turned = values.columns.isin(reverse)
+    values.loc[:, turned] = sum(ends or ()) - values.loc[:, turned]
+    can_score = bool(ends) or not turned.any()
+    return _Scale(name, values, reverse, mean_of_items(values.to_numpy()) * (1 if can_score else np.nan))
+
+
+def _reliability(variables: Variables, own: Sequence[_Scale]) -> "Scales":
+    alphas, means, items = [], [], []
+    for scale in own:
+        is_complete = scale.keyed.notna().all(axis="columns").to_numpy()
+        size, count = scale.keyed[is_complete].shape
+        covariance = np.cov(scale.keyed[is_complete].T) if size > 2 else np.full((count, count), np.nan)
+        about = {
+            "scale": scale.name,
+            ABOUT: (base_of(variables, scale.keyed.columns[0], is_complete, tells_sum=False),),
+        }
+        items += (own_items := [item | about for item in _items(scale, covariance)])
+        alpha = _alpha(covariance)
+        low, high = 1 - (1 - alpha) * special.fdtri(size - 1, (size - 1) * (count - 1), [1 - LEVEL / 2, LEVEL / 2])
+        backwards = ", ".join(str(item["item"]) for item in own_items if item["backwards"])
+        alphas.append(
+            about | {"items": count, "n": size, "alpha": alpha, "low": low, "high": high, "backwards": backwards}
+        )
+        (score,) = group_means(scale.scores, variables.design).rows()
+        about |= {ABOUT: (People(variables, scale.name, is_mean=True),)} if scale.name in variables else {}
+        means.append(about | {"scored": score["base"], "mean": score["mean"], "sd": score["sd"]})
+    return Scales(
+        variables=variables,
+        alphas=frame_of(alphas, _SCALE_COLUMNS),
+        means=frame_of(means, _SCALE_COLUMNS),
+        items=frame_of(items, _ITEM_COLUMNS),
+        scores=pd.DataFrame({} if variables.is_confidential else {scale.name: scale.scores for scale in own}),
+    )
 
 
 def _items(scale: _Scale, covariance: np.ndarray) -> Iterator[Row]:
@@ -162,11 +163,11 @@ class Scales(Analysis):
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
-        return [lambda: _reliability(asked.now, list(_in_study(asked.now)))]
+        return [lambda: _reliability(asked.now, _in_study(asked.now))]
 
     @property
     def reliability(self) -> pd.DataFrame:
-        return self.alphas.join(self.means[["scored", "mean", "sd"]])[_SCALE_COLUMNS]
+        return self.alphas.assign(**{part: self.means[part] for part in ("scored", "mean", "sd")})[_SCALE_COLUMNS]
 
     def tidy(self) -> pd.DataFrame:
         return as_tidy(self.reliability.drop(columns="scale"), self.alphas["scale"], "alpha", "n")

@@ -39,14 +39,18 @@ _LATEST_STEPS, _MOST_WAVES_ON_THE_PAGE, _MOST_LINES = 3, 8, 5
 
 def _trends(asked: Asked) -> "Trends":
     """Follow every tabulated variable and theme through the waves that have it."""
-    now, pool, found = asked.now, cache(pooled_waves), {"shares": [], "means": [], "changes": [], "mean_changes": []}
+    now = asked.now
+    pool = cache(pooled_waves)
+    found = {"shares": [], "means": [], "changes": [], "mean_changes": []}
     items = {item for keyed in now.wave.scale_items.values() for item in keyed.columns}
     for name in dict.fromkeys([*(name for variables, name in asked.tabulated if not variables.subgroup), *now.themes]):
         if len(waves := _comparable(asked.history, name)) > 1:
             for part, row in _followed(pool(waves), name, is_item=name in items):
                 found[part].append(row)
     changes = _as_themes(_corrected(found["changes"]), now)
-    shares, means, mean_changes = frame_of(found["shares"]), frame_of(found["means"]), _corrected(found["mean_changes"])
+    shares = frame_of(found["shares"])
+    means = frame_of(found["means"])
+    mean_changes = _corrected(found["mean_changes"])
     return Trends(
         variables=now, history=asked.history, shares=shares, means=means, changes=changes, mean_changes=mean_changes
     )
@@ -200,7 +204,10 @@ class Trends(Analysis):
 
     def _timeline(self, grid: pd.DataFrame, part: str, shown: Format) -> doc.Timeline:
         """The scales or the headline if there are any, and else all. Means on unlike scales are not mixed."""
-        now, names, waves, curves = self.variables, grid.index.get_level_values(0), list(grid[part].columns), []
+        now = self.variables
+        names = grid.index.get_level_values(0)
+        waves = list(grid[part].columns)
+        curves = []
         first, headline = now[names[0]], now.settings.headline
         if part == "share":
             drawn = [name for name in names if headline and name == headline.question] or list(names)

@@ -2,30 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
-from ....data.document import (
-    COUNT,
-    P_VALUE,
-    PERCENT,
-    POINTS,
-    Column,
-    Format,
-    Paragraph,
-    Reference,
-    decimals,
-    numbers,
-    plural,
-    prose,
-    ranges,
-    series,
-)
+from ....data import document as doc
+from ....data.document import COUNT, P_VALUE, PERCENT, POINTS, Column, Format, Paragraph, numbers, prose, series
 from ..estimators.inference import LEVEL, Row
 from ..sources.waves import WaveVariables
 from ..variables.variables import Variables
 
-MEAN, CHANGE = decimals(2), decimals(2, signed=True)
+MEAN, CHANGE = doc.decimals(2), doc.decimals(2, signed=True)
 HOLM = "Holm's p corrects for all the tests of its kind."
 MOST_FINDINGS = 3
 _MOST_DECIMALS, _MOST_NAMED = 8, 5
@@ -34,7 +21,7 @@ _MOST_DECIMALS, _MOST_NAMED = 8, 5
 def precise_enough(errors: Iterable[float], places: int = 2) -> Format:
     """The usual decimals, or more where they would show the smallest standard error as zero."""
     least = min((error for error in errors if error > 0), default=1)
-    return decimals(min(max(places, math.ceil(-math.log10(least))), _MOST_DECIMALS))
+    return doc.decimals(min(max(places, math.ceil(-math.log10(least))), _MOST_DECIMALS))
 
 
 def once(labels: Iterable[str]) -> list[str]:
@@ -76,12 +63,18 @@ def leading(variables: Variables, rows: Iterable[Row]) -> list[Row]:
 
 
 def interval(rows: pd.DataFrame, shown: Format) -> Column:
-    return ranges("95% interval", rows["low"], rows["high"], shown)
+    return doc.ranges("95% interval", rows["low"], rows["high"], shown)
+
+
+def dots_of(labels: Iterable[str], values: pd.DataFrame, *axes: Any, **look: Any) -> doc.Dots:
+    """`values` has the estimates, and the low and high ends of their intervals."""
+    estimates, lows, highs = values.to_numpy(float).T.tolist()
+    return doc.Dots(list(labels), estimates, lows, highs, *axes, **look)
 
 
 def share_columns(rows: Sequence[Row], header: str = "Share") -> tuple[Column, Column]:
     shares, lows, highs = (each(rows, part) for part in ("share", "low", "high"))
-    return numbers(header, shares, PERCENT), ranges("95% interval", lows, highs, PERCENT)
+    return numbers(header, shares, PERCENT), doc.ranges("95% interval", lows, highs, PERCENT)
 
 
 def difference_columns(rows: pd.DataFrame, first: str = "First", second: str = "Second") -> list[Column]:
@@ -128,19 +121,19 @@ def verdict(tests: pd.DataFrame, names: Sequence[str], key: str, subject: str) -
     """What a family of tests found, once corrected for their number."""
     run = int(tests["p_holm"].count())
     found = [name for name, p in zip(names, tests["p_holm"], strict=True) if p < LEVEL]
-    opening = prose("{table} compares {subject}.", table=Reference(key), subject=subject)
+    opening = prose("{table} compares {subject}.", table=doc.Reference(key), subject=subject)
     if not run:
         return opening + prose("The answers leave nothing to test.")
     if not found:
         return opening + prose(
             "No difference is significant at the 5% level ({tests} {noun}), which does not show that there is none.",
             tests=COUNT(run, f"{key}_tests"),
-            noun=plural(run, "test"),
+            noun=doc.plural(run, "test"),
         )
     if len(found) == run:
         subject = "The difference is" if run == 1 else "All {tests} differences are"
     else:
-        subject = "{significant} of {tests} differences " + plural(len(found), "is", "are")
+        subject = "{significant} of {tests} differences " + doc.plural(len(found), "is", "are")
     return opening + prose(
         subject + " significant at the 5% level{corrected}{which}.",
         significant=COUNT(len(found), f"{key}_significant"),

@@ -90,7 +90,8 @@ def share_differences(table: Shares, first: np.ndarray, second: np.ndarray) -> R
     p = special.chdtrc(1, ratio(difference**2, both * (1 - both) * reach(*ratio(1, sizes) ** 0.5) ** 2))
     bases = np.broadcast_to(table.bases.people[pair][:, None], shares.shape)
     if not (design.is_weighted or design.repeats_people or table.by.kind.has_ticks) and variate.evidence is None:
-        counts, expected = table.cells.people[:, pair].swapaxes(0, 1), np.minimum(both, 1 - both) * bases.min(axis=0)
+        counts = table.cells.people[:, pair].swapaxes(0, 1)
+        expected = np.minimum(both, 1 - both) * bases.min(axis=0)
         for cell in map(tuple, np.argwhere((expected > 0) & (expected < LEAST_EXPECTED - 1e-9))):
             p[cell] = _exact_p(counts[0][cell], bases[0][cell], counts[1][cell], bases[1][cell])
     low = difference - reach(shares[1] - lows[1], highs[0] - shares[0])

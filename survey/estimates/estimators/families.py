@@ -9,6 +9,7 @@ from ..variables.design import Design
 from ..variables.variates import NotEstimableError
 
 _MOST_LEVELS, _COLLINEAR, _ALONE = 20, 1e-10, 1 - 1e-9
+_ROWS_AT_A_TIME = 500
 
 
 class Likelihood(NamedTuple):
@@ -38,7 +39,7 @@ class Family(NamedTuple):
 def _linear(outcome: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> Likelihood:
     from statsmodels.regression.linear_model import WLS
 
-    fit = WLS(outcome, columns, weights).fit(method="qr")  # pyright: ignore[reportArgumentType]
+    fit = WLS(outcome, columns, weights, hasconst=bool(np.ptp(columns[:, -1]) < 1e-6)).fit()  # pyright: ignore[reportArgumentType]
     return Likelihood(
         fit.params, fit.normalized_cov_params, (weights * fit.resid)[:, None] * columns, fit.scale, fit.rsquared
     )
@@ -107,7 +108,9 @@ def fitted(family: Family, outcome: np.ndarray, columns: np.ndarray, design: Des
     influence, is_linear, loadings = found.scores @ found.bread, not family.ratio, back @ square.T / size
     alone, df = np.zeros(count, bool), size - count if is_linear else np.inf
     if design.is_weighted:
-        errors, covariance, df = "design-based", design.products(influence) * design.correction, design.people - count
+        errors = "design-based"
+        covariance = design.products(influence) * design.correction
+        df = design.people - count
     elif design.repeats_people:
         factor = design.correction * ((size - 1) / (size - count) if is_linear else 1)
         errors, covariance, df = "clustered", design.products(influence) * factor, design.people - 1
@@ -155,7 +158,13 @@ def _require_overlap(columns: np.ndarray, outcome: np.ndarray, has_thresholds: b
     has_lower, has_upper = positions > 0, positions < len(levels) - 1
     above = np.hstack([columns[has_lower], -thresholds[positions[has_lower] - 1]])
     below = np.hstack([-columns[has_upper], thresholds[positions[has_upper]]])
-    signed = np.unique(np.vstack([above, below]).round(10), axis=0)
-    best = linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
-    if -(best.fun or 0) > 1e-4:
-        raise SeparationError("the predictors sort the outcomes perfectly, so the odds ratios have no finite estimate")
+    signed = np.vstack([above, below])
+    # A few rows usually rule out every direction, so others join only when the best direction fails on them.
+    binding = signed[:: 1 + len(signed) // _ROWS_AT_A_TIME]
+    while True:
+        best = linprog(-signed.sum(axis=0), A_ub=-binding, b_ub=np.zeros(len(binding)), bounds=(-1, 1))
+        if -(best.fun or 0) < 1e-4:
+            return
+        if (margins := signed @ np.asarray(best.x)).min() > -1e-6:
+            raise SeparationError("the predictors sort the outcomes perfectly, so no odds ratio is finite")
+        binding = np.vstack([binding, signed[np.argsort(margins)[:_ROWS_AT_A_TIME]]])

@@ -5,9 +5,11 @@ shared, so the factors are evaluated here, where only arithmetic is known.
 """
 
 import ast
+import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +43,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _KNOWN = f"A formula is `y ~ a + b * c`, and may use C() and {', '.join(f'{name}()' for name in _FUNCTIONS)}."
 _MOST_COLUMNS = 1000
+_COLUMN = re.compile(r"(f\d+)(?:\[(T\.)?(\d+)])?")
+"""How formulaic names a factor in a column: `f0`, `f0[2]`, or against a reference `f0[T.2]`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,32 +113,41 @@ class Model(NamedTuple):
     terms: list[tuple[Factor, ...]]
 
 
+class Part(NamedTuple):
+    """A factor in a column: its `name`, its `level` if it has levels, and the one that this is compared with."""
+
+    name: str
+    level: str = ""
+    reference: str = ""
+
+
 def parsed(formula: str, variables: Variables, references: Mapping[str, str]) -> Model:
     """`references` has the level of some predictors that the others are compared with."""
-    from formulaic import Formula, SimpleFormula
     from formulaic.errors import FormulaicError
 
     plain, names = with_placeholders(formula)
     try:
-        sides: Any = Formula.from_spec(plain.replace("^", "**"))
-        (outcome,), terms = sides.lhs, sides.rhs
-        (left,), right = outcome.factors, [[part.expr for part in term.factors if part.expr != "1"] for term in terms]
-        if not isinstance(terms, SimpleFormula):
-            raise ValueError
-        trees = {code: ast.parse(code, mode="eval").body for code in (left.expr, *sum(right, []))}  # noqa: RUF017
+        left, right = _expanded(plain)
+        trees = {code: ast.parse(code, mode="eval").body for term in ([left], *right) for code in term}
     except (FormulaicError, AttributeError, ValueError, SyntaxError, RecursionError):
-        raise InputError(
-            f"The formula {formula!r} cannot be read. {_KNOWN} Put a name with spaces in `backticks`."
-        ) from None
+        advice = f"{_KNOWN} Put a name with spaces in `backticks`."
+        raise InputError(f"The formula {formula!r} cannot be read. {advice}") from None
     variates = {short: variables[name] for short, name in names.items()}
     levels = {variables.name(name): level for name, level in references.items()}
     factors = {code: _factor(tree, variates, levels) for code, tree in trees.items()}
-    model = Model(
-        replace(factors[left.expr], reference=None), [tuple(map(factors.__getitem__, term)) for term in right]
-    )
-    if idle := levels.keys() - {part.variate.name for term in model.terms for part in term if part.reference}:
+    terms = [tuple(factors[code] for code in term) for term in right]
+    if idle := levels.keys() - {part.variate.name for term in terms for part in term if part.reference}:
         raise InputError(f"The `reference` of {formula!r} names {listing(idle)}, which is no predictor.")
-    return model
+    return Model(replace(factors[left], reference=None), terms)
+
+
+def _expanded(formula: str) -> tuple[str, list[list[str]]]:
+    """The one factor on the left, and the factors of each term on the right. Any other shape fails to unpack."""
+    from formulaic import Formula
+
+    sides: Any = Formula.from_spec(formula.replace("^", "**"))
+    ((left,),) = (term.factors for term in sides.lhs)
+    return left.expr, [[part.expr for part in term.factors if part.expr != "1"] for term in sides.rhs]
 
 
 def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping[str, str]) -> Factor:
@@ -147,14 +160,9 @@ def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping
     match tree:
         case ast.Call(ast.Name("C" | "factor"), [ast.Name() as name], []):
             tree = name
-        case ast.Call(
-            ast.Name("C"),
-            [ast.Name() as name, ast.Call(ast.Name("Treatment") | ast.Attribute(_, "treatment")) as coding],
-        ):
-            tree, level = (
-                name,
-                next((str(node.value) for node in ast.walk(coding) if isinstance(node, ast.Constant)), level),
-            )
+        case ast.Call(ast.Name("C"), [ast.Name() as name, ast.Call() as coding]) if _is_treatment(coding):
+            tree = name
+            level = next((str(node.value) for node in ast.walk(coding) if isinstance(node, ast.Constant)), level)
         case ast.Name() if level or not variate.is_numeric or (variate.role in ("arms", "codes") and variate.choices):
             pass
         case _:
@@ -163,40 +171,29 @@ def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping
     return Factor(tree, own, level and variate.choice(level))
 
 
-def model_matrix(terms: list[tuple[Factor, ...]], size: int) -> tuple[pd.DataFrame, np.ndarray]:
+def _is_treatment(coding: ast.Call) -> bool:
+    return ast.unparse(coding.func) in ("Treatment", "contr.treatment")
+
+
+def model_matrix(terms: Sequence[tuple[Factor, ...]], size: int) -> tuple[pd.DataFrame, np.ndarray]:
     """What each column is, and the columns, with any intercept last. An interaction's parts are joined by colons."""
     import formulaic
 
-    factors = list(dict.fromkeys(part for term in terms for part in term))
-    frame = pd.DataFrame({f"f{place}": _coded(factor) for place, factor in enumerate(factors)}, range(size))
-    widths = {
-        factor: frame[name].nunique() if factor.reference is not None else 1
-        for factor, name in zip(factors, frame, strict=True)
-    }
-    if sum(np.prod([widths[part] for part in term], dtype=float) for term in terms) > _MOST_COLUMNS:
+    names = {factor: f"f{place}" for place, factor in enumerate(dict.fromkeys(chain(*terms)))}
+    frame = pd.DataFrame({name: _coded(factor) for factor, name in names.items()}, range(size))
+    widths = {factor: 1 if factor.reference is None else frame[name].nunique() for factor, name in names.items()}
+    if sum(math.prod(widths[part] for part in term) for term in terms) > _MOST_COLUMNS:
         raise NotEstimableError(f"it would have more than {_MOST_COLUMNS:,} terms")
-    written = (":".join(f"f{factors.index(part)}" for part in term) or "1" for term in terms)
-    matrix: Any = formulaic.model_matrix(" + ".join(["0", *written]), frame, output="numpy", na_action="ignore")
-    rows = []
-    for column in matrix.model_spec.column_names:
-        found = [(factors[int(place)], level) for place, level in re.findall(r"f(\d+)(?:\[(?:T\.)?(\d+)])?", column)]
-        parts = tuple(
-            _part(factor, level, frame[f"f{factors.index(factor)}"], "[T." in column) for factor, level in found
-        )
-        rows.append(
-            {
-                "term": ":".join(name + (f"[{level}]" if level else "") for name, level, _ in parts) or INTERCEPT,
-                "predictor": ":".join(name for name, _, _ in parts) or INTERCEPT,
-                "level": ":".join(level for _, level, _ in parts if level),
-                "reference": ":".join(reference for _, level, reference in parts if level),
-                "parts": parts,
-            }
-        )
-    columns = np.asarray(matrix, float)
-    kept = sorted(np.flatnonzero(columns.any(axis=0)), key=lambda place: rows[place]["term"] == INTERCEPT)
-    return pd.DataFrame(
-        [rows[place] for place in kept], columns=["term", "predictor", "level", "reference", "parts"]
-    ), columns[:, kept]
+    written = " + ".join(["0", *(":".join(names[part] for part in term) or "1" for term in terms)])
+    matrix: Any = formulaic.model_matrix(written, frame, output="numpy", na_action="ignore")
+    columns, factors = np.asarray(matrix, float), {name: factor for factor, name in names.items()}
+    parts = [
+        tuple(_part(factors[name], frame[name], *coding) for name, *coding in _COLUMN.findall(column))
+        for column in matrix.model_spec.column_names
+    ]
+    # A combination of levels that nobody has gives a column of zeros.
+    kept = sorted(np.flatnonzero(columns.any(axis=0)), key=lambda place: not parts[place])
+    return pd.DataFrame([_labels(parts[place]) for place in kept], columns=list(_labels(()))), columns[:, kept]
 
 
 def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
@@ -206,16 +203,25 @@ def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
     variate = factor.variate
     if variate.kind.has_ticks:
         raise InputError(f"{variate.name!r} is a multiple question. A predictor is a single choice or a number.")
-    sizes = np.bincount(variate.values, minlength=len(variate.choices))
+    sizes = variate.sizes
     first = variate.choices.index(factor.reference) if factor.reference in variate.choices else int(sizes.argmax())
     if factor.reference and not (factor.reference in variate.choices and sizes[first]):
         raise NotEstimableError(f"nobody has the reference level “{factor.reference}” of “{variate.text}”")
     return pd.Categorical(variate.values, [first, *(place for place in np.flatnonzero(sizes) if place != first)])
 
 
-def _part(factor: Factor, level: str, coded: pd.Series, is_contrast: bool) -> tuple[str, str, str]:
-    """A factor's name, its level, and the level that this is compared with."""
+def _part(factor: Factor, coded: pd.Series, is_contrast: str, level: str) -> Part:
     if not level:
-        return factor.name, "", ""
+        return Part(factor.name)
     choices = factor.variate.choices
-    return factor.name, choices[int(level)], choices[coded.cat.categories[0]] if is_contrast else ""
+    return Part(factor.name, choices[int(level)], choices[coded.cat.categories[0]] if is_contrast else "")
+
+
+def _labels(parts: tuple[Part, ...]) -> dict[str, object]:
+    return {
+        "term": ":".join(part.name + (f"[{part.level}]" if part.level else "") for part in parts) or INTERCEPT,
+        "predictor": ":".join(part.name for part in parts) or INTERCEPT,
+        "level": ":".join(part.level for part in parts if part.level),
+        "reference": ":".join(part.reference for part in parts if part.level),
+        "parts": parts,
+    }

@@ -1,7 +1,7 @@
 """Means by group, with their covariance under a design."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,16 @@ from numpy.typing import ArrayLike
 from ..variables.design import Design, ratio
 from ..variables.variates import Variate, everyone
 from .inference import Row, TTest, t_test
+
+
+class Tally(NamedTuple):
+    """Numbers with their groups, how many `people` gave each (None is one), and their summed weights and squares."""
+
+    numbers: np.ndarray
+    groups: np.ndarray
+    people: np.ndarray | None
+    weights: np.ndarray
+    squares: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,46 +64,55 @@ def are_apart(design: Design, by: Variate) -> bool:
     return by.has_one_choice and (by.role == "occasions" or not design.repeats_people)
 
 
-def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None) -> Means:
-    """The mean of `numbers`, NaN aside, in each group of `by`, or in all. Groups may overlap."""
-    by, known = by or everyone(len(design)), ~np.isnan(numbers)
+def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None, tally: Tally | None = None) -> Means:
+    """The mean of `numbers`, NaN aside, in each group of `by`, or in all. Groups may overlap.
+
+    A `tally` of the same numbers, where one is at hand, saves a pass over the rows.
+    """
+    by = by or everyone(len(design))
     by.require_choices()
-    # Sums about one of the values are exactly zero for a constant.
-    origin = numbers[known.argmax()] if known.any() else 0.0
-    sums = _by_counting if are_apart(design, by) else _by_products
-    rows, people, totals, squared, means, spread, products = sums(
-        np.where(known, numbers - origin, 0), known, design, by
-    )
+    if are_apart(design, by):
+        tally = tally or Tally(numbers, by.values, None, design.weights, design.squares)
+        rows, people, totals, squared, means, spread, products = _by_counting(tally, len(by.choices))
+    else:
+        rows, people, totals, squared, means, spread, products = _by_products(numbers, design, by)
     factor = np.where(people > 1, design.correction, np.nan) if design.is_weighted else ratio(people, people - 1)
     scale, sd = ratio(np.sqrt(factor), totals), np.sqrt(ratio(spread, totals) * ratio(rows, rows - 1))
     covariance, effective = products * np.outer(scale, scale), np.nan_to_num(ratio(totals**2, squared))
-    return Means(numbers, design, by, means + origin, covariance, rows.astype(int), effective, people - 1.0, sd)
+    return Means(numbers, design, by, means, covariance, rows.astype(int), effective, people - 1.0, sd)
 
 
-def _by_counting(numbers: np.ndarray, known: np.ndarray, design: Design, by: Variate) -> tuple[np.ndarray, ...]:
+def _about_one(numbers: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
+    """Which are known, one of them, and each one's distance from it. Sums of those are exactly zero for a constant."""
+    known = ~np.isnan(numbers)
+    origin = numbers[known.argmax()] if known.any() else 0.0
+    return known, origin, np.where(known, numbers - origin, 0)
+
+
+def _by_counting(tally: Tally, size: int) -> tuple[np.ndarray, ...]:
+    known, origin, numbers = _about_one(tally.numbers)
     # The first bin gathers those outside the base, which saves picking them out.
-    bins = (by.values + 1) * known
+    bins = (tally.groups + 1) * known
 
     def total(values: np.ndarray | None) -> np.ndarray:
-        return np.bincount(bins, values, len(by.choices) + 1)[1:]
+        return np.bincount(bins, values, size + 1)[1:]
 
-    rows = total(None)
-    totals, squared = (total(design.weights), total(design.squares)) if design.is_weighted else (rows, rows)
-    means = ratio(total(design.weights * numbers), totals)
-    errors = (numbers - np.append(0, means)[bins]) ** 2
-    spread = total(design.weights * errors)
-    products = total(design.squares * errors) if design.is_weighted else spread
-    return rows, rows, totals, squared, means, spread, np.diag(products)
+    rows, totals = total(tally.people), total(tally.weights)
+    means = ratio(total(tally.weights * numbers), totals)
+    errors = (numbers - np.append(0, np.nan_to_num(means))[bins]) ** 2
+    spread, products = total(tally.weights * errors), np.diag(total(tally.squares * errors))
+    return rows, rows, totals, total(tally.squares), means + origin, spread, products
 
 
-def _by_products(numbers: np.ndarray, known: np.ndarray, design: Design, by: Variate) -> tuple[np.ndarray, ...]:
+def _by_products(numbers: np.ndarray, design: Design, by: Variate) -> tuple[np.ndarray, ...]:
+    known, origin, numbers = _about_one(numbers)
     members = by.ticks & known[:, None]
     weights, people = members * design.weights[:, None], np.count_nonzero(design.by_person(members), axis=0)
     totals = weights.sum(axis=0)
     means = ratio(numbers @ weights, totals)
     errors = numbers[:, None] - np.nan_to_num(means)
     spread, products = (weights * errors**2).sum(axis=0), design.products(weights * errors)
-    return members.sum(axis=0), people, totals, (weights**2).sum(axis=0), means, spread, products
+    return members.sum(axis=0), people, totals, (weights**2).sum(axis=0), means + origin, spread, products
 
 
 def ranks(numbers: np.ndarray, design: Design) -> np.ndarray:

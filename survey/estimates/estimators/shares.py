@@ -14,7 +14,7 @@ from ...question import OTHER_ANSWERS
 from ..variables.design import Design, ratio
 from ..variables.variates import Variate, everyone
 from .inference import Row
-from .means import are_apart, group_means, rows_of
+from .means import Means, Tally, are_apart, group_means, rows_of
 
 
 class Sums(NamedTuple):
@@ -80,6 +80,13 @@ class Shares:
             rows = self.by.ticks[:, group]
             for choice, own in enumerate(np.asarray(evidence)[rows].T):
                 yield choice, group, theme_share(own, design.weights[rows] if design.is_weighted else None)
+
+    def means(self) -> Means:
+        """Each group's mean score, for a single choice."""
+        scores = [self.variate.points.get(choice, np.nan) for choice in self.variate.choices]
+        choices, groups = np.indices(self.cells.people.shape).reshape(2, -1)
+        tally = Tally(np.array(scores)[choices], groups, *(sums.ravel() for sums in self.cells))
+        return group_means(self.variate.numbers, self.design, self.by, tally)
 
     def rows(self, group: int = 0) -> list[Row]:
         """A row for each choice."""

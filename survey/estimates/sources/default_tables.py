@@ -32,10 +32,10 @@ def default_tables(wave: Wave) -> list[TableSettings]:
 
     def says_something(question: Question) -> bool:
         """Embedded data, which has no wording, says nothing if it is the same for all."""
-        least = 2 if question.text == question.name and len(wave.answers) > 5 else 1
+        least = 2 if question.text == question.name and len(wave.respondents) > 5 else 1
         given = wave.true_answers[question.name]
         distinct = {given.values[place] for place in np.flatnonzero(np.bincount(given.positions)).tolist()} - {None}
-        return len(distinct) >= least and (question.kind.is_number or question.name in wave.answers)
+        return len(distinct) >= least and (question.kind.is_number or wave.lets_out(question.name))
 
     unasked = {prolific.STATUS, *wave.consent_questions}
     closed = [

@@ -51,7 +51,7 @@ class FileVariables(TableVariables):
             raise InputError(f"{self.place}, column {name!r}: {decision.doubt}. To say which, {_IN_A_STUDY}.")
         if not (decision.kind and decision.kind.can_be_counted):
             decision = msgspec.structs.replace(decision, kind=Kind.SINGLE)
-        answers = read_answers(export.cells, name, decision).take(self.file.counted)
+        answers = read_answers(export.cells, name, decision).take(np.flatnonzero(self.file.counted))
         variate = replace(variate_of(answers.question, answers.values, answers.positions), advice=_ADVICE)
         if variate.kind.is_number:
             variate = with_few_as_choices(variate)

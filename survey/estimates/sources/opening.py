@@ -1,7 +1,7 @@
 """From whatever the analyst has to its variables."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,11 @@ def open_variables(data: DataSource, named: Sequence[str], for_others: bool = Fa
         raise InputError(f"Give a study, a table's path or a pandas DataFrame, and not a {type(data).__name__}.")
     _refuse_others(given, "a DataFrame")
     return frame_variables(data, for_others).under(weights, person)
+
+
+def as_names(names: Iterable[str] | str) -> list[str]:
+    """One name, or several."""
+    return [names] if isinstance(names, str) else list(map(str, names))
 
 
 def _refuse_others(given: dict[str, Any], source: str, *allowed: str) -> None:

@@ -45,9 +45,9 @@ class TableVariables(Variables):
         if not (design.repeats_people and by.has_one_choice and by.answered.any()):
             return by
         units, groups = design.units[by.answered], by.values[by.answered]
-        returning, sizes = np.count_nonzero(np.bincount(units) > 1), np.bincount(groups)
+        returning = np.count_nonzero(np.bincount(units) > 1)
         is_once = pd.Index(units * len(by.choices) + groups).is_unique
-        return replace(by, role="occasions") if is_once and 2 * returning > sizes[sizes > 0].min() else by
+        return replace(by, role="occasions") if is_once and 2 * returning > by.occupied().sizes.min() else by
 
     def _weights(self, name: str) -> np.ndarray:
         variate = self[name]
@@ -64,10 +64,9 @@ class TableVariables(Variables):
         if not self.is_confidential:
             return variate
         if variate.kind.is_number:
-            counts = pd.Series(variate.values).value_counts().to_dict()
-            return replace(variate, is_held_back=tell_people_apart(counts, is_sensitive))  # pyright: ignore[reportArgumentType]
-        sizes = np.bincount(variate.values[variate.answered]) if variate.has_one_choice else variate.values.sum(axis=0)
-        counts = {choice: size for choice, size in zip(variate.choices, sizes.tolist(), strict=False) if size}
+            numbers, people = np.unique(variate.values[variate.answered], return_counts=True)
+            return replace(variate, is_held_back=tell_people_apart(numbers, people, is_sensitive))
+        counts = {choice: size for choice, size in zip(variate.choices, variate.sizes.tolist(), strict=True) if size}
         return replace(variate, withheld=frozenset(counts.keys() - listed - common_answers(counts, is_sensitive)))
 
     def _is_countable(self, name: str) -> bool:

@@ -70,7 +70,7 @@ class WaveVariables(Variables):
         return replace(variate, role="arms") if name in self.settings.randomised else variate
 
     def _theme(self, theme: CodedTheme) -> Variate:
-        evidence = np.zeros((len(self.wave.answers), 1), EVIDENCE)
+        evidence = np.zeros((len(self.wave.respondents), 1), EVIDENCE)
         if prevalence(theme.evidence, theme.unresolved).method != "incomplete":
             evidence[theme.rows, 0] = theme.evidence
         marks = np.where(evidence["is_given"], evidence["mark"], np.nan)[:, 0]
@@ -138,7 +138,7 @@ def wave_variables(coding: CodedWave, settings: SurveySettings) -> WaveVariables
     wordings = {name: wave.questions[name].text if name in wave.questions else name for name in wave.released}
     return WaveVariables(
         wordings=wordings | {name: f"Theme: {theme.label}" for name, theme in themes.items()},
-        design=design_of(len(wave.answers), weights, None if wave.persons is None else wave.persons.to_numpy()),
+        design=design_of(len(wave.respondents), weights, None if wave.persons is None else wave.persons.to_numpy()),
         place=f"wave {wave.name!r}",
         is_confidential=True,
         generated=wave.generated,

@@ -35,7 +35,7 @@ def weigh(wave: Wave, settings: WeightSettings) -> Weighting | str:
     """The wave's weights, or why it can have none."""
     if lacking := [name for name in settings.margins or [settings.column] if name in wave.unavailable]:
         return f"it lacks the question {lacking[0]}"
-    if wave.answers.empty:
+    if wave.respondents.empty:
         return "it has no respondents"
     return _supplied(wave, settings.column) if settings.column else _raked(wave, settings)
 
@@ -44,13 +44,14 @@ def true_variate(wave: Wave, name: str) -> Variate:
     """A question's true answers, with what of them may not be shown."""
     shown = wave.question(name)
     true = wave.true_answers[shown.name]
-    variate, is_held_back = variate_of(true.question, true.values, true.positions), shown.name not in wave.answers
+    variate = variate_of(true.question, true.values, true.positions)
+    is_held_back = not wave.lets_out(shown.name)
     return replace(variate, withheld=frozenset(variate.choices).difference(shown.choices), is_held_back=is_held_back)
 
 
 def _supplied(wave: Wave, column: str) -> Weighting:
     variate = true_variate(wave, column)
-    weights = variate.numbers if variate.is_numeric else np.full(len(wave.answers), np.nan)
+    weights = variate.numbers if variate.is_numeric else np.full(len(wave.respondents), np.nan)
     if unusable := np.count_nonzero(~(np.isfinite(weights) & (weights > 0))):
         raise InputError(
             f"wave {wave.name!r}, survey.weights.column: {unusable:,} of {len(weights):,} respondents have no weight "
@@ -66,7 +67,7 @@ def _raked(wave: Wave, settings: WeightSettings) -> Weighting | str:
         if len(empty := targets.index[members.sum(axis=0) == 0]):
             text = wave.questions[name].text
             return f"nobody answered “{empty[0]}” to “{text}”, so no weight can stand for such people"
-    if (weights := _fitted(margins.values(), len(wave.answers))) is None:
+    if (weights := _fitted(margins.values(), len(wave.respondents))) is None:
         return "no weights meet all the margins at once. Drop or coarsen one"
     bounds = settings.trim or (0, np.inf)
     weights = _trimmed(weights, *bounds)
@@ -108,7 +109,7 @@ def _trimmed(weights: np.ndarray, least: float, most: float) -> np.ndarray:
 
 def _weighting(wave: Wave, weights: np.ndarray, margins: pd.DataFrame, trimmed: int = 0) -> Weighting:
     effect = float(np.mean(weights**2) / np.mean(weights) ** 2)
-    return Weighting(margins, effect, pd.Series(weights, wave.answers.index, name="weight"), trimmed)
+    return Weighting(margins, effect, pd.Series(weights, wave.respondents, name="weight"), trimmed)
 
 
 def _margin(wave: Wave, name: str, settings: WeightSettings) -> _Margin:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -172,6 +173,18 @@ class Variate:
             values = self.values @ (np.array(places, int)[:, None] == np.arange(len(choices)))
         return replace(self, values=values, choices=tuple(choices), evidence=None)
 
+    def occupied(self, among: np.ndarray | slice = slice(None)) -> "Variate":
+        """Without the choices that none of these rows gave."""
+        return self.among(list(compress(self.choices, self.take(among).sizes)))
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many gave each choice."""
+        self.require_choices()
+        if self.kind.has_ticks:
+            return self.values.sum(axis=0)
+        return np.bincount(self.values + 1, minlength=len(self.choices) + 1)[1:]
+
     @cached_property
     def shown(self) -> "Variate":
         """What the rows of a table count: its choices, with the withheld ones as one. Take no mean of it."""
@@ -181,7 +194,7 @@ class Variate:
         listed = self.answer_list and self.answer_list.among(choices)
         return replace(self.among(choices, OTHER_ANSWERS), answer_list=listed, withheld=frozenset())
 
-    def take(self, rows: np.ndarray) -> "Variate":
+    def take(self, rows: np.ndarray | slice) -> "Variate":
         return replace(self, values=self.values[rows], evidence=None if self.evidence is None else self.evidence[rows])
 
     def require_choices(self) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....data.document import PERCENT, decimals
 from ....data.errors import InputError, listing
 from ....data.files import StrPath, write_bytes
 from ....data.files.workbooks import new_workbook
@@ -18,7 +19,7 @@ from ....data.study.outputs import first_row, guard_output
 from ....data.study.settings import validated
 from ...estimates.disclosure.people import People
 from ...estimates.estimators.inference import holm
-from ...estimates.sources.opening import DataSource, open_variables
+from ...estimates.sources.opening import DataSource, as_names, open_variables
 from ...estimates.sources.pooled import PooledVariables, pooled_waves, waves_of
 from ...estimates.sources.waves import WaveVariables
 from ...estimates.variables.variables import Variables
@@ -55,20 +56,14 @@ class BannerBook(Result):
 
     def _repr_html_(self) -> str:
         """The first tables' percents and means, with their letters."""
-        cells = self.cells[self.cells["table"] <= _TABLES_DISPLAYED]
-        figures = (
-            cells["percent"]
-            .map("{:.1f}%".format, "ignore")
-            .combine_first(cells["value"].map("{:.2f}".format, "ignore"))
-        )
-        shown = (
-            figures.fillna("").mask(cells["flag"] == "suppressed", HIDDEN).str.cat(cells["letters"], " ")
-        ).to_numpy()
-        first, width = cells[:: len(self.header.labels)], len(self.header.labels)
-        columns = [
-            f"{label} {letter}".strip() for label, letter in zip(self.header.labels, self.header.letters, strict=True)
-        ]
-        grid = pd.DataFrame(shown.reshape(-1, width), pd.MultiIndex.from_frame(first[["question", "answer"]]), columns)
+        header, rows = self.header, {}
+        for table in self.tables[:_TABLES_DISPLAYED]:
+            for line in table.lines:
+                shown = map(PERCENT if line.kind in ("answer", "net") else decimals(2), line.values)
+                cells = zip(shown, line.letters, table.hidden, strict=True)
+                texts = [HIDDEN if is_hidden else f"{value} {above}" for value, above, is_hidden in cells]
+                rows[table.stub.variate.text, line.label] = texts
+        grid = pd.DataFrame(rows, list(map("{} {}".format, header.labels, header.letters))).T
         return (f"<p><strong>{SAMPLE_NOTICE}</strong></p>" if self.generated else "") + grid.to_html(border=0)
 
     @cached_property
@@ -151,36 +146,33 @@ def banner_book(
     typed answers whichever it is. In a study, the arguments stand in for those of `[survey.banner]`, and the book
     holds the latest wave or the one named. With "wave" in `by`, it holds the earlier waves too.
     """
-    lists = {"by": by, "questions": questions}
-    given = {name: [own] if isinstance(own, str) else list(own) or None for name, own in lists.items()}
-    given = {name: own for name, own in (given | {"counts": counts, "sheets": sheets}).items() if own is not None}
-    if names_a_study(study):
-        given = open_study(study).section("survey", SurveySettings).banner.model_dump(exclude_unset=True) | given  # pyright: ignore[reportArgumentType]
-    settings = validated(BannerSettings, given, "banner")
-    if not settings.by:
-        raise InputError("A banner book needs groups. Name a question with --by, or under [survey.banner] in a study.")
+    settings = _settings(study, by=as_names(by), questions=as_names(questions), counts=counts, sheets=sheets)
     named = [name for name, *_ in settings.named()]
     variables = open_variables(study, named, for_others=True, wave=wave, weights=weights, person=person, **reading)
     history = waves_of(variables)
-    waves = [each.meeting(settings.where) for each in history]
-    variables = pooled_waves(waves) if isinstance(variables, PooledVariables) else next(iter(waves), variables)
+    if waves := [each.meeting(settings.where) for each in history]:
+        variables = pooled_waves(waves) if isinstance(variables, PooledVariables) else waves[0]
     if not len(variables.design):
-        raise InputError(
-            f"{variables.place}: no respondents are left for a banner book. Check `where` and the exclusions."
-        )
-    header, themes = (
-        header_of(variables, settings.by),
-        {name: own for each in waves for name, own in each.themes.items()},
-    )
+        raise InputError(f"{variables.place}: nobody is left for a banner book. Check `where` and the exclusions.")
+    header = header_of(variables, settings.by)
     tabulator = Tabulator(variables, header, settings.small_base, cache(lambda: _in_report(history)))
+    themes = {name: theme for each in waves for name, theme in each.themes.items()}
     tables = [tabulator.table(stub) for stub in stubs_of(variables, themes, settings) if stub.variate.answered.any()]
     if not tables:
         raise InputError(f"{variables.place}: nobody answered the questions of the banner book.")
     lacking = held_back_from([each.wave for each in waves]) if waves else _left_out(variables, tables, settings)
-    notes, is_weighted = dict(notes_on(variables, waves, settings, lacking)), variables.design.is_weighted
-    return BannerBook(
-        _tests(header, tables), variables.generated, lacking, notes, header, tables, settings, is_weighted
-    )
+    notes = dict(notes_on(variables, waves, settings, lacking))
+    tests, is_weighted = _tests(header, tables), variables.design.is_weighted
+    return BannerBook(tests, variables.generated, lacking, notes, header, tables, settings, is_weighted)
+
+
+def _settings(data: DataSource, **arguments: object) -> BannerSettings:
+    given = {name: value for name, value in arguments.items() if value not in (None, [])}
+    if not isinstance(data, pd.DataFrame) and names_a_study(data):
+        given = open_study(data).section("survey", SurveySettings).banner.model_dump(exclude_unset=True) | given
+    if not (settings := validated(BannerSettings, given, "banner")).by:
+        raise InputError("A banner book needs groups. Name a question with --by, or under [survey.banner] in a study.")
+    return settings
 
 
 def _in_report(history: Sequence[WaveVariables]) -> list[People]:

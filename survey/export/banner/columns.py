@@ -100,12 +100,12 @@ def _nested(outer: Variate, inner: Variate) -> Variate:
 
 def _occupied(variate: Variate) -> Variate:
     """Without the groups that nobody is in."""
-    groups = list(itertools.compress(variate.choices, variate.ticks.sum(axis=0)))
-    if not groups:
+    variate = variate.occupied()
+    if not (groups := variate.choices):
         raise InputError(f"{variate.name!r} puts nobody in a group, so it cannot head a banner. Name another.")
     if len(groups) > _MOST_GROUPS:
         raise InputError(
             f"{variate.name!r} has {len(groups):,} groups, and a banner variable may have {_MOST_GROUPS}. "
             "Merge some with `recode` or `bands`."
         )
-    return variate.among(groups)
+    return variate

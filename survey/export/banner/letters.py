@@ -1,5 +1,6 @@
 """Which groups differ: a test of every pair within a banner variable, corrected for the number of pairs."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,8 @@ class TestedPairs(NamedTuple):
 
 def tested_pairs(estimates: Shares | Means, tested: np.ndarray) -> TestedPairs:
     """Each pair of the `tested` groups, as a comparison or a change between waves would test it."""
-    first, second = np.nonzero(np.triu(np.outer(tested, tested), 1))
+    pairs = itertools.combinations(np.flatnonzero(tested).tolist(), 2)
+    first, second = np.array(list(pairs), int).reshape(-1, 2).T
     values = estimates.values[None] if isinstance(estimates, Means) else estimates.estimate.share
     gaps = p = values[:, second] - values[:, first]
     if len(first):

@@ -68,7 +68,7 @@ def _respondents(variables: WaveVariables) -> str:
     wave = variables.wave
     dates = ", collected from {} to {}".format(*wave.fieldwork) if wave.fieldwork else ""
     dropped = f", after {len(wave.excluded):,} rows were excluded" if len(wave.excluded) else ""
-    return f"Wave {wave.name}{dates}: {len(wave.answers):,} respondents{dropped}."
+    return f"Wave {wave.name}{dates}: {len(wave.respondents):,} respondents{dropped}."
 
 
 def _weights(variables: WaveVariables) -> str:

@@ -57,7 +57,8 @@ class Tabulator:
     def table(self, stub: Stub) -> BannerTable:
         variate, design, spans = stub.variate, self.variables.design, self.header.spans
         shares = [shares_of(variate, design, span.groups) for span in spans] if variate.choices else []
-        means = [group_means(variate.numbers, design, span.groups) for span in spans] if stub.has_mean else []
+        means = [table.means() for table in shares if stub.has_mean]
+        means += [] if shares else [group_means(variate.numbers, design, span.groups) for span in spans]
         bases = np.concatenate([table.bases.people for table in shares] or [each.bases for each in means])
         effective = np.concatenate([each.effective_bases for each in shares or means])
         hidden, small = self._hidden(variate), self._are_small(shares or means)
@@ -108,7 +109,8 @@ class Tabulator:
     ) -> tuple[list[Line], list[Significance]]:
         netted, answers = with_nets(spans, stub.nets), len(stub.variate.shown.choices)
         pairs, kinds = list(map(tested_pairs, netted, tested)), ["answer"] * answers + ["net"] * len(stub.nets)
-        shares, counts = np.hstack([t.estimate.share for t in netted]), np.hstack([t.cells.people for t in netted])
+        shares = np.hstack([t.estimate.share for t in netted])
+        counts = np.hstack([t.cells.people for t in netted])
         lines = list(map(Line, netted[0].variate.choices, kinds, shares, counts, self._letters(pairs)))
         return lines, [self._overall(*span, answers) for span in zip(spans, tested, pairs, strict=True)]
 

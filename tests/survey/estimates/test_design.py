@@ -1,6 +1,9 @@
 """Counts, means and their covariances against plain definitions."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +11,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.oneway import anova_oneway
 
+from altruism.survey.answer_list import AnswerList, Basis
 from altruism.survey.estimates.estimators.differences import equal_means, mean_differences
 from altruism.survey.estimates.estimators.independence import rao_scott
 from altruism.survey.estimates.estimators.inference import holm
@@ -81,3 +85,13 @@ def test_answering_twice_alike_adds_no_evidence():
 def test_holm_agrees_with_statsmodels_and_skips_what_was_not_tested(p):
     corrected = holm([np.nan, *p])
     assert np.isnan(corrected[0]) and corrected[1:] == pytest.approx(multipletests(p, method="holm")[1])
+
+
+def test_means_from_a_tables_cells_are_those_from_its_rows():
+    random = np.random.default_rng(0)
+    variate = replace(
+        single(random.integers(-1, 4, 300), 4), answer_list=AnswerList(Basis.DECLARED, (*"abc",), (1, 2, 5))
+    )
+    by, design = single(random.integers(-1, 3, 300)), Design(random.lognormal(0, 1, 300), True)
+    ours, plain = shares_of(variate, design, by).means(), group_means(variate.numbers, design, by)
+    pd.testing.assert_frame_equal(pd.DataFrame(ours.rows()), pd.DataFrame(plain.rows()))

@@ -28,7 +28,8 @@ def _answers(asked: Asked) -> "Answers":
     shares, nets, summaries = [], [], []
     numbered = {name for table, _ in asked.tables if table.number for name in table.questions}
     for variables, name in asked.tabulated:
-        variate, worth = variables[name], FIRST if name in numbered else ASKED_FOR if variables.subgroup else USUAL
+        variate = variables[name]
+        worth = FIRST if name in numbered else ASKED_FOR if variables.subgroup else USUAL
         summaries += [number_row(variables, variate, worth)] if variate.has_numbers else []
         if not variate.kind.is_number:
             about = {ABOUT: (People(variables, name, worth=worth),)}
@@ -59,10 +60,8 @@ class Answers(Analysis):
         return as_tidy(self.shares.drop(columns="answer"), self.shares["answer"], "share")
 
     def blocks(self) -> list[Block]:
-        shares, tables = (
-            self.shares.to_dict("records"),
-            answer_tables(self.tables, self.shares, self.nets, self.numbers),
-        )
+        shares = self.shares.to_dict("records")
+        tables = answer_tables(self.tables, self.shares, self.nets, self.numbers)
         yes_figure, blocks = self._yes_figure(shares), self._means_left_out()
         drawn = _drawn(tables, has_figure=bool(yes_figure))
         for table in tables:
@@ -84,10 +83,8 @@ class Answers(Analysis):
     def _table_blocks(self, table: AnswerTable) -> list[Block]:
         note, variables, hidden = _base_note(table), self.variables, each(table.rows, "hidden")
         if table.is_battery or table.is_ranking:
-            text, columns = (
-                battery_sentence(table),
-                ranking_columns(table) if table.is_ranking else battery_columns(table),
-            )
+            text = battery_sentence(table)
+            columns = ranking_columns(table) if table.is_ranking else battery_columns(table)
             note += battery_note(table)
         elif table.is_alike:
             first = [leading(variables, rows)[0] for rows in table.shares]

@@ -97,7 +97,8 @@ def answer_tables(declared: Sequence[tuple[TableSettings, WaveVariables]], *fram
             by_question[row["subgroup"], row["question"]].append(row)
     for position, (settings, variables) in enumerate(declared, 1):
         if keys := [key for name in settings.questions if (key := (variables.subgroup, name)) in found[0]]:
-            rows, variates = ([kind[key] for key in keys] for kind in found), [variables[n].shown for _, n in keys]
+            rows = ([kind[key] for key in keys] for kind in found)
+            variates = [variables[n].shown for _, n in keys]
             tables.append(AnswerTable(f"answers_{position}", settings, variables, variates, *rows))
     return tables
 

@@ -1,0 +1,43 @@
+"""Whom each coefficient of a model tells about."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..estimators.formulas import Factor
+from ..variables.variables import Variables
+from .people import People, base_of
+
+
+def each_term(
+    variables: Variables,
+    outcome: str,
+    rows: np.ndarray,
+    terms: Sequence[tuple[Factor, ...]],
+    columns: np.ndarray,
+    loadings: np.ndarray,
+) -> list[tuple[People, ...]]:
+    """Those whom a coefficient's column covers, and the cells whose mean moves it.
+
+    A model with a coefficient for each kind of row gives its cells' own means, so those are groups like any others.
+    """
+    if not variables.is_confidential:
+        return [()] * len(loadings)
+    is_saturated = len(pd.DataFrame(columns).drop_duplicates()) <= columns.shape[1]
+    columns = columns[:, : len(loadings)]
+    about = [[base_of(variables, outcome, rows[column != 0], tells_sum=False)] for column in columns.T]
+    reach = np.abs(columns).max(axis=0)
+    for cell in _cells(terms):
+        people = base_of(variables, outcome, rows[cell], is_group=is_saturated)
+        for term in np.flatnonzero(np.abs(loadings[:, cell].sum(axis=1)) * reach > 1e-6):
+            about[term].append(people)
+    return list(map(tuple, about))
+
+
+def _cells(terms: Sequence[tuple[Factor, ...]]) -> Iterator[np.ndarray]:
+    """For each term, the rows of each combination of its levels. A number with two values has levels too."""
+    for term in terms:
+        parts = ((part, part.values()) for part in term)
+        if levels := [values for part, values in parts if part.reference is not None or len(pd.unique(values)) <= 2]:
+            yield from map(np.asarray, pd.Series(levels[0]).groupby(levels).indices.values())
