@@ -32,6 +32,9 @@ def banner(
     sheets: Annotated[
         str | None, typer.Option(metavar="one|each", help="All tables on one sheet, or a sheet for each.")
     ] = None,
+    allow_subtraction: Annotated[
+        bool, typer.Option("--allow-subtraction", help="Hide small groups, but no others to cover for them.")
+    ] = False,
     **reading: Any,
 ) -> None:
     """Write a banner book: every question by groups, with significance letters."""
@@ -39,14 +42,19 @@ def banner(
     from ..survey.export.banner.book import banner_book
     from ..survey.intake.wave import with_advice
 
-    book = banner_book(data, by or (), questions=question or (), counts=counts, sheets=sheets, **reading)
+    book = banner_book(
+        data,
+        by or (),
+        questions=question or (),
+        counts=counts,
+        sheets=sheets,
+        allow_subtraction=allow_subtraction,
+        **reading,
+    )
     book.write(out)
     note_generated(book.generated)
     if book.held_back:
         note(with_advice(book.held_back) if names_a_study(data) else book.held_back)
-    if hiding := sum(table.hidden.any() for table in book.tables):
-        note(
-            f"In {hiding:,} of the tables, columns are hidden to protect groups of fewer than five, such as those who "
-            "skipped a banner question. To show the rest, merge such groups, or leave them out with a study's `where`."
-        )
+    if book.hiding:
+        note(book.hiding)
     note(f"Wrote {out}. Tables: {len(book.tables):,}.")

@@ -190,6 +190,6 @@ def regress(
 
 def _show(result: "Analysis", as_csv: "pd.DataFrame | None") -> None:
     note_generated(result.generated)
-    for message in result.variables.notes:
+    for message in result.notes:
         note(message)
     print_blocks(result.blocks()) if as_csv is None else print_csv(as_csv)

@@ -49,6 +49,10 @@ def _answers_options(
         str | None, typer.Option(metavar="COLUMN", help="In a file, the column of ids, if people have several rows.")
     ] = None,
     definition: DefinitionFile = None,
+    as_is: Annotated[
+        bool,
+        typer.Option("--as-is", help="In a file, take every number for an answer, and none for a code such as 99."),
+    ] = False,
     sheet: SheetName = None,
     encoding: EncodingName = None,
 ) -> None:

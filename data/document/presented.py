@@ -3,6 +3,7 @@
 import html
 import pkgutil
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -29,6 +30,11 @@ class Presented(ABC):
     def blocks(self) -> list[Block]:
         """Its sentences, tables and figures."""
 
+    @property
+    def notes(self) -> Sequence[str]:
+        """What the analyst should know of how its data was read."""
+        return ()
+
     def figure(self) -> Figure | None:
         return next((block for block in walk(self.blocks()) if isinstance(block, Figure)), None)
 
@@ -42,7 +48,7 @@ class Presented(ABC):
         parts = [SAMPLE_NOTICE] if self.generated else []
         for text, cells, note in plain_blocks(self.blocks()):
             parts.append(text if cells is None else f"{text}\n{cells.to_string(index=False)}\n{note}")
-        return "\n\n".join(parts)
+        return "\n\n".join([*parts, *self.notes])
 
     def _repr_html_(self) -> str:
         parts = [f"<p><strong>{SAMPLE_NOTICE}</strong></p>"] if self.generated else []
@@ -54,5 +60,6 @@ class Presented(ABC):
                 parts.append(
                     f"<p><strong>{html.escape(text)}</strong></p>{table}<p><small>{html.escape(note)}</small></p>"
                 )
+        parts += (f"<p><em>{html.escape(note)}</em></p>" for note in self.notes)
         # The classes keep a notebook from reading dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -66,6 +66,7 @@ def agreement(
     >>> agreement(marks).tidy().query("term == 'kappa'")["estimate"].tolist()
     [0.5]
     """
+    coders = [coders] if isinstance(coders, str) else list(map(str, coders))
     reading = {name: value for name, value in reading.items() if value}
     if not names_a_study(study):
         if wave:

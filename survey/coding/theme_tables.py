@@ -124,7 +124,7 @@ def _findings(rows: pd.DataFrame, question: str, wording: str, weighted: bool) -
     )
     if pd.isna(answers):
         return prose(
-            "The themes of “{wording}” are not shown, as they would tell of fewer than five people.", wording=wording
+            "The themes of “{wording}” are not shown, as fewer than five people's answers are coded.", wording=wording
         )
     if rows["share"].isna().all():
         return text + prose("The coding so far supports no estimate of any theme.")
@@ -165,6 +165,7 @@ def _prevalence_table(rows: pd.DataFrame, question: str, wording: str, how: str)
         gaps=" Each interval is widened to cover any outcome of the answers without a final code." if gaps else "",
     )
     note += prose(HIDDEN if "hidden" in rows and rows["hidden"].any() else "")
+    note = prose(HIDDEN) if pd.isna(answers) else note
     return Table(f"themes_{_key(question)}", f"Themes in the answers to “{wording}”{how}", columns, note)
 
 

@@ -175,7 +175,7 @@ def analyse(study: StudySource = None, wave: str | None = None, by: str | None =
     asked = Asked(history, history[-1].settings, all_waves)
     if by:
         asked = replace(asked, settings=_broken_down(asked, asked.now[by].name))
-    return Survey(tuple(published(*_run(asked))), tuple(history))
+    return Survey(tuple(published(*_run(asked), as_report=True)), tuple(history))
 
 
 def people_in_report(history: Sequence[WaveVariables]) -> list[People]:
@@ -184,7 +184,7 @@ def people_in_report(history: Sequence[WaveVariables]) -> list[People]:
         results = list(_run(Asked(history, history[-1].settings, lambda: load_waves(history[-1].coding.study))))
     except InputError:
         return []
-    hidden = decided([frame for result in results for frame in result.undisclosed().values()])
+    hidden = decided([frame for result in results for frame in result.undisclosed().values()], beside_totals=True)
     return [people for people, is_hidden in hidden.items() if not is_hidden]
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from ...data.errors import name_key
+from ...data.errors import find_name, name_key
 from ..kinds import Kind
 from ..platforms.prolific import is_account_history
 from ..question import OTHER_ANSWERS
@@ -48,6 +48,9 @@ class Gate:
 
     def verdict(self, name: str) -> Verdict:
         answers = self.answers[name]
+        if scale := self.responses.settings.scale.get(name):  # with its other items, a score gives one item back
+            items = (self.verdict(find_name("question", item, self.answers)) for item in scale.items)
+            return Verdict("yes" if all(item.release == "yes" for item in items) else "summaries", answers, answers)
         if name not in self.responses.sources.columns or self._is_among(name, self._kept):  # derived, or asked for
             answers = self._with_choices(answers, {choice: choice for choice in answers.question.choices})
             return Verdict("yes", answers, answers)

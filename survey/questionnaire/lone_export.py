@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data.errors import find_name, name_key
+from ..platforms.columns import ExportColumn
 from ..platforms.export import Export, ExportFile
 from .classifying import own_decision
 from .families import question_columns, relatives, with_families
@@ -36,15 +37,19 @@ def read_questions(file: ExportFile, asked: Sequence[str], all_rows: bool = Fals
     return LoneExport(export, [find_name("question", name, known, export.source) for name in names], ~left_out)
 
 
+def _wordings(column: ExportColumn) -> set[str]:
+    """A row of a matrix goes by its own words too."""
+    text = (column.text or column.name).removesuffix(" - Selected Choice")
+    return {column.text, text, text.rpartition(" - ")[2]} - {""}
+
+
 def _find(file: ExportFile, question: str) -> str:
     columns = file.columns.values()
     families = filter(None, (column.part_of or column.stem for column in columns))
     names, key = dict.fromkeys([*file.columns, *families]), name_key(question)
     if question in names:
         return question
-    worded = [
-        c.name for c in columns if c.text and key in map(name_key, (c.text, c.text.removesuffix(" - Selected Choice")))
-    ]
+    worded = [c.name for c in columns if key in map(name_key, _wordings(c))]
     if len(worded) == 1 and key not in map(name_key, names):
         return worded[0]
     return find_name("question", question, names, file.source)

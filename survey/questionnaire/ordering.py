@@ -68,6 +68,6 @@ def _sort_key(choice: str) -> list[tuple[int, float, str]]:
         return [(0, float(text), "")]
     bound = re.match(r"(under|below|less than|fewer than|up to|<)|(over|above|more than|>)", text)
     text = re.sub(r"^[ $£€]+", "", text[bound.end() :] if bound and re.search(r"\d", text) else text)
-    parts = re.findall(r"(\d[\d,]{0,30})|(\D+)", text)
+    parts = re.findall(r"(\d{1,30}(?:,\d{3}){0,9})|(\D+)", text)
     key = [(0, float(number.replace(",", "")), "") if number else (1, 0.0, word) for number, word in parts]
     return [*key[:1], (-1 if bound and bound[1] else 1 if bound else 0, 0.0, ""), *key[1:]]

@@ -8,7 +8,10 @@ COMMON = 3
 """An answer that so many people gave is no slip of one."""
 FEWEST_SHOWN = 5
 """An answer that may be typed, or a group, is shown only if it has so many people."""
-HIDDEN = "A dash stands for a figure of fewer than five people, or for one that would give theirs away by subtraction."
+HIDDEN = (
+    "A dash hides a group of fewer than five people, or another group from which their answers could be subtracted. "
+    "Those who are in none of the groups count as one."
+)
 
 _NEARLY_EVERYONE = 0.8
 _LEAST_CODE, _LEAST_ID, _ROUND = 1000, 1_000_000, 50

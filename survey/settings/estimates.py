@@ -196,6 +196,11 @@ class EstimateSettings(Settings):
     weights: WeightSettings | None = Field(default=None, description="Weights.")
     next_wave: NextWaveSettings = Field(default_factory=NextWaveSettings, description="Planning the next wave.")
     summarise: Names = Field(default=[], description="Typed numbers whose summaries may leave the study.")
+    allow_subtraction: bool = Field(
+        default=False,
+        description="Hide only the groups of fewer than five, and not the others from which a reader could subtract "
+        "their answers. Numbers that are held back stay protected.",
+    )
 
     def named_in_estimates(self) -> Named:
         yield from ((name,) for name in self.summarise)

@@ -14,6 +14,8 @@ def with_placeholders(formula: str) -> tuple[str, dict[str, str]]:
     placeholders: dict[str, str] = {}
 
     def placeholder(token: re.Match[str]) -> str:
+        if token["bare"] in ("True", "False", "TRUE", "FALSE"):
+            return token["bare"].title()
         name = token["quoted"] or token["bare"]
         return placeholders.setdefault(name, f"_{len(placeholders)}") if name else token[0]
 

@@ -47,6 +47,10 @@ class Analysis(Presented):
         return self.variables.generated
 
     @property
+    def notes(self) -> Sequence[str]:
+        return self.variables.notes
+
+    @property
     def weighted(self) -> bool:
         return self.variables.design.is_weighted
 
@@ -89,9 +93,9 @@ class Unavailable(Analysis):
         return [prose("One result cannot be computed, as {problem}.", problem=self.problem)]
 
 
-def published(*results: _Analysis) -> list[_Analysis]:
+def published(*results: _Analysis, as_report: bool = False) -> list[_Analysis]:
     """Results that are read together, after disclosure. Every result leaves by this way."""
-    shown = iter(disclosed([frame for result in results for frame in result.undisclosed().values()]))
+    shown = iter(disclosed([frame for result in results for frame in result.undisclosed().values()], as_report))
     return [replace(result, **{name: next(shown) for name in result.undisclosed()}) for result in results]
 
 

@@ -9,16 +9,16 @@ import pandas as pd
 
 from ....data import document as doc
 from ....data.document import COUNT, PERCENT, POINTS, Block, Format, Paragraph, Reference, numbers, prose, texts
-from ..disclosure.people import ABOUT, each_group, each_pair, tested
-from ..estimators.differences import equal_means, equal_ranks, mean_differences, share_differences
-from ..estimators.independence import independence
+from ....data.tables import cell_text
+from ..disclosure.people import ABOUT, each_group, each_pair
+from ..estimators.differences import equal_means, equal_ranks, equal_shares, mean_differences, share_differences
 from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance
 from ..estimators.means import Means, group_means, quantiles
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, open_variables
 from ..variables.design import ratio
-from ..variables.variables import Variables
+from ..variables.variables import MOST_GROUPS, Variables
 from ..variables.variates import NotEstimableError, Variate
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of, with_holm
 from .wording import (
@@ -35,7 +35,7 @@ from .wording import (
 )
 
 _LEVELS, _LEAST_FOR_A_SHAPE = np.linspace(0.01, 0.99, 50), 10
-_MOST_GROUPS, _MOST_GROUPS_DRAWN, _MOST_FIGURES, _MOST_CONTRASTS_ON_THE_PAGE = 200, 20, 8, 28
+_MOST_GROUPS_DRAWN, _MOST_FIGURES, _MOST_CONTRASTS_ON_THE_PAGE = 20, 8, 28
 _CONTRAST = ["first", "second", "difference", "se", "low", "high", "t", "df", "p", "d", "first_base", "second_base"]
 _CLAIMS = {
     (True, True): "The randomised {by} had an effect on {question}",
@@ -73,18 +73,23 @@ def compare(
 def _compared(variables: Variables, question: str, by: str, reference: str) -> "Comparison":
     variate, groups = variables[question], variables.groups(by)
     groups.require_groups()
-    leader = reference and groups.choice(reference)
+    leader = groups.choice(cell_text(reference)) if reference != "" else ""
     values = variate.gave(variate.yes) if variate.yes else variate.numbers
     groups = groups.occupied(~np.isnan(values))
-    if len(groups.choices) > _MOST_GROUPS:
-        raise NotEstimableError(f"“{groups.text}” has more than {_MOST_GROUPS} groups to compare")
+    if len(groups.choices) > MOST_GROUPS:
+        raise NotEstimableError(f"“{groups.text}” has more than {MOST_GROUPS} groups to compare")
     people = each_group(variables, variate.name, groups, is_mean=not variate.yes)
     # The others are set against the first group, which should therefore be one that can be shown.
     order = np.lexsort([[each.is_few for each in people], [group != leader for group in groups.choices]])
     first, second = order[np.array(np.triu_indices(len(order), 1))]
 
     means = group_means(values, variables.design, groups)
-    rows, steps, tests = (_of_shares if variate.yes else _of_means)(variate, means, first, second, variables.seed)
+    rows, steps = (_of_shares if variate.yes else _of_means)(variate, means, first, second)
+    # A few people who cannot be shown would sway the overall tests unseen, as their variance is so uncertain.
+    large = groups.among([group for group, own in zip(groups.choices, people, strict=True) if not own.is_few])
+    tests = _overall(
+        variate, means if large is groups else group_means(values, variables.design, large), variables.seed
+    )
     labels = np.array(groups.choices, object)
     contrasts = with_holm(pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST))
     contrasts = telling_of(contrasts, each_pair(variables, variate.name, people, groups, first, second))
@@ -95,38 +100,35 @@ def _compared(variables: Variables, question: str, by: str, reference: str) -> "
         by=groups.name,
         means=telling_of(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
         contrasts=contrasts[is_named[first] & is_named[second]],
-        tests=telling_of(pd.DataFrame(tests), [tested(people)] * 2),
+        overall=tests,
         explained=frame_of([{"eta_squared": _eta_squared(means), ABOUT: tuple(people)}]),
     )
 
 
-_Estimates = tuple[pd.DataFrame, Row, list[Significance]]
-"""The groups, the contrasts, and the overall tests of the means and of the ranks."""
-
-
-def _of_means(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray, seed: int) -> _Estimates:
+def _of_means(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray) -> tuple[pd.DataFrame, Row]:
+    """The groups and their contrasts."""
     rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS).assign(shape=None)
-    if len(rows) <= _MOST_GROUPS_DRAWN and not variate.is_held_back:
+    if len(rows) <= _MOST_GROUPS_DRAWN and len(variate.choices) != 2 and not (variate.is_held_back or variate.withheld):
         for group in np.flatnonzero(means.bases >= _LEAST_FOR_A_SHAPE).tolist():
             own = means.by.values == group
             rows.at[group, "shape"] = quantiles(means.numbers[own], means.design.take(own), _LEVELS)  # pyright: ignore[reportArgumentType]
-    return rows, mean_differences(means, first, second), [equal_means(means), equal_ranks(means)]
+    return rows, mean_differences(means, first, second)
 
 
-def _of_shares(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray, seed: int) -> _Estimates:
+def _of_shares(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray) -> tuple[pd.DataFrame, Row]:
     """The share of Yes has the intervals and tests that a crosstab or a change between waves gives it."""
     table = shares_of(variate.marking(variate.yes), means.design, means.by)
     share, low, high, _ = (part[0] for part in table.estimate)
-    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS).assign(
-        mean=share, low=low, high=high, df=np.nan, shape=None
-    )
+    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS)
     steps = {part: both[0] for part, both in share_differences(table, first, second).items()}
     steps |= {part: own for part, own in mean_differences(means, first, second).items() if part in ("se", "d")}
-    if means.by.role != "occasions":
-        test = independence(table, seed)
-    else:
-        test = Significance("McNemar's test", p=steps["p"].item()) if len(first) == 1 else equal_means(means)
-    return rows, steps, [test, NOTHING_TO_TEST]
+    return rows.assign(mean=share, low=low, high=high, df=np.nan, shape=None), steps
+
+
+def _overall(variate: Variate, means: Means, seed: int) -> tuple[Significance, Significance]:
+    if not variate.yes:
+        return equal_means(means), equal_ranks(means)
+    return equal_shares(shares_of(variate.marking(variate.yes), means.design, means.by), seed), NOTHING_TO_TEST
 
 
 def _eta_squared(means: Means) -> float:
@@ -152,7 +154,7 @@ class Comparison(Analysis):
     by: str
     means: pd.DataFrame
     contrasts: pd.DataFrame
-    tests: pd.DataFrame
+    overall: tuple[Significance, Significance]
     explained: pd.DataFrame
 
     @classmethod
@@ -173,14 +175,11 @@ class Comparison(Analysis):
 
     @property
     def test(self) -> Significance:
-        return self._test(0)._replace(effect=self.explained["eta_squared"].item())
+        return self.overall[0]._replace(effect=self.explained["eta_squared"].item())
 
     @property
     def rank_test(self) -> Significance:
-        return self._test(1)
-
-    def _test(self, row: int) -> Significance:
-        return Significance(*self.tests.loc[row, list(Significance._fields)])
+        return self.overall[1]
 
     @property
     def answer(self) -> str:
@@ -256,11 +255,13 @@ class Comparison(Analysis):
 
     def _contrasts_said(self) -> Paragraph:
         """The only contrast, or else the largest of those that are significant after correction."""
-        rows, change, is_only = self.contrasts.dropna(subset="p"), self._formats[2], len(self.contrasts) == 1
+        rows, change = self.contrasts.dropna(subset="p"), self._formats[2]
+        is_only = len(self.contrasts) == 1
         rows = rows if is_only else rows[rows["p_holm"] < LEVEL].sort_values("d", key=abs, ascending=False)
         if rows.empty:
-            is_whole = self.test.p < LEVEL and not self.contrasts["hidden"].any()
-            return prose("No single pair differs after Holm's correction." if is_whole else "")
+            if self.contrasts["hidden"].any():
+                return prose("Differences that would give away fewer than five people are not shown.")
+            return prose("No single pair differs after Holm's correction." if self.test.p < LEVEL else "")
         said = [
             prose(
                 "“{second}” minus “{first}” was {difference}{unit} (95% interval {low} to {high}; d = {d})",
@@ -285,7 +286,8 @@ class Comparison(Analysis):
         if pd.notna(self.test.effect):
             explained = PERCENT(self.test.effect, f"{self._key}_eta_squared")
             note += prose("The groups account for {explained} of the variance (eta squared).", explained=explained)
-        note += prose("Groups with rare answers have no row." if self.variables[self.by].withheld else "")
+        if rows["hidden"].any() or self.variables[self.by].withheld:
+            note += prose("Groups of fewer than five are left out of the overall tests, and may have no row.")
         return self.table(self._key, self._subject, [*columns, interval(rows, shown)], note, rows["hidden"])
 
     def _contrasts_table(self) -> doc.Table:

@@ -12,7 +12,7 @@ import pandas as pd
 from ....data import document as doc
 from ....data.document import COUNT, Block, numbers, prose, texts
 from ....data.errors import InputError, find_name
-from ..disclosure.people import ABOUT, base_of
+from ..disclosure.people import ABOUT, People
 from ..estimators.inference import Row, t_test
 from ..estimators.means import ranks
 from ..sources.asked import Asked
@@ -21,6 +21,8 @@ from ..variables.design import Design, ratio
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
 from .wording import HOLM, MEAN, among, dots_of, interval, p_columns, wording
+
+_MOST_DOTS = 21
 
 
 def correlate(
@@ -55,7 +57,10 @@ def _correlated(variables: Variables, names: Sequence[str], method: str) -> "Cor
         sides = [variables[name].numbers[both] for name in (first, second)]
         x, y = (ranks(side, design) for side in sides) if method == "spearman" else sides
         labels = {"first": first, "second": second, "method": method, "base": len(x)}
-        about = {"subgroup": variables.subgroup, ABOUT: (base_of(variables, first, both, tells_sum=False),)}
+        about = {
+            "subgroup": variables.subgroup,
+            ABOUT: (People(variables, first, np.flatnonzero(both), tells_sum=False),),
+        }
         rows.append(labels | _correlation(x, y, design, method) | about)
     return Correlations(variables=variables, pairs=with_holm(frame_of(rows)))
 
@@ -68,7 +73,7 @@ def _correlation(x: np.ndarray, y: np.ndarray, design: Design, method: str) -> R
     x, y = (side - weights @ side for side in (x, y))
     x, y = (side / np.sqrt(weights @ side**2) for side in (x, y))
     r = float(np.clip(weights @ (x * y), -1 + 1e-15, 1 - 1e-15))
-    if design.is_weighted or design.repeats_people:
+    if not design.is_simple:
         influence = weights * (x * y - r * (x**2 + y**2) / 2) / (1 - r**2)
         z = test = t_test(
             np.arctanh(r), np.sqrt(design.correction * design.products(influence[:, None])[0, 0]), size - 2
@@ -121,6 +126,11 @@ class Correlations(Analysis):
         return [text if pd.notna(strongest["r"]) else none, table]
 
     def figure(self) -> doc.Figure:
-        rows = self.tidy()
+        if len(rows := self.tidy()) > _MOST_DOTS:
+            names = list(dict.fromkeys([*rows["first"], *rows["second"]]))
+            half = rows.pivot(index="first", columns="second", values="estimate").reindex(index=names, columns=names)
+            values = np.where(np.eye(len(names)), 1, np.fmax(half.to_numpy(), half.to_numpy().T))
+            grid = doc.Heatmap(values[::-1].tolist(), names, names[::-1], "", "", "r", MEAN)
+            return doc.Figure("correlations", self.caption("Correlations"), "A heat map of the correlations.", (grid,))
         dots = dots_of(rows["term"], rows[["estimate", "low", "high"]], "Pair", "r", MEAN, no_effect=0)
         return doc.Figure("correlations", self.caption("Correlations"), "Each correlation with its interval.", (dots,))

@@ -9,17 +9,17 @@ import pandas as pd
 from ....data import document as doc
 from ....data.document import COUNT, Block, Paragraph, numbers, prose, texts
 from ....data.errors import slug
-from ..disclosure.people import ABOUT, each_group, tested
-from ..estimators.independence import choice_tests
+from ..disclosure.people import ABOUT, each_choice, each_group, tested
+from ..estimators.differences import choice_tests
 from ..estimators.inference import LEVEL, Significance
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, as_names, open_variables
-from ..variables.variables import Variables
+from ..variables.variables import MOST_GROUPS, Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
 from .wording import HOLM, MEAN, MOST_FINDINGS, among, degrees, each, leading, once, p_columns, share_columns, verdict
 
-_MOST_SERIES = 8
+_MOST_SERIES, _MOST_PANELS = 8, 12
 
 
 def crosstab(
@@ -48,13 +48,15 @@ def crosstab(
 def _crossed(everyone: Variables, wanted: Iterable[tuple[Variables, str, str]]) -> "Crosstabs":
     shares, tests = [], []
     for variables, name, by in wanted:
-        variate, groups, design = variables[name], variables.groups(by), variables.design
+        variate, groups, design = variables[name].as_levels(MOST_GROUPS), variables.groups(by), variables.design
         groups.require_groups()
         labels, subgroup = {"question": variate.name, "by": groups.name}, {"subgroup": variables.subgroup}
         table = shares_of(variate.shown, design, groups.shown)
         people = each_group(variables, variate.name, groups.shown)
+        choices = each_choice(variables, variate.shown, groups)
         for place, (group, own) in enumerate(zip(groups.shown.choices, people, strict=True)):
-            shares += [labels | {"group": group} | row | subgroup | {ABOUT: (own,)} for row in table.rows(place)]
+            for row, others in zip(table.rows(place), choices, strict=True):
+                shares.append(labels | {"group": group} | row | subgroup | {ABOUT: (own, *others)})
         for box, test in choice_tests(shares_of(variate, design, groups), variables.seed).items():
             base = {"answer": box, "base": int(table.bases.people.sum())}
             tests.append(labels | base | test._asdict() | subgroup | {ABOUT: tested(people)})
@@ -112,10 +114,12 @@ class Crosstabs(Analysis):
 
     def blocks(self) -> list[Block]:
         tests, wordings, design = self.tests, self.variables.texts, self.variables.design
-        if design.is_weighted or design.repeats_people:
+        if not design.is_simple:
             method = "The test is Pearson's with Rao and Scott's second-order correction."
         else:
             method = "The test is chi-squared where every expected count is at least five, and otherwise Fisher's."
+        if any(self.variables.groups(by).role == "occasions" for by in set(tests["by"])):
+            method += " Occasions are compared among those who answered on all."
         note = prose(f"Base: those who answered both questions. {method} V is Cramér's. {HOLM}")
         if any(self.variables[name].withheld for name in (*tests["question"], *tests["by"])):
             note += prose("The tests keep apart the rare answers that the tables count as one.")
@@ -140,21 +144,23 @@ class Crosstabs(Analysis):
         ]
 
     def figure(self) -> doc.Figure | None:
-        """The first question by its first groups. Reports leave it out, as they may have very many."""
-        rows = self.shares[~self.shares["hidden"]]
-        if rows.empty:
-            return None
-        name, by = rows[["question", "by"]].iloc[0]
-        rows = pd.DataFrame(
-            leading(self.variables, rows[(rows["question"] == name) & (rows["by"] == by)].to_dict("records"))
+        """A panel for each question by its first groups. Reports leave it out, as they may have very many."""
+        shown = self.shares[~self.shares["hidden"]]
+        tables = [
+            own for _, own in shown[shown["by"].isin(shown["by"][:1])].groupby(["question", "subgroup"], sort=False)
+        ]
+        panels = tuple(map(self._bars, tables[:_MOST_PANELS]))
+        return (
+            doc.Figure("by_group", self.caption("Shares by group"), "Each group's shares.", panels) if panels else None
         )
-        groups = {str(group): own for group, own in list(rows.groupby("group", sort=False))[:_MOST_SERIES]}
-        shares = {group: own["share"].tolist() for group, own in groups.items()}
+
+    def _bars(self, shares: pd.DataFrame) -> doc.Bars:
+        rows = pd.DataFrame(leading(self.variables, shares.to_dict("records")))
+        question, by = (self.variables.texts[rows[part].iloc[0]] for part in ("question", "by"))
+        groups = {f"{by}: {group}": own for group, own in list(rows.groupby("group", sort=False))[:_MOST_SERIES]}
+        values = {group: own["share"].tolist() for group, own in groups.items()}
         ends = {group: (own["low"].tolist(), own["high"].tolist()) for group, own in groups.items()}
-        bars = doc.Bars(
-            list(rows["answer"].unique()), shares, self.variables.texts[name], "Share", doc.percent(0), ends
-        )
-        return doc.Figure("by_group", self.caption(self.variables.quoted(name)), "Each group's shares.", (bars,))
+        return doc.Bars(list(rows["answer"].unique()), values, "Answer", "Share", doc.percent(0), ends, question)
 
     def _names(self, tests: pd.DataFrame) -> list[str]:
         quoted = self.variables.quoted

@@ -7,17 +7,28 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ....data.document import COUNT, P_VALUE, PERCENT, Block, Paragraph, Reference, numbers, prose, series, texts
+from ....data.document import (
+    COUNT,
+    P_VALUE,
+    PERCENT,
+    Block,
+    Column,
+    Paragraph,
+    Reference,
+    numbers,
+    prose,
+    series,
+    texts,
+)
 from ...platforms import prolific
 from ...settings.estimates import DescribeSettings
-from ..disclosure.people import ABOUT, USUAL, People, each_group
-from ..estimators.differences import equal_means
-from ..estimators.independence import choice_tests
+from ..disclosure.people import ABOUT, People, each_choice, each_group
+from ..estimators.differences import choice_tests, equal_means
 from ..estimators.inference import LEVEL, Row, holm
 from ..estimators.means import group_means
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
-from ..variables.design import Design, ratio
+from ..variables.design import ratio
 from ..variables.variables import Variables
 from ..variables.variates import Variate, everyone
 from .analysis import Analysis, Jobs, as_tidy, frame_of
@@ -32,8 +43,8 @@ def _described(variables: Variables, questions: Sequence[str], by: str) -> "Desc
     sizes = {g: int(size) for each in groupings for g, size in zip(each.choices, each.sizes, strict=True)}
     rows, balance = [], []
     for variate in (variables[name] for name in questions if name != groups.name):
-        people = [each_group(variables, variate.name, each, _is_quantity(variate), USUAL) for each in groupings]
-        rows += [row for own in zip(groupings, people, strict=True) for row in _rows(variate, *own, variables.design)]
+        people = [each_group(variables, variate.name, each, _is_quantity(variate)) for each in groupings]
+        rows += [row for own in zip(groupings, people, strict=True) for row in _rows(variables, variate, *own)]
         if groups.role == "arms":
             balance.append(_balance(variate, groups, variables) | {ABOUT: tuple(people[-1])})
     rows = pd.DataFrame(rows, columns=_COLUMNS)
@@ -45,13 +56,16 @@ def _is_quantity(variate: Variate) -> bool:
     return variate.kind.is_number or (variate.is_numeric and len(variate.points) > 2)
 
 
-def _rows(variate: Variate, groups: Variate, people: Sequence[People], design: Design) -> Iterator[Row]:
+def _rows(variables: Variables, variate: Variate, groups: Variate, people: Sequence[People]) -> Iterator[Row]:
     if _is_quantity(variate):
-        found = [[row | {"answer": ""}] for row in group_means(variate.numbers, design, groups).rows()]
+        found = [[row | {"answer": ""}] for row in group_means(variate.numbers, variables.design, groups).rows()]
+        choices = [()]
     else:
-        found = map(shares_of(variate.shown, design, groups).rows, range(len(people)))
+        found = map(shares_of(variate.shown, variables.design, groups).rows, range(len(people)))
+        choices = each_choice(variables, variate.shown, groups)
     for group, own, rows in zip(groups.choices, people, found, strict=True):
-        yield from ({"question": variate.name, "group": group, ABOUT: (own,)} | row for row in rows)
+        for row, others in zip(rows, choices, strict=True):
+            yield {"question": variate.name, "group": group, ABOUT: (own, *others)} | row
 
 
 def _balance(variate: Variate, arms: Variate, variables: Variables) -> Row:
@@ -112,8 +126,10 @@ class Description(Analysis):
         note = prose("Base: those who answered each question. Cells give the mean (SD), or the count (share).")
         note += ends_note(variables, lines["question"][lines["answer"] == ""])
         if len(self.balance):
-            tests = self.balance.set_index("question").reindex(lines["question"].mask(lines["question"].duplicated()))
-            columns += [numbers("Largest gap", tests["largest_gap"], MEAN), numbers("p", tests["p"], P_VALUE)]
+            tests, is_first = self.balance.set_index("question").loc[lines["question"]], ~lines["question"].duplicated()
+            for header, part, shown in (("Largest gap", "largest_gap", MEAN), ("p", "p", P_VALUE)):
+                cells = (shown(value) if first else "" for value, first in zip(tests[part], is_first, strict=True))
+                columns.append(Column(header, tuple(cells)))
             note += prose("The gap is the largest standardised difference between two arms; p is not corrected.")
         caption = "The sample" + (f", by {variables.quoted(self.by)}" if self.by else "") + among(self.subgroup)
         apart = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ....data.document import COUNT, PERCENT, Block, Paragraph, prose
-from ..disclosure.people import ABOUT, FIRST, People
+from ..disclosure.people import ABOUT, People
 from ..estimators.inference import Row
 from ..sources.asked import Asked
 from .analysis import Analysis, Jobs, as_tidy, frame_of
@@ -20,7 +20,7 @@ def headline_row(asked: Asked) -> Row | None:
     answer = variate.choice(headline.answer)
     counted = variate.shown.among([*dict.fromkeys([*variate.shown.choices, answer])])
     row = next(row for row in share_rows(asked.now, counted) if row["answer"] == answer)
-    return row | {ABOUT: (People(asked.now, variate.name, worth=FIRST),)}
+    return row | {ABOUT: (People(asked.now, variate.name),)}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

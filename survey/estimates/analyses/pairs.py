@@ -26,7 +26,7 @@ def _paired(everyone: WaveVariables, pairs: Sequence[PairSettings]) -> "Pairs":
         both = ~np.isnan(one + other)
         one, other, design = one[both], other[both], variables.design.take(both)
         row = {"title": pair.title or f"{first.text}, {second.text}", "subgroup": variables.subgroup, "base": len(one)}
-        row[ABOUT] = tuple(base_of(variables, variate.name, both) for variate in variates)
+        row[ABOUT] = tuple(base_of(variables, variate.name, np.flatnonzero(both)) for variate in variates)
         if answer:
             found = paired_shares(one == 1, other == 1, design)
             shares.append(row | {"answer": answer} | {part: np.asarray(value).item() for part, value in found.items()})

@@ -12,6 +12,7 @@ from ....data import document as doc
 from ....data.document import COUNT, Block, Paragraph, Reference, numbers, prose
 from ....data.errors import InputError, listing
 from ....data.study.settings import validated
+from ....data.tables import cell_text
 from ...questionnaire.rarity import FEWEST_SHOWN
 from ...settings.estimates import RegressionSettings
 from ..disclosure.model_terms import each_term
@@ -59,7 +60,10 @@ def regress(
     >>> regress(frame, "gain ~ dose").tidy()[["term", "estimate"]].round(2).values.tolist()
     [['dose', 1.9], ['(Intercept)', 1.2]]
     """
-    given = {"formula": formula, "model": model, "answer": answer, "reference": dict(reference or {}), "errors": errors}
+    given: dict[str, object] = {"formula": formula, "model": model, "answer": answer, "errors": errors}
+    if not isinstance(reference, Mapping | None):
+        raise InputError('`reference` names each predictor with its level, as in {"arm": "control"}.')
+    given["reference"] = {name: cell_text(level) for name, level in (reference or {}).items()}
     settings = validated(RegressionSettings, given, "The model")
     variables = open_variables(data, settings.variables, wave=wave, weights=weights, person=person, **reading)
     return published(_regressed(variables, settings))[0]
@@ -149,7 +153,7 @@ def _pure_level(variables: Variables, terms: _Terms, outcome: np.ndarray) -> str
     for variate in (part.variate for term in terms for part in term if part.reference is not None):
         for level, members in zip(variate.choices, variate.ticks.T, strict=True):
             if len(np.unique(outcome[members])) == 1:
-                is_few = variables.is_confidential and members.sum() < FEWEST_SHOWN
+                is_few = variables.is_confidential and (members.sum() < FEWEST_SHOWN or level in variate.withheld)
                 which = "a level with few people" if is_few else f"the level “{level}”"
                 return f"all at {which} of “{variate.text}” have the same outcome, so its odds are infinite or zero"
     return ""
@@ -235,7 +239,9 @@ class Regression(Analysis):
     @property
     def _subject(self) -> str:
         text = self.variables.texts.get(self.outcome, self.outcome)
-        return (f"“{self.answer}” to " if self.answer else "") + f"“{text}”{among(self.subgroup)}"
+        return (
+            f"“{self.answer}” to " if self.answer not in ("", "1", "True") else ""
+        ) + f"“{text}”{among(self.subgroup)}"
 
     def _label(self, parts: Sequence[Part]) -> str:
         """An interaction goes without the references, which its main effects give."""
@@ -263,7 +269,15 @@ class Regression(Analysis):
             for term in slopes.sort_values("p").to_dict("records")
             if term["p"] < LEVEL and (len(term["parts"]) > 1 or term["parts"][0].name not in interacting)
         ]
-        none = f"no {'interaction or term outside one' if interacting else 'term'} is significant at the 5% level"
+        none = "no term that is shown" if self.terms["hidden"].any() else "no term"
+        none = (
+            f"{'no interaction, and no predictor outside one,' if interacting else none} is significant at the 5% level"
+        )
+        none = (
+            none
+            if len(slopes) or not self.summary["hidden"].item()
+            else "every term would tell of fewer than five people"
+        )
         result = "the {kind} is {effects}" + ", among others" * (len(clear) > MOST_FINDINGS) if clear else none
         text = prose(
             "In the {model} regression of {outcome} ({table}), " + result + ".",
@@ -294,12 +308,16 @@ class Regression(Analysis):
         note = prose(
             "Base: the {base} who answered every question. "
             + f"{family.note}. " * (not self.summary["hidden"].item())
-            + "{errors}; p is not corrected. A number's coefficient is for each unit more.",
+            + "{errors}; p is not corrected.",
             base=COUNT(self.base, f"{self._key}_base"),
             events=COUNT(self.events, f"{self._key}_events"),
             r_squared=MEAN(self.r_squared, f"{self._key}_r_squared"),
             errors=_ERRORS[self.errors],
         )
+        if any(not part.level for parts in terms["parts"] for part in parts):
+            note += prose("A number's coefficient is for each unit more.")
+        if self.summary["hidden"].item():
+            note += prose("Levels of fewer than five people are in the model, and may have no row.")
         if (terms["se"].isna() & ~terms["hidden"]).any():
             note += prose("A term that rests on one person has no robust standard error.")
         if (

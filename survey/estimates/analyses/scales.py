@@ -1,7 +1,7 @@
 """How well a scale's items hang together: Cronbach's alpha and each item's correlation with the rest."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -15,11 +15,12 @@ from ....data.errors import InputError
 from ....data.study.settings import validated
 from ...intake.scale_scores import mean_of_items, shared_ends
 from ...settings.questions import ScaleSettings
-from ..disclosure.people import ABOUT, People, base_of
+from ..disclosure.people import ABOUT, People
 from ..estimators.inference import LEVEL, Row
 from ..estimators.means import group_means
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, as_names, open_variables
+from ..sources.tables import TableVariables
 from ..sources.waves import WaveVariables
 from ..variables.design import ratio
 from ..variables.variables import Variables
@@ -60,6 +61,8 @@ def scales(
     >>> found.tidy()["estimate"].round(2).tolist(), found.scores["scale"].tolist()
     ([0.93], [1.0, 2.5, 4.0, 4.5])
     """
+    if not isinstance(wave, str | None):
+        raise InputError("Name a scale's items with `items=`.")
     if not len(items) and isinstance(study, pd.DataFrame):
         items = [str(name) for name in study.columns if name not in (weights, person)]
     wanted = items if isinstance(items, Mapping) else {"scale": items} if len(items) else {}
@@ -74,11 +77,7 @@ def scales(
         own = _in_study(variables)
     else:
         raise InputError("Name the scale's items, with --item or `items`.")
-    found = published(_reliability(variables, own))[0]
-    if isinstance(study, pd.DataFrame):
-        index = study.index if variables.rows is None else study.index[variables.rows]
-        return replace(found, scores=found.scores.set_axis(index))
-    return found
+    return published(_reliability(variables, own))[0]
 
 
 def _in_study(variables: WaveVariables) -> list[_Scale]:
@@ -92,6 +91,8 @@ def _keyed(
     variables: Variables, name: str, items: list[str], reverse: list[str], bounds: tuple[float, float] | None
 ) -> _Scale:
     items, reverse = (list(map(variables.name, names)) for names in (items, reverse))
+    if len(set(items)) < 2:
+        raise InputError("A scale needs two items or more.")
     validated(ScaleSettings, {"items": items, "range": bounds}, name)
     values = pd.DataFrame({item: variables[item].numbers for item in items})
     if bounds and (outside := (values < bounds[0]) | (values > bounds[1])).any(axis=None):
@@ -111,7 +112,7 @@ def _reliability(variables: Variables, own: Sequence[_Scale]) -> "Scales":
         covariance = np.cov(scale.keyed[is_complete].T) if size > 2 else np.full((count, count), np.nan)
         about = {
             "scale": scale.name,
-            ABOUT: (base_of(variables, scale.keyed.columns[0], is_complete, tells_sum=False),),
+            ABOUT: (People(variables, scale.keyed.columns[0], np.flatnonzero(is_complete), tells_sum=False),),
         }
         items += (own_items := [item | about for item in _items(scale, covariance)])
         alpha = _alpha(covariance)
@@ -128,7 +129,7 @@ def _reliability(variables: Variables, own: Sequence[_Scale]) -> "Scales":
         alphas=frame_of(alphas, _SCALE_COLUMNS),
         means=frame_of(means, _SCALE_COLUMNS),
         items=frame_of(items, _ITEM_COLUMNS),
-        scores=pd.DataFrame({} if variables.is_confidential else {scale.name: scale.scores for scale in own}),
+        _scores=pd.DataFrame({scale.name: scale.scores for scale in own}),
     )
 
 
@@ -152,14 +153,14 @@ class Scales(Analysis):
 
     `alpha`, with Feldt's interval, is unweighted and rests on the `n` who answered every item. `mean` and `sd` are
     those of the people who are `scored`, under the weights. An item runs `backwards` if, as it is keyed, it falls
-    where the rest of its scale rises. Outside a study, `scores` has each row's score on each scale.
+    where the rest of its scale rises. Outside a study, `scores` has each score, by a frame's index or a file's row.
     """
 
     section = "Scales"
     alphas: pd.DataFrame
     means: pd.DataFrame
     items: pd.DataFrame
-    scores: pd.DataFrame
+    _scores: pd.DataFrame
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
@@ -168,6 +169,25 @@ class Scales(Analysis):
     @property
     def reliability(self) -> pd.DataFrame:
         return self.alphas.assign(**{part: self.means[part] for part in ("scored", "mean", "sd")})[_SCALE_COLUMNS]
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        if not isinstance(variables := self.variables, TableVariables):
+            raise InputError(
+                "A study's scores are in its respondent data. Declare the scale in study.toml, and export it."
+            )
+        if self._lack_range:
+            raise InputError(self.notes[-1])
+        return self._scores.set_axis(variables.index if variables.rows is None else variables.index[variables.rows])
+
+    @property
+    def _lack_range(self) -> bool:
+        return bool(((self.means["scored"] == 0) & (self.alphas["n"] > 0)).any())
+
+    @property
+    def notes(self) -> Sequence[str]:
+        lacking = "Reversed items give no score without their least and greatest value. Give the scale its `range`."
+        return [*super().notes, *[lacking] * self._lack_range]
 
     def tidy(self) -> pd.DataFrame:
         return as_tidy(self.reliability.drop(columns="scale"), self.alphas["scale"], "alpha", "n")

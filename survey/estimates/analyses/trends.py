@@ -10,7 +10,7 @@ import pandas as pd
 
 from ....data import document as doc
 from ....data.document import COUNT, PERCENT, POINTS, Block, Format, Paragraph, Reference, numbers, prose, series, texts
-from ..disclosure.people import ABOUT, USUAL, People, each_group, each_pair
+from ..disclosure.people import ABOUT, People, each_group, each_pair
 from ..estimators.differences import mean_differences, share_differences
 from ..estimators.inference import LEVEL, Row, holm
 from ..estimators.means import group_means, rows_of
@@ -73,7 +73,7 @@ def _followed(pooled: PooledVariables, name: str, is_item: bool) -> Iterator[tup
 
     def told(is_mean: bool) -> tuple[list[Row], list[Row]]:
         """The labels of each wave and each step. A wave's figure is its total, which other tables may give too."""
-        groups = each_group(pooled, name, by, is_mean, USUAL)
+        groups = each_group(pooled, name, by, is_mean)
         own = [(People(wave, name, is_mean=is_mean), group) for wave, group in zip(pooled.waves, groups, strict=True)]
         pairs = each_pair(pooled, name, groups, by, first, second)
         abouts = pairs if by.role == "occasions" else [own[one] + own[other] for one, other in steps]

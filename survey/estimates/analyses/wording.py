@@ -100,7 +100,7 @@ def method_note(variables: Variables, is_share: bool, is_paired: bool) -> Paragr
     elif is_paired:
         method = "Paired t tests; d is in standard deviations of the change"
     else:
-        test = "Design-based" if design.is_weighted or design.repeats_people else "Welch's"
+        test = "Design-based" if not design.is_simple else "Welch's"
         method = f"{test} t tests; d is in pooled standard deviations"
     return prose(f"Base: those who answered {who}. {method}. Intervals are not corrected.")
 
@@ -131,7 +131,7 @@ def verdict(tests: pd.DataFrame, names: Sequence[str], key: str, subject: str) -
             noun=doc.plural(run, "test"),
         )
     if len(found) == run:
-        subject = "The difference is" if run == 1 else "All {tests} differences are"
+        subject = {1: "The difference is", 2: "Both differences are"}.get(run, "All {tests} differences are")
     else:
         subject = "{significant} of {tests} differences " + doc.plural(len(found), "is", "are")
     return opening + prose(

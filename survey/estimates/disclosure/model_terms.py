@@ -26,10 +26,12 @@ def each_term(
         return [()] * len(loadings)
     is_saturated = len(pd.DataFrame(columns).drop_duplicates()) <= columns.shape[1]
     columns = columns[:, : len(loadings)]
-    about = [[base_of(variables, outcome, rows[column != 0], tells_sum=False)] for column in columns.T]
+    about = [[People(variables, outcome, rows[column != 0], tells_sum=False)] for column in columns.T]
+    if (columns[:, -1] == 1).all():  # with the predictors' means, the intercept gives the mean of the model's base
+        about[-1].append(base_of(variables, outcome, rows))
     reach = np.abs(columns).max(axis=0)
     for cell in _cells(terms):
-        people = base_of(variables, outcome, rows[cell], is_group=is_saturated)
+        people = People(variables, outcome, rows[cell], tells_sum=is_saturated)
         for term in np.flatnonzero(np.abs(loadings[:, cell].sum(axis=1)) * reach > 1e-6):
             about[term].append(people)
     return list(map(tuple, about))

@@ -6,7 +6,7 @@ and with `hidden` in its place.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,20 +18,20 @@ from ..variables.variates import Variate
 from .subtraction import PeopleSets, are_few
 
 ABOUT = "about"
-FIRST, ASKED_FOR, USUAL = np.inf, 5.0, 1.0
-"""What a row is worth for each of its people, when one of several must go. So a group that the analyst asked for is
-kept before its total if it has a fifth of the people. A row that is worth 0 is only checked for its size."""
 
 
 @dataclass(frozen=True, eq=False)
 class People:
-    """Those of the `members` who answered a variable, or for a mean who have a score. By default, everyone."""
+    """Those of the `members` who answered a variable, or for a mean who have a score. By default, everyone.
+
+    They are only counted, and not checked for subtraction, unless their row `tells_sum` of the variable.
+    """
 
     variables: Variables
     name: str
     members: np.ndarray | None = None
     is_mean: bool = False
-    worth: float = USUAL
+    tells_sum: bool = True
 
     @cached_property
     def variate(self) -> Variate:
@@ -40,7 +40,13 @@ class People:
     @property
     def topic(self) -> tuple[Variables, str]:
         """Figures on one topic can be subtracted from each other."""
-        return self.variables.whole, self.variate.source or self.name
+        return self.variables.whole, self.name
+
+    @property
+    def is_guarded(self) -> bool:
+        variables = self.variables
+        is_wanted = self.variate.is_held_back or not variables.allows_subtraction
+        return self.tells_sum and variables.is_confidential and is_wanted and not self.is_few
 
     @property
     def base(self) -> np.ndarray:
@@ -58,22 +64,24 @@ class People:
         return self.variables.is_confidential and are_few(self.rows[self.base[self.rows]], self.variables.whole.design)
 
 
-def each_group(
-    variables: Variables, name: str, by: Variate, is_mean: bool = False, worth: float = ASKED_FOR
-) -> list[People]:
+def each_group(variables: Variables, name: str, by: Variate, is_mean: bool = False) -> list[People]:
     members = map(np.flatnonzero, by.ticks.T) if variables.is_confidential else [None] * len(by.choices)
-    return [People(variables, name, rows, is_mean, worth) for rows in members]
+    return [People(variables, name, rows, is_mean) for rows in members]
 
 
-def base_of(
-    variables: Variables, name: str, members: np.ndarray, tells_sum: bool = True, is_group: bool = False
-) -> People:
-    """Those who answered all that a pair or a model needs. Unless they are a group, they say little of the rest.
+def each_choice(variables: Variables, variate: Variate, by: Variate) -> list[tuple[People, ...]]:
+    """A table of who people are, such as gender by an opinion, tells that opinion of those in each of its rows."""
+    if variate.describes_people and by.name and by.role != "arms":
+        return list(zip(each_group(variables, by.name, variate)))
+    return [()] * len(variate.choices)
 
-    So only their number is checked, unless a sum is told of a number that is held back.
+
+def base_of(variables: Variables, name: str, rows: np.ndarray) -> People:
+    """Those who answered all that a pair or a model needs.
+
+    Nobody knows who is missing from them, so they are checked for subtraction only for a number that is held back.
     """
-    worth = ASKED_FOR if is_group or (tells_sum and variables[name].is_held_back) else 0
-    return People(variables, name, np.flatnonzero(members) if members.dtype == bool else members, worth=worth)
+    return People(variables, name, rows, tells_sum=variables[name].is_held_back)
 
 
 def each_pair(
@@ -92,28 +100,33 @@ def tested(groups: Sequence[People]) -> tuple[People, ...]:
     return tuple(few) if len(groups) - len(few) < 2 else ()
 
 
-def disclosed(frames: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+def disclosed(frames: Sequence[pd.DataFrame], beside_totals: bool) -> list[pd.DataFrame]:
     """Frames that are read together, with no number in the rows that must be hidden."""
-    hidden = {people for people, is_hidden in decided(frames).items() if is_hidden}
+    hidden = {people for people, is_hidden in decided(frames, beside_totals).items() if is_hidden}
     return [_blanked(frame, hidden) for frame in frames]
 
 
-def decided(frames: Sequence[pd.DataFrame]) -> dict[People, bool]:
-    """Whether each set of people that these frames tell about must be hidden."""
+def decided(frames: Sequence[pd.DataFrame], beside_totals: bool) -> dict[People, bool]:
+    """Whether each set of people that these frames tell about must be hidden. The larger sets are kept first.
+
+    A report stands `beside_totals`: a variable's total follows from so many of its tables, be it as the sizes of
+    groups, an intercept or the items of a scale, that it counts as known.
+    """
     told = dict.fromkeys(people for frame in frames for about in frame[ABOUT] for people in about)
-    hidden, by_variable = {people: people.is_few for people in told}, defaultdict(list)
+    hidden, by_topic = {people: people.is_few for people in told}, defaultdict(list)
     for people in told:
-        if people.worth and people.variables.is_confidential and not people.is_few:
-            by_variable[people.topic].append(people)
-    for sets in by_variable.values():
-        sets.sort(key=lambda people: -people.worth * max(len(people.rows), 1))
-        hidden |= zip(sets, _subtractable(sets).tolist(), strict=True)
+        if people.is_guarded:
+            by_topic[people.topic].append(people)
+    for (whole, _), sets in by_topic.items():
+        sets.sort(key=lambda people: -len(people.rows))
+        totals = [replace(sets[0], variables=whole, members=rows) for rows in whole.totals() if beside_totals]
+        hidden |= zip(sets, _subtractable([*totals, *sets])[len(totals) :].tolist(), strict=True)
     return hidden
 
 
 def hidden_beside(shown: Sequence[People], wanted: Sequence[People]) -> np.ndarray:
     """Which of the `wanted` sets of one variable, the most wanted first, to hide where others are `shown` already."""
-    known = [people for people in shown if people.worth and people.topic == wanted[0].topic]
+    known = [people for people in shown if people.topic == wanted[0].topic and people.is_guarded]
     return _subtractable([*known, *wanted])[len(known) :] | [people.is_few for people in wanted]
 
 
@@ -124,8 +137,8 @@ def _subtractable(sets: Sequence[People]) -> np.ndarray:
     members = np.zeros((len(design), len(sets)), bool)
     for column, people in zip(members.T, sets, strict=True):
         column[people.rows] = True
-    # A mean leaves out "Don't know", and a scale those who skipped its items, so the sets are tried in each base.
-    for people in {(people.name, people.is_mean): people for people in sets}.values():
+    # A mean leaves out "Don't know" and a share does not, so the sets are tried in each base.
+    for people in {people.is_mean: people for people in sets}.values():
         hidden[~hidden] = PeopleSets(members[:, ~hidden], design).hidden(people.base)
     return hidden
 

@@ -11,10 +11,10 @@ from scipy import special
 
 from ..variables.design import Design, ratio
 from ..variables.variates import Variate
-from .independence import LEAST_EXPECTED, independence_test
+from .independence import LEAST_EXPECTED, independence, independence_test
 from .inference import LEVEL, NOTHING_TO_TEST, Row, Significance, t_test
 from .means import Means, are_apart, group_means, ranks
-from .shares import Shares
+from .shares import Shares, shares_of
 
 _Z = special.ndtri(1 - LEVEL / 2)
 
@@ -34,6 +34,12 @@ def _pairs(design: Design, by: Variate, known: np.ndarray, first: np.ndarray, se
     return [(*rows, design.take(rows[int(is_rising)])) for rows, is_rising in pairs]
 
 
+def _on_all(design: Design, by: Variate, known: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, Design]:
+    """The rows of those who answered on all these occasions, under the weights of the last."""
+    rows = matched(design, by, known, groups)
+    return rows.ravel(), design.take(np.tile(rows[-1], len(groups)))
+
+
 def _stacked(rows: list[Row]) -> Row:
     return {part: np.stack([row[part] for row in rows], axis=-1) for part in rows[0]}
 
@@ -50,7 +56,8 @@ def mean_differences(means: Means, first: np.ndarray, second: np.ndarray) -> Row
     pair = np.array([first, second])
     variances, own_df, shared = means.variances[pair], means.df[pair], means.covariance[first, second]
     welch = ratio(variances.sum(axis=0) ** 2, ratio(variances**2, own_df).sum(axis=0))
-    df = np.where(shared != 0, own_df.min(axis=0), own_df.sum(axis=0) if design.is_weighted else welch)
+    in_both = means.people[first, second]
+    df = np.where(in_both, own_df.min(axis=0), welch) if design.is_simple else own_df.sum(axis=0) - in_both
     values, bases = means.values[pair], means.bases[pair]
     test = t_test(values[1] - values[0], np.sqrt((variances.sum(axis=0) - 2 * shared).clip(0)), df)
     pooled = np.sqrt(ratio(((bases - 1) * means.sd[pair] ** 2).sum(axis=0), (bases - 1).sum(axis=0)))
@@ -89,7 +96,7 @@ def share_differences(table: Shares, first: np.ndarray, second: np.ndarray) -> R
     both = ratio((shares * sizes).sum(axis=0), sizes.sum(axis=0))
     p = special.chdtrc(1, ratio(difference**2, both * (1 - both) * reach(*ratio(1, sizes) ** 0.5) ** 2))
     bases = np.broadcast_to(table.bases.people[pair][:, None], shares.shape)
-    if not (design.is_weighted or design.repeats_people or table.by.kind.has_ticks) and variate.evidence is None:
+    if design.is_simple and table.by.has_one_choice and variate.evidence is None:
         counts = table.cells.people[:, pair].swapaxes(0, 1)
         expected = np.minimum(both, 1 - both) * bases.min(axis=0)
         for cell in map(tuple, np.argwhere((expected > 0) & (expected < LEAST_EXPECTED - 1e-9))):
@@ -128,26 +135,43 @@ def paired_shares(first: np.ndarray, second: np.ndarray, design: Design) -> Row:
     }
 
 
+def equal_shares(table: Shares, seed: int = 0) -> Significance:
+    """Whether a single choice has the same shares in all groups. Two occasions and answers get McNemar's test."""
+    variate, by, groups = table.variate, table.by, np.flatnonzero(table.bases.people)
+    if by.role != "occasions" or len(groups) < 2:
+        return independence(table, seed)
+    if len(groups) == 2 and (given := table.cells.people.any(axis=1)).sum() == 2:
+        return Significance("McNemar's test", p=share_differences(table, groups[:1], groups[1:])["p"][given][0].item())
+    rows, design = _on_all(table.design, by, variate.answered, groups)
+    return independence(shares_of(variate.take(rows), design, by.take(rows)), seed)
+
+
+def choice_tests(table: Shares, seed: int = 0) -> dict[str, Significance]:
+    """One test, under "", for a single choice. Where people give several answers, a test of each that is shown."""
+    if table.variate.has_one_choice:
+        return {"": equal_shares(table, seed)}
+    boxes = {box: table.variate.shown.marking(box) for box in table.variate.shown.choices}
+    return {box: equal_shares(shares_of(ticked, table.design, table.by), seed) for box, ticked in boxes.items()}
+
+
 def equal_means(means: Means, tested: np.ndarray | bool = True) -> Significance:
     """Whether the means of the `tested` groups of two or more people are all the same."""
     design, by = means.design, means.by
     groups, is_paired = np.flatnonzero((means.df > 0) & tested), by.role == "occasions"
-    is_simple = not (design.is_weighted or design.repeats_people)
     if len(groups) == 2:
         pair = mean_differences(means, groups[:1], groups[1:])
-        name = "paired t" if is_paired else "Welch's t" if is_simple else "design-based t"
+        name = "paired t" if is_paired else "Welch's t" if design.is_simple else "design-based t"
         found = Significance(name, pair["t"].item(), pair["df"].item(), p=pair["p"].item())
         return NOTHING_TO_TEST if np.isnan(found.p) else found
     if is_paired and len(groups):
-        rows = matched(design, by, ~np.isnan(means.numbers), groups)
-        latest = design.take(np.tile(rows[-1], len(groups)))
-        means = group_means(means.numbers[rows.ravel()], latest, replace(by.take(rows.ravel()), role=""))
+        rows, latest = _on_all(design, by, ~np.isnan(means.numbers), groups)
+        means = group_means(means.numbers[rows], replace(latest, sampled=0), replace(by.take(rows), role=""))
     if len(groups) < 2 or not (means.variances[groups] > 0).all():
         return NOTHING_TO_TEST
     df, steps = len(groups) - 1, np.diff(np.eye(len(groups)), axis=0)
     gaps, covariance = steps @ means.values[groups], steps @ means.covariance[np.ix_(groups, groups)] @ steps.T
     f = gaps @ np.linalg.pinv(covariance, hermitian=True) @ gaps / df
-    if is_simple:
+    if design.is_simple:
         precision = 1 / means.variances[groups]
         doubt = np.sum((1 - precision / precision.sum()) ** 2 / means.df[groups]) / (len(groups) ** 2 - 1)
         name, f, df_error = "Welch's F", f / (1 + 2 * (df - 1) * doubt), 1 / (3 * doubt)
@@ -171,7 +195,7 @@ def equal_ranks(means: Means) -> Significance:
     if by.role == "occasions" and len(groups) == 2:
         ((one, other, own),) = _pairs(design, by, ~np.isnan(numbers), groups[:1], groups[1:])
         return Significance("signed-rank test", p=signed_rank_p(numbers[one], numbers[other], own))
-    if design.is_weighted or design.repeats_people:
+    if not design.is_simple:
         return equal_means(group_means(ranks(numbers, design), design, by))._replace(test="design-based rank test")
     samples = [numbers[~np.isnan(numbers) & (by.values == group)] for group in groups]
     if len(samples) == 2:

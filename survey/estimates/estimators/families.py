@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..variables.design import Design
+from ..variables.design import Design, ratio
 from ..variables.variates import NotEstimableError
 
 _MOST_LEVELS, _COLLINEAR, _ALONE = 20, 1e-10, 1 - 1e-9
@@ -112,7 +112,7 @@ def fitted(family: Family, outcome: np.ndarray, columns: np.ndarray, design: Des
         covariance = design.products(influence) * design.correction
         df = design.people - count
     elif design.repeats_people:
-        factor = design.correction * ((size - 1) / (size - count) if is_linear else 1)
+        factor = ratio(design.people, design.people - 1) * ((size - 1) / (size - count) if is_linear else 1)
         errors, covariance, df = "clustered", design.products(influence) * factor, design.people - 1
     elif is_linear and errors == "HC3":
         # Whoever is alone at a level has no residual, so the terms that rest on her have no robust error.
@@ -121,7 +121,9 @@ def fitted(family: Family, outcome: np.ndarray, columns: np.ndarray, design: Des
         alone = np.abs(loadings[:, leverage >= _ALONE]).sum(axis=1) > 1e-6 * np.abs(loadings).max(axis=1)
     else:
         errors, covariance = "classical" if is_linear else "Wald", found.scale * found.bread
-    covariance = back[own, own] @ covariance[own, own] @ back[own, own].T
+    covariance, usual = (back[own, own] @ each[own, own] @ back[own, own].T for each in (covariance, found.bread))
+    # The residuals of one person cancel, which leaves a term of her own an error of nearly zero.
+    alone[own] |= covariance.diagonal() < 1e-12 * found.scale * usual.diagonal()
     covariance[alone[own]] = covariance[:, alone[own]] = np.nan
     return Fit(back[own, own] @ found.estimates[own], covariance, df, errors, found.r_squared, loadings[own])
 

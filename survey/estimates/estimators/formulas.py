@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ import pandas as pd
 
 from ....data.errors import InputError, listing
 from ...settings.formulas import with_placeholders
-from ..variables.variables import Variables
+from ..variables.variables import MOST_GROUPS, Variables
 from ..variables.variates import NotEstimableError, Variate
 
 INTERCEPT = "(Intercept)"
@@ -40,8 +41,13 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Gt: np.greater,
     ast.GtE: np.greater_equal,
     ast.USub: np.negative,
+    ast.And: np.logical_and,
+    ast.Or: np.logical_or,
 }
 _KNOWN = f"A formula is `y ~ a + b * c`, and may use C() and {', '.join(f'{name}()' for name in _FUNCTIONS)}."
+_IN_PYTHON = {"^": "**", "&": " and ", "|": " or ", "as.factor(": "C(", "factor(": "C(", "np.": ""}
+_FROM_R = re.compile("|".join(['"[^"]*"', "'[^']*'", *map(re.escape, _IN_PYTHON)]))
+"""What users of R and of statsmodels type, outside quotation marks."""
 _MOST_COLUMNS = 1000
 _COLUMN = re.compile(r"(f\d+)(?:\[(T\.)?(\d+)])?")
 """How formulaic names a factor in a column: `f0`, `f0[2]`, or against a reference `f0[T.2]`."""
@@ -91,6 +97,8 @@ class Factor:
                 return self._applied(_OPERATORS[type(test)], self.variates[short].gave(answer), 1)
             case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]) if type(sign) in _OPERATORS:
                 return self._applied(_OPERATORS[type(sign)], self._evaluated(left), self._evaluated(right))
+            case ast.BoolOp(sign, operands):
+                return reduce(partial(self._applied, _OPERATORS[type(sign)]), map(self._evaluated, operands))
             case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
                 return self._applied(_OPERATORS[type(sign)], self._evaluated(operand))
             case ast.Call(ast.Name(function), [argument], []) if function in _FUNCTIONS:
@@ -134,31 +142,39 @@ def parsed(formula: str, variables: Variables, references: Mapping[str, str]) ->
         raise InputError(f"The formula {formula!r} cannot be read. {advice}") from None
     variates = {short: variables[name] for short, name in names.items()}
     levels = {variables.name(name): level for name, level in references.items()}
-    factors = {code: _factor(tree, variates, levels) for code, tree in trees.items()}
+    if [left] in right:
+        raise InputError(f"The formula {formula!r} has its outcome on both sides.")
+    outcome = Factor(trees[left], _named_in(trees[left], variates))
+    factors = {code: _factor(trees[code], variates, levels) for code in chain(*right)}
     terms = [tuple(factors[code] for code in term) for term in right]
     if idle := levels.keys() - {part.variate.name for term in terms for part in term if part.reference}:
         raise InputError(f"The `reference` of {formula!r} names {listing(idle)}, which is no predictor.")
-    return Model(replace(factors[left], reference=None), terms)
+    return Model(outcome, terms)
 
 
 def _expanded(formula: str) -> tuple[str, list[list[str]]]:
     """The one factor on the left, and the factors of each term on the right. Any other shape fails to unpack."""
     from formulaic import Formula
 
-    sides: Any = Formula.from_spec(formula.replace("^", "**"))
+    sides: Any = Formula.from_spec(_FROM_R.sub(lambda found: _IN_PYTHON.get(found[0], found[0]), formula))
     ((left,),) = (term.factors for term in sides.lhs)
     return left.expr, [[part.expr for part in term.factors if part.expr != "1"] for term in sides.rhs]
 
 
-def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping[str, str]) -> Factor:
-    """Bare numbers count as numbers, unless they are in C(), are arms or codes, or are given a reference."""
+def _named_in(tree: ast.expr, variates: Mapping[str, Variate]) -> dict[str, Variate]:
     own = {node.id: variates[node.id] for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in variates}
     if not own:
         raise InputError(f"The formula's term {ast.unparse(tree)!r} names no variable. {_KNOWN}")
+    return own
+
+
+def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping[str, str]) -> Factor:
+    """Bare numbers count as numbers, unless they are in C(), are arms or codes, or are given a reference."""
+    own = _named_in(tree, variates)
     variate = next(iter(own.values()))
     level = references.get(variate.name, "")
     match tree:
-        case ast.Call(ast.Name("C" | "factor"), [ast.Name() as name], []):
+        case ast.Call(ast.Name("C"), [ast.Name() as name], []):
             tree = name
         case ast.Call(ast.Name("C"), [ast.Name() as name, ast.Call() as coding]) if _is_treatment(coding):
             tree = name
@@ -167,8 +183,10 @@ def _factor(tree: ast.expr, variates: Mapping[str, Variate], references: Mapping
             pass
         case _:
             return Factor(tree, own)
+    if (variate := variate.as_levels(MOST_GROUPS)).kind.has_ticks:
+        raise InputError(f'{variate.name!r} is a multiple question. Name one of its answers, as in I(q == "answer").')
     variate.require_choices()
-    return Factor(tree, own, level and variate.choice(level))
+    return Factor(tree, dict.fromkeys(own, variate), level and variate.choice(level))
 
 
 def _is_treatment(coding: ast.Call) -> bool:
@@ -201,8 +219,6 @@ def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
     if factor.reference is None:
         return factor.values()
     variate = factor.variate
-    if variate.kind.has_ticks:
-        raise InputError(f"{variate.name!r} is a multiple question. A predictor is a single choice or a number.")
     sizes = variate.sizes
     first = variate.choices.index(factor.reference) if factor.reference in variate.choices else int(sizes.argmax())
     if factor.reference and not (factor.reference in variate.choices and sizes[first]):

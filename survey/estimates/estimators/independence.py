@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from .inference import NOTHING_TO_TEST, Significance
-from .shares import Shares, shares_of
+from .shares import Shares
 
 _RESAMPLES = 9_999
 LEAST_EXPECTED = 5
@@ -17,17 +17,9 @@ def independence(table: Shares, seed: int = 0) -> Significance:
     """The test that suits a table of one single choice by another. Its `effect` is Cramér's V."""
     table.variate.require_groups()
     table.by.require_groups()
-    if table.design.is_weighted or table.design.repeats_people:
+    if not table.design.is_simple:
         return rao_scott(table)
     return independence_test(table.cells.people, seed)
-
-
-def choice_tests(table: Shares, seed: int = 0) -> dict[str, Significance]:
-    """One test, under "", for a single choice. Where people give several answers, a test of each that is shown."""
-    if table.variate.has_one_choice:
-        return {"": independence(table, seed)}
-    boxes = {box: table.variate.shown.marking(box) for box in table.variate.shown.choices}
-    return {box: independence(shares_of(ticked, table.design, table.by), seed) for box, ticked in boxes.items()}
 
 
 def independence_test(counts: np.ndarray, seed: int = 0) -> Significance:

@@ -25,8 +25,8 @@ class Tally(NamedTuple):
 class Means:
     """The mean of `numbers` in each group of `by`. Groups covary where they overlap or hold the same people.
 
-    `bases` count rows, `effective_bases` are Kish's, and `df` is one less than the people in each group, as R's
-    `degf` has it. `sd` is weighted as the mean is.
+    `bases` count rows, `effective_bases` are Kish's, and `people[group, group]` counts those who are in
+    both. `sd` is weighted as the mean is.
     """
 
     COLUMNS: ClassVar = ["base", "mean", "sd", "se", "low", "high", "df"]
@@ -37,8 +37,13 @@ class Means:
     covariance: np.ndarray
     bases: np.ndarray
     effective_bases: np.ndarray
-    df: np.ndarray
+    people: np.ndarray
     sd: np.ndarray
+
+    @property
+    def df(self) -> np.ndarray:
+        """As R's `degf` has them for each group."""
+        return self.people.diagonal() - 1.0
 
     @property
     def variances(self) -> np.ndarray:
@@ -76,10 +81,11 @@ def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None, 
         rows, people, totals, squared, means, spread, products = _by_counting(tally, len(by.choices))
     else:
         rows, people, totals, squared, means, spread, products = _by_products(numbers, design, by)
-    factor = np.where(people > 1, design.correction, np.nan) if design.is_weighted else ratio(people, people - 1)
+    own, is_textbook = people.diagonal(), design.is_simple or (by.role == "occasions" and not design.is_weighted)
+    factor = ratio(own, own - 1) if is_textbook else np.where(own > 1, design.correction, np.nan)
     scale, sd = ratio(np.sqrt(factor), totals), np.sqrt(ratio(spread, totals) * ratio(rows, rows - 1))
     covariance, effective = products * np.outer(scale, scale), np.nan_to_num(ratio(totals**2, squared))
-    return Means(numbers, design, by, means, covariance, rows.astype(int), effective, people - 1.0, sd)
+    return Means(numbers, design, by, means, covariance, rows.astype(int), effective, people, sd)
 
 
 def _about_one(numbers: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
@@ -101,18 +107,18 @@ def _by_counting(tally: Tally, size: int) -> tuple[np.ndarray, ...]:
     means = ratio(total(tally.weights * numbers), totals)
     errors = (numbers - np.append(0, np.nan_to_num(means))[bins]) ** 2
     spread, products = total(tally.weights * errors), np.diag(total(tally.squares * errors))
-    return rows, rows, totals, total(tally.squares), means + origin, spread, products
+    return rows, np.diag(rows), totals, total(tally.squares), means + origin, spread, products
 
 
 def _by_products(numbers: np.ndarray, design: Design, by: Variate) -> tuple[np.ndarray, ...]:
     known, origin, numbers = _about_one(numbers)
     members = by.ticks & known[:, None]
-    weights, people = members * design.weights[:, None], np.count_nonzero(design.by_person(members), axis=0)
+    weights, is_in = members * design.weights[:, None], (design.by_person(members) > 0) * 1.0
     totals = weights.sum(axis=0)
     means = ratio(numbers @ weights, totals)
     errors = numbers[:, None] - np.nan_to_num(means)
     spread, products = (weights * errors**2).sum(axis=0), design.products(weights * errors)
-    return members.sum(axis=0), people, totals, (weights**2).sum(axis=0), means + origin, spread, products
+    return members.sum(axis=0), is_in.T @ is_in, totals, (weights**2).sum(axis=0), means + origin, spread, products
 
 
 def ranks(numbers: np.ndarray, design: Design) -> np.ndarray:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
+import pandas as pd
 
-from ....data.errors import InputError
+from ....data.errors import InputError, listing
 from ....data.files import StrPath
+from ...answer_list import MOST_POINTS, Basis, is_numeral
 from ...kinds import Kind
 from ...platforms.export import open_export, with_definition
 from ...questionnaire.answers import read_answers
@@ -17,12 +19,13 @@ from ...questionnaire.lone_export import LoneExport, read_questions
 from ...questionnaire.notes import reading_notes
 from ..variables.design import design_of
 from ..variables.variates import Advice, Variate, variate_of
-from .tables import TableVariables, with_few_as_choices
+from .tables import TableVariables
 
 _IN_A_STUDY = "make a study of the file with `altruism init STUDY --from FILE`"
 _ADVICE = Advice(
     f"To give them scores, {_IN_A_STUDY}, and confirm their list with `altruism survey lists STUDY`.",
     f"To cut it into bands, {_IN_A_STUDY}.",
+    f"If every number is an answer, say so with --as-is or `as_is=True`. If not, {_IN_A_STUDY}.",
 )
 
 
@@ -54,7 +57,7 @@ class FileVariables(TableVariables):
         answers = read_answers(export.cells, name, decision).take(np.flatnonzero(self.file.counted))
         variate = replace(variate_of(answers.question, answers.values, answers.positions), advice=_ADVICE)
         if variate.kind.is_number:
-            variate = with_few_as_choices(variate)
+            variate = variate.as_levels(MOST_POINTS)
             return self._screened(variate, set(variate.choices), decision.sensitive)
         given = {*answers.offered, *answers.counts()}
         variate = variate.among([choice for choice in variate.choices if choice in given])
@@ -66,17 +69,34 @@ def file_variables(
     path: StrPath,
     named: Sequence[str],
     for_others: bool,
+    weights: str | None,
     *,
+    as_is: bool = False,
     definition: StrPath | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> FileVariables:
-    """The `named` questions. Results that are written `for_others` may need all, and are confidential."""
+    """The `named` questions. Results that are written `for_others` may need all, and are confidential.
+
+    With `as_is`, no number is taken for a code for no answer.
+    """
     file = read_questions(with_definition(open_export(path, sheet, encoding), definition), named, whole=for_others)
     export, left_out = file.export, np.count_nonzero(~file.counted)
-    decisions = decide(export) if for_others else {}
-    decisions |= decide(export, file.names, dict.fromkeys(file.names, Declared("question")))
+    aliases, usual = dict(zip(named, file.names, strict=True)), Declared(unanswered=() if as_is else None)
+    declared = dict.fromkeys(export.columns, usual) | dict.fromkeys(
+        file.names, msgspec.structs.replace(usual, role="question")
+    )
+    if weights in aliases:
+        declared[aliases[weights]] = Declared("question", kind=Kind.NUMBER)
+    decisions = (decide(export, None, declared) if for_others else {}) | decide(export, file.names, declared)
+    decisions |= {
+        name: _as_plain_numbers(own) for name, own in decisions.items() if as_is or name == aliases.get(weights or "")
+    }
     notes = [f"Left out as tests, spam, unfinished or ended early: {left_out:,}."] if left_out else []
+    for name in file.names:
+        given = export.tally(name) if name in export.columns else ()
+        if codes := [code for code in decisions[name].unanswered if code in given and is_numeral(code)]:
+            notes.append(f"In {name!r}, {listing(codes)} counts as no answer.")
     return FileVariables(
         wordings={name: decision.text or name for name, decision in decisions.items()},
         design=design_of(int(file.counted.sum())),
@@ -84,7 +104,14 @@ def file_variables(
         is_confidential=for_others,
         generated=export.is_generated,
         notes=(*notes, *reading_notes(export, decisions)),
+        index=pd.Index(export.cells.rows[file.counted], name="row"),
         file=file,
         decisions=decisions,
-        aliases=dict(zip(named, file.names, strict=True)),
+        aliases=aliases,
     )
+
+
+def _as_plain_numbers(decision: Decision) -> Decision:
+    if not (decision.answer_list and decision.answer_list.basis is Basis.CODES):
+        return decision
+    return msgspec.structs.replace(decision, kind=Kind.NUMBER, answer_list=None, choices=())

@@ -16,8 +16,8 @@ from ...questionnaire.classifying import decide
 from ...questionnaire.decision import Declared
 from ...questionnaire.ordering import in_order, in_order_of
 from ..variables.design import design_of
-from ..variables.variates import Advice, Variate, variate_of, yes_or_no
-from .tables import TableVariables, with_few_as_choices
+from ..variables.variates import NO_ANSWER, Advice, Variate, variate_of
+from .tables import TableVariables
 
 _ENOUGH = 1000
 """More people who give one answer add no evidence on its scale."""
@@ -34,16 +34,28 @@ class FrameVariables(TableVariables):
     def countable(self) -> list[str]:
         return [name for name, column in self.frame.items() if column.dtype.kind != "M" and self._is_countable(name)]  # pyright: ignore[reportArgumentType, reportReturnType]
 
+    def _levels(self, name: str) -> Variate:
+        """Dates give groups under their own names, and not as numbers of days."""
+        if self.frame[name].dtype.kind != "M":
+            return super()._levels(name)
+        dates = _choices(self.frame[name].astype("str").astype("category"))
+        return dates if self.rows is None else dates.take(self.rows)
+
     def _keys(self, name: str) -> np.ndarray:
-        return pd.factorize(self.frame[name])[0]
+        """Waves that were read differently may have one id as a number and as text."""
+        column = self.frame[name]
+        return pd.factorize(
+            column.map(lambda id: cell_text(id).strip() or None, "ignore") if column.dtype == object else column
+        )[0]
 
     def _read(self, name: str) -> Variate:
         column = self.frame[name]
         column = column.infer_objects().convert_dtypes() if column.dtype == object else column
         if column.dtype.kind == "b":
-            variate = yes_or_no(name, name, column.to_numpy(float, na_value=np.nan))
+            variate = Variate(name, name, Kind.SINGLE, column.to_numpy(int, na_value=NO_ANSWER), ("False", "True"))
         elif column.dtype.kind in "iufMm":
-            variate = with_few_as_choices(Variate(name, name, Kind.NUMBER, _numbers(column)))
+            variate = Variate(name, name, Kind.NUMBER, _numbers(column))
+            variate = variate if column.dtype.kind == "M" else variate.as_levels(MOST_POINTS)
         else:
             variate = _choices(column.map(_hashable) if column.dtype == object else column)
         is_listed = column.dtype == "category" or variate.points or variate.yes
@@ -52,6 +64,7 @@ class FrameVariables(TableVariables):
 
 def frame_variables(frame: pd.DataFrame, is_confidential: bool) -> FrameVariables:
     """A named index is a variable like any column."""
+    index = frame.index
     frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
     frame = frame.set_axis(names := list(map(str, frame.columns)), axis="columns")
     if frame.columns.has_duplicates:
@@ -60,7 +73,12 @@ def frame_variables(frame: pd.DataFrame, is_confidential: bool) -> FrameVariable
         )
     wordings, design = dict(zip(names, names, strict=True)), design_of(len(frame))
     return FrameVariables(
-        wordings=wordings, design=design, place="the DataFrame", is_confidential=is_confidential, frame=frame
+        wordings=wordings,
+        design=design,
+        place="the DataFrame",
+        is_confidential=is_confidential,
+        frame=frame,
+        index=index,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ....data.errors import InputError
+from ....data.errors import InputError, listing
 from ....data.study import StudySource, names_a_study
 from ..variables.variables import Variables
 from .files import file_variables
@@ -24,27 +24,34 @@ def open_variables(data: DataSource, named: Sequence[str], for_others: bool = Fa
 
     Results that are written `for_others` pass disclosure, as those of a study always do.
     """
-    given = {name: value for name, value in options.items() if value is not None}
+    if strange := [name for name in named if not isinstance(name, str)]:
+        raise InputError(
+            f"A question is named by one text, such as a column's name, and not by a {type(strange[0]).__name__}."
+        )
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
     if not isinstance(data, pd.DataFrame) and names_a_study(data):
         _refuse_others(given, "a study, whose settings are in study.toml", "wave")
         waves = load_variables(data, given.get("wave"), named)
         return pooled_waves(waves) if names_the_wave(named, waves) else waves[-1]
     weights, person = given.pop("weights", None), given.pop("person", None)
     if isinstance(data, str | os.PathLike):
-        _refuse_others(given, "a file", "definition", "sheet", "encoding")
+        _refuse_others(given, "a file", "weights", "person", "definition", "sheet", "encoding", "as_is")
         columns = [*named, *(name for name in (weights, person) if isinstance(name, str))]
-        return file_variables(Path(data), columns, for_others, **given).under(weights, person)
+        return file_variables(
+            Path(data), columns, for_others, weights if isinstance(weights, str) else None, **given
+        ).under(weights, person)
     if not isinstance(data, pd.DataFrame):
-        raise InputError(f"Give a study, a table's path or a pandas DataFrame, and not a {type(data).__name__}.")
-    _refuse_others(given, "a DataFrame")
+        kind = f"{type(data).__module__}.{type(data).__name__}"
+        raise InputError(f"Give a study, a table's path or a pandas DataFrame, and not a {kind}.")
+    _refuse_others(given, "a DataFrame", "weights", "person")
     return frame_variables(data, for_others).under(weights, person)
 
 
 def as_names(names: Iterable[str] | str) -> list[str]:
     """One name, or several."""
-    return [names] if isinstance(names, str) else list(map(str, names))
+    return list(map(str, names)) if isinstance(names, Iterable) and not isinstance(names, str) else [str(names)]
 
 
 def _refuse_others(given: dict[str, Any], source: str, *allowed: str) -> None:
     if idle := [name for name in given if name not in allowed]:
-        raise InputError(f"`{idle[0]}` does not apply to {source}. Leave it out.")
+        raise InputError(f"`{idle[0]}` does not apply to {source}, which takes {listing(allowed)}.")

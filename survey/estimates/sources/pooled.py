@@ -31,6 +31,9 @@ class PooledVariables(Variables):
         """Those of the latest wave first."""
         return list(dict.fromkeys(name for wave in self.waves[::-1] for name in wave.countable()))
 
+    def totals(self) -> list[np.ndarray]:
+        return list(map(np.flatnonzero, self.by_wave.ticks.T))
+
     def _read(self, name: str) -> Variate:
         if not (asked := [w for w in self.waves if name in w] or [w for w in self.waves if name in w.wordings]):
             return self.by_wave
@@ -47,6 +50,7 @@ def pooled_waves(waves: Sequence[WaveVariables]) -> PooledVariables:
         place=waves[-1].place,
         is_confidential=True,
         generated=any(wave.generated for wave in waves),
+        allows_subtraction=waves[-1].allows_subtraction,
         seed=waves[-1].seed,
         subgroup=waves[-1].subgroup,
         waves=waves,
@@ -83,7 +87,7 @@ def joined(parts: Sequence[Variate]) -> Variate:
         waiting = next((part for part in parts if part.answer_list and part.answer_list.is_draft), None)
         values = np.concatenate([part.values if part.kind.is_number else part.numbers for part in parts])
         number = Variate(last.name, last.text, Kind.NUMBER, values, (), (waiting or last).answer_list)
-        return replace(number, is_held_back=any(part.is_held_back for part in parts), source=last.source)
+        return replace(number, is_held_back=any(part.is_held_back for part in parts))
     if any(part.kind.has_ticks for part in parts):
         parts = [replace(part, kind=Kind.MULTIPLE, values=part.ticks, answer_list=None) for part in parts]
     fullest = max(reversed(parts), key=lambda part: len(part.choices))

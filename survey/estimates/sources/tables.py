@@ -8,20 +8,17 @@ import numpy as np
 import pandas as pd
 
 from ....data.errors import InputError
-from ...answer_list import MOST_POINTS, AnswerList, Basis
-from ...kinds import Kind
 from ...questionnaire.rarity import common_answers, tell_people_apart
 from ..variables.design import design_of
 from ..variables.variables import Variables
-from ..variables.variates import NO_ANSWER, Variate
-
-_PEEK = 1000
+from ..variables.variates import Variate
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TableVariables(Variables):
-    """`sorters` are its columns of weights and of people, which are no answers."""
+    """`index` labels its rows. `sorters` are its columns of weights and of people, which are no answers."""
 
+    index: pd.Index
     sorters: tuple[str, ...] = ()
 
     @abstractmethod
@@ -30,6 +27,8 @@ class TableVariables(Variables):
 
     def under(self, weights: str | None, person: str | None) -> Self:
         """The table with its design. Rows that weigh nothing are left out, and one with no id is its own person."""
+        if not len(self.design):
+            raise InputError(f"{self.place}: has no rows to analyse.")
         if not all(name is None or isinstance(name, str) for name in (weights, person)):
             raise InputError("`weights` and `person` each take the name of a column.")
         numbers = self._weights(weights) if weights else None
@@ -37,11 +36,14 @@ class TableVariables(Variables):
         persons = None if keys is None else np.where(keys < 0, -1 - np.arange(len(keys)), keys)
         sorters = tuple(self.name(name) for name in (weights, person) if name)
         whole = replace(self, design=design_of(len(self.design), numbers, persons), sorters=sorters)
+        if keys is not None and (unknown := np.count_nonzero(keys < 0)):
+            note = f"Rows with no id in {person!r}, each of which counts as a person of its own: {unknown:,}."
+            whole = replace(whole, notes=(*whole.notes, note))
         return whole if numbers is None or numbers.all() else whole.among(numbers > 0, "its weight is above zero")
 
     def groups(self, spelt: str) -> Variate:
         """They are occasions if nobody has two rows in one, and most of the smallest one's people are in another."""
-        by, design = self[spelt], self.design
+        by, design = self._levels(self.name(spelt)), self.design
         if not (design.repeats_people and by.has_one_choice and by.answered.any()):
             return by
         units, groups = design.units[by.answered], by.values[by.answered]
@@ -49,14 +51,19 @@ class TableVariables(Variables):
         is_once = pd.Index(units * len(by.choices) + groups).is_unique
         return replace(by, role="occasions") if is_once and 2 * returning > by.occupied().sizes.min() else by
 
+    def _levels(self, name: str) -> Variate:
+        return super().groups(name)
+
     def _weights(self, name: str) -> np.ndarray:
         variate = self[name]
         weights = variate.numbers if variate.is_numeric else np.full(len(self.design), np.nan)
-        if (unusable := np.count_nonzero(~(weights >= 0))) or not weights.any():
+        if unusable := np.count_nonzero(~(weights >= 0)):
             raise InputError(
-                f"{self.place}: {unusable or len(weights):,} of {len(weights):,} rows have no weight in {name!r}, "
+                f"{self.place}: {unusable:,} of {len(weights):,} rows have no weight in {name!r}, "
                 "or one below zero. Give each row a weight, or 0 to leave it out."
             )
+        if not weights.any():
+            raise InputError(f"{self.place}: every weight in {name!r} is 0, so nobody is left.")
         return weights
 
     def _screened(self, variate: Variate, listed: set[str], is_sensitive: bool = False) -> Variate:
@@ -74,19 +81,6 @@ class TableVariables(Variables):
         if name in self.sorters:
             return False
         variate = self[name]
-        is_id = variate.is_held_back and not np.nansum(variate.values % 1)
+        given = variate.values[variate.answered]
+        is_id = variate.is_held_back and not (given % 1).any() and len(np.unique(given)) == len(given)
         return not is_id and not (variate.withheld and variate.withheld >= set(variate.choices))
-
-
-def with_few_as_choices(number: Variate) -> Variate:
-    """A number that has only a few values can give groups and shares, and keeps its mean."""
-    if not number.has_numbers or len(np.unique(number.values[:_PEEK])) > MOST_POINTS + 1:
-        return number
-    positions, distinct = pd.factorize(number.values, sort=True)
-    if not 0 < len(distinct) <= MOST_POINTS:
-        return number
-    labels = tuple(np.format_float_positional(value + 0.0, trim="-") for value in distinct)
-    listed = AnswerList(Basis.NUMBERS, labels, tuple(distinct.tolist()))
-    return replace(
-        number, kind=Kind.SINGLE, values=np.maximum(positions, NO_ANSWER), choices=labels, answer_list=listed
-    )

@@ -17,6 +17,7 @@ from ...intake.conditions import meets, require_choices
 from ...intake.wave import Wave
 from ...intake.waves import load_waves
 from ...kinds import Kind
+from ...platforms.prolific import is_demographic
 from ...question import Question
 from ...questionnaire.answers import Answers
 from ...settings import SurveySettings
@@ -66,8 +67,16 @@ class WaveVariables(Variables):
     def _read(self, name: str) -> Variate:
         if name in self.themes:
             return self._theme(self.themes[name])
-        variate = replace(true_variate(self.wave, name), source=self._source(name))
+        variate = replace(true_variate(self.wave, name), describes_people=name in self._describing)
         return replace(variate, role="arms") if name in self.settings.randomised else variate
+
+    @cached_property
+    def _describing(self) -> set[str]:
+        """The questions that say who people are: Prolific's, and those that describe the sample or give groups."""
+        settings = self.settings
+        named = [name for each in (*settings.compare, *settings.crosstab, settings.banner) for name in each.by]
+        named += settings.describe.questions if settings.describe else []
+        return {*map(self.wave.present_name, named), *filter(is_demographic, self.wordings)}
 
     def _theme(self, theme: CodedTheme) -> Variate:
         evidence = np.zeros((len(self.wave.respondents), 1), EVIDENCE)
@@ -75,12 +84,6 @@ class WaveVariables(Variables):
             evidence[theme.rows, 0] = theme.evidence
         marks = np.where(evidence["is_given"], evidence["mark"], np.nan)[:, 0]
         return replace(yes_or_no(theme.name, "", marks), evidence=evidence)
-
-    def _source(self, name: str) -> str:
-        """The question that a derived one comes from. A scale's total needs all its items', so one will do."""
-        scale, derived = self.settings.scale.get(name), self.settings.derived.get(name)
-        source = scale.items[0] if scale else derived and derived.of
-        return self._source(self.name(source)) or self.name(source) if source else ""
 
     def reach(self, name: str) -> tuple[int, int]:
         """How many were shown a question, and how many gave any answer, in its base or apart from it."""
@@ -142,6 +145,7 @@ def wave_variables(coding: CodedWave, settings: SurveySettings) -> WaveVariables
         place=f"wave {wave.name!r}",
         is_confidential=True,
         generated=wave.generated,
+        allows_subtraction=settings.allow_subtraction,
         seed=coding.study.seed,
         wave=wave,
         settings=settings,

@@ -41,6 +41,11 @@ class Design:
     def repeats_people(self) -> bool:
         return self.people < len(self)
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether the textbook's tests apply."""
+        return not (self.is_weighted or self.repeats_people)
+
     @cached_property
     def most_rows(self) -> int:
         """The rows of the person who has the most."""
@@ -49,7 +54,7 @@ class Design:
     @property
     def correction(self) -> float:
         """The n / (n - 1) of a sampling variance."""
-        people = self.sampled if self.is_weighted and self.sampled else self.people
+        people = self.sampled or self.people
         return float(ratio(people, people - 1))
 
     def by_person(self, values: np.ndarray) -> np.ndarray:

@@ -13,6 +13,8 @@ from ....data.errors import find_name
 from .design import Design
 from .variates import Variate
 
+MOST_GROUPS = 200
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Variables(ABC):
@@ -20,13 +22,14 @@ class Variables(ABC):
 
     A subgroup has the `rows` of its `parent` that `subgroup` describes in words. `place` names the source in
     messages, and `notes` say how it was read. What is estimated from a source that `is_confidential` must pass
-    disclosure.
+    disclosure, which hides only the small groups themselves if it `allows_subtraction`.
     """
 
     wordings: Mapping[str, str]
     design: Design
     place: str
     is_confidential: bool = False
+    allows_subtraction: bool = False
     generated: bool = False
     seed: int = 0
     notes: tuple[str, ...] = ()
@@ -54,12 +57,16 @@ class Variables(ABC):
         return self._variates[name]
 
     def groups(self, spelt: str) -> Variate:
-        """A variable that is to give the groups."""
-        return self[spelt]
+        """A variable that is to give the groups. A number gives one for each of its values, if they are few."""
+        return self[spelt].as_levels(MOST_GROUPS)
 
     def name(self, spelt: str) -> str:
         """A variable's exact name, however it was cased or spaced."""
         return spelt if spelt in self.wordings else find_name("question", spelt, self.wordings, self.place)
+
+    def totals(self) -> list[np.ndarray]:
+        """The rows of each sample that it holds."""
+        return [np.arange(len(self.design))]
 
     @property
     def whole(self) -> "Variables":

@@ -7,13 +7,16 @@ from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from ....data.errors import InputError, find_name
-from ...answer_list import LEAST_POINTS, AnswerList, NoScoresError, known_scores, requested_scores
+from ....data.errors import InputError, find_name, listing
+from ...answer_list import LEAST_POINTS, AnswerList, Basis, NoScoresError, known_scores, requested_scores
 from ...kinds import Kind
 from ...question import OTHER_ANSWERS, Question
 
 NO_ANSWER = -1
+_YES_AND_NO = ("yes", "no"), ("true", "false")
+_PEEK = 5000
 
 
 class NotEstimableError(InputError):
@@ -21,10 +24,11 @@ class NotEstimableError(InputError):
 
 
 class Advice(NamedTuple):
-    """How to give a variable `scores`, and how to make `groups` of a number. That depends on where it is from."""
+    """For its source, how to give a variable `scores`, make `groups` of a number, and settle possible `codes`."""
 
     scores: str = ""
     groups: str = 'In study.toml, give it `kind = "single"`, or derive a question from it with `of` and `bands`.'
+    codes: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ class Variate:
     "occasions" on which the same people answered. For themes, `evidence[row, choice]` says how each was coded.
 
     The rest is for disclosure. No table may name the `withheld` choices, or give a single value of a number that
-    `is_held_back`. A variable's total can be worked out with that of its `source`.
+    `is_held_back`. Where a variable `describes_people`, its rare choices are small groups.
     """
 
     name: str
@@ -51,7 +55,7 @@ class Variate:
     advice: Advice = Advice()  # noqa: RUF009
     withheld: frozenset[str] = frozenset()
     is_held_back: bool = False
-    source: str = ""
+    describes_people: bool = False
 
     @property
     def has_one_choice(self) -> bool:
@@ -96,10 +100,12 @@ class Variate:
 
     @cached_property
     def yes(self) -> str:
-        """The Yes of a yes-or-no question, as it is spelled there, and "" for any other question."""
+        """The Yes or True of a yes-or-no question, as it is spelled there, and "" for any other question."""
         folded = {choice.casefold(): choice for choice in self.choices}
-        is_yes_or_no = folded.keys() in ({"yes"}, {"no"}) or (len(folded) <= 3 and {"yes", "no"} <= folded.keys())
-        return folded.get("yes", "Yes") if self.has_one_choice and is_yes_or_no else ""
+        for yes, no in _YES_AND_NO if self.has_one_choice else ():
+            if folded.keys() in ({yes}, {no}) or (len(folded) <= 3 and {yes, no} <= folded.keys()):
+                return folded.get(yes, yes.title())
+        return ""
 
     @cached_property
     def answered(self) -> np.ndarray:
@@ -136,9 +142,11 @@ class Variate:
                 raise NotEstimableError(f"everyone gave the same answer to “{self.text}”") from None
             if not self.advice.scores:
                 raise
-        raise InputError(
-            f"{self.name!r} has no mean, as it is not known what its answers count as. {self.advice.scores}"
-        )
+        if (listed := self.answer_list) and listed.basis is Basis.CODES:
+            doubt = f"{listing(listed.unscored)} may be a code for no answer. {self.advice.codes}"
+        else:
+            doubt = f"it is not known what its answers count as. {self.advice.scores}"
+        raise InputError(f"{self.name!r} has no mean, as {doubt}")
 
     def gave(self, *answers: str) -> np.ndarray:
         """1.0 for those who gave any of these answers, 0.0 for the rest of the base, and NaN outside it."""
@@ -148,8 +156,9 @@ class Variate:
 
     def choice(self, answer: str) -> str:
         """The choice that is meant. It is no slip to ask for Yes where all said No, or for anything of nobody."""
-        known = dict.fromkeys([*self.choices, *filter(None, [self.yes])])
-        return find_name(f"answer to {self.name}", answer, known) if known else answer
+        if self.yes and answer.casefold() == "yes":
+            return self.yes
+        return find_name(f"answer to {self.name}", answer, self.choices) if self.choices else answer
 
     def marking(self, answer: str) -> "Variate":
         """Whether each person gave this answer, as a yes-or-no variable."""
@@ -172,6 +181,19 @@ class Variate:
         else:
             values = self.values @ (np.array(places, int)[:, None] == np.arange(len(choices)))
         return replace(self, values=values, choices=tuple(choices), evidence=None)
+
+    def as_levels(self, most: int) -> "Variate":
+        """A number with at most so many values as a single choice, which keeps its mean. Anything else is as it was."""
+        if not (self.kind.is_number and self.has_numbers) or self.is_held_back:
+            return self
+        if len(np.unique(self.values[:_PEEK])) > most + 1:  # enough to spare most numbers a pass over all rows
+            return self
+        positions, distinct = pd.factorize(self.values, sort=True)
+        if len(distinct) > most:
+            return self
+        labels = tuple(map(_numeral, distinct))
+        listed = AnswerList(Basis.NUMBERS, labels, tuple(distinct.tolist()))
+        return replace(self, kind=Kind.SINGLE, values=positions, choices=labels, answer_list=listed)
 
     def occupied(self, among: np.ndarray | slice = slice(None)) -> "Variate":
         """Without the choices that none of these rows gave."""
@@ -207,6 +229,12 @@ class Variate:
         self.require_choices()
         if not self.has_one_choice:
             raise InputError(f"{self.name!r} is a {self.kind} question. Groups need a single-choice question.")
+
+
+def _numeral(number: float) -> str:
+    """A fraction that was stored with 32 bits has no more digits than those hold."""
+    is_short = number % 1 and np.float32(number).item() == number
+    return np.format_float_positional(np.float32(number) if is_short else number + 0.0, trim="-")
 
 
 def variate_of(question: Question, distinct: Sequence[Any], positions: np.ndarray) -> Variate:

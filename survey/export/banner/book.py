@@ -1,5 +1,6 @@
 """From a study, a file or a DataFrame to its banner book."""
 
+import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -38,7 +39,7 @@ _TABLES_DISPLAYED = 20
 _FIRST_COLUMNS = ["question", "answer", "by", "group", "base", "effective_base", "count", "percent", "letters"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class BannerBook(Result):
     """`cells` has a row for each answer and group, and `tests` the overall test of each table and banner variable.
 
@@ -54,7 +55,18 @@ class BannerBook(Result):
     settings: BannerSettings = field(repr=False)
     is_weighted: bool = field(repr=False)
 
-    def _repr_html_(self) -> str:
+    @property
+    def hiding(self) -> str:
+        """A line for the analyst on the columns that are hidden, and "" if none are."""
+        hidden = np.array([table.hidden for table in self.tables])
+        names = [span.groups.name for span in self.header.spans if hidden[:, span.columns].any()]
+        return (
+            f"In {hidden.any(axis=1).sum():,} of the tables, columns of {listing(names)} are hidden to protect fewer "
+            "than five people, who may be in no column. To show the larger ones, merge or leave out those people, or "
+            "use --allow-subtraction."
+        ) * bool(names)
+
+    def _grid(self) -> pd.DataFrame:
         """The first tables' percents and means, with their letters."""
         header, rows = self.header, {}
         for table in self.tables[:_TABLES_DISPLAYED]:
@@ -63,8 +75,17 @@ class BannerBook(Result):
                 cells = zip(shown, line.letters, table.hidden, strict=True)
                 texts = [HIDDEN if is_hidden else f"{value} {above}" for value, above, is_hidden in cells]
                 rows[table.stub.variate.text, line.label] = texts
-        grid = pd.DataFrame(rows, list(map("{} {}".format, header.labels, header.letters))).T
-        return (f"<p><strong>{SAMPLE_NOTICE}</strong></p>" if self.generated else "") + grid.to_html(border=0)
+        return pd.DataFrame(rows, list(map("{} {}".format, header.labels, header.letters))).T
+
+    @property
+    def _lines(self) -> list[str]:
+        return list(filter(None, [SAMPLE_NOTICE * self.generated, self.held_back, self.hiding]))
+
+    def __repr__(self) -> str:
+        return "\n\n".join([self._grid().to_string(), *self._lines])
+
+    def _repr_html_(self) -> str:
+        return self._grid().to_html(border=0) + "".join(f"<p>{html.escape(line)}</p>" for line in self._lines)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -136,6 +157,7 @@ def banner_book(
     wave: str | None = None,
     counts: bool | None = None,
     sheets: str | None = None,
+    allow_subtraction: bool = False,
     weights: str | None = None,
     person: str | None = None,
     **reading: Any,
@@ -145,6 +167,7 @@ def banner_book(
     `study` is a study, a table's path or a DataFrame. A book is made to be handed on, so it hides small groups and
     typed answers whichever it is. In a study, the arguments stand in for those of `[survey.banner]`, and the book
     holds the latest wave or the one named. With "wave" in `by`, it holds the earlier waves too.
+    With `allow_subtraction`, no column is hidden but the small groups themselves.
     """
     settings = _settings(study, by=as_names(by), questions=as_names(questions), counts=counts, sheets=sheets)
     named = [name for name, *_ in settings.named()]
@@ -155,13 +178,14 @@ def banner_book(
     if not len(variables.design):
         raise InputError(f"{variables.place}: nobody is left for a banner book. Check `where` and the exclusions.")
     header = header_of(variables, settings.by)
-    tabulator = Tabulator(variables, header, settings.small_base, cache(lambda: _in_report(history)))
+    allow_subtraction |= variables.allows_subtraction
+    tabulator = Tabulator(variables, header, settings.small_base, allow_subtraction, cache(lambda: _in_report(history)))
     themes = {name: theme for each in waves for name, theme in each.themes.items()}
     tables = [tabulator.table(stub) for stub in stubs_of(variables, themes, settings) if stub.variate.answered.any()]
     if not tables:
         raise InputError(f"{variables.place}: nobody answered the questions of the banner book.")
     lacking = held_back_from([each.wave for each in waves]) if waves else _left_out(variables, tables, settings)
-    notes = dict(notes_on(variables, waves, settings, lacking))
+    notes = dict(notes_on(variables, waves, settings, lacking, allow_subtraction))
     tests, is_weighted = _tests(header, tables), variables.design.is_weighted
     return BannerBook(tests, variables.generated, lacking, notes, header, tables, settings, is_weighted)
 
@@ -185,7 +209,12 @@ def _left_out(variables: Variables, tables: Sequence[BannerTable], settings: Ban
     """What the book of a file or a DataFrame lacks."""
     states: dict[str, Release] = {t.stub.variate.name: "partly" if t.stub.variate.withheld else "yes" for t in tables}
     lacking = [] if settings.questions else [name for name in variables.wordings if name not in states]
-    return " ".join(filter(None, [f"No table for {listing(lacking, 6)}." if lacking else "", held_back(states)]))
+    return " ".join(
+        filter(
+            None,
+            [f"No table for ids, free text and the like: {listing(lacking, 6)}." if lacking else "", held_back(states)],
+        )
+    )
 
 
 def _tests(header: Header, tables: Sequence[BannerTable]) -> pd.DataFrame:

@@ -70,12 +70,12 @@ def header_of(variables: Variables, by: Sequence[str]) -> Header:
 def _groups(variables: Variables, spelt: str) -> tuple[str, Variate]:
     """The name of a question, and the groups that it gives."""
     name, starts = (spelt, []) if spelt in variables.wordings else banded(spelt)
-    variate = variables.groups(name := variables.name(name))
+    variate = variables[name := variables.name(name)]
     if starts:
         variate = _in_bands(variate, starts, f"banner by {spelt!r}")
     if variate.kind.is_number:
         raise InputError(f"{name!r} is a number, so it has no groups. Say where its bands start, as in {name}=30,50.")
-    return name, _occupied(variate.shown)
+    return name, _occupied((variate if starts else variables.groups(name)).shown)
 
 
 def _in_bands(variate: Variate, starts: Sequence[str], place: str) -> Variate:

@@ -25,10 +25,22 @@ _METHOD = {
     "p allows for all the overall tests in this book, by Holm's method.",
     "Limits": "The tests treat the respondents as a random sample. They cover chance, and not who chose to take part.",
 }
+_SUPPRESSED = (
+    f"A group of fewer than {FEWEST_SHOWN} people is not shown. A table whose own rows are groups shows only the "
+    "total if one of them is so small."
+)
+_COVERED = (
+    " Those who are in no column of a banner variable count as a group. Where such answers could be worked out from "
+    "the other columns, the smallest of those is hidden too."
+)
 
 
 def notes_on(
-    variables: Variables, waves: Sequence[WaveVariables], settings: BannerSettings, held_back: str
+    variables: Variables,
+    waves: Sequence[WaveVariables],
+    settings: BannerSettings,
+    held_back: str,
+    allows_subtraction: bool,
 ) -> Iterator[tuple[str, str]]:
     """Each topic, with what is to be said of it. A table that is in no study has no `waves`."""
     size, subgroup, is_weighted = len(variables.design), variables.subgroup, variables.design.is_weighted
@@ -48,13 +60,7 @@ def notes_on(
         f"Small bases ({SMALL})",
         f"A group with an effective base under {settings.small_base} is shown in grey, and is left out of all tests.",
     )
-    yield (
-        f"Suppressed ({HIDDEN})",
-        f"A group of fewer than {FEWEST_SHOWN} people is not shown, and those who are in no column of a banner "
-        "variable count as a group. Where such answers could be worked out from the other columns, the smallest of "
-        "those is hidden too. If a table's question is itself a banner variable with such a group, it shows only "
-        "the total.",
-    )
+    yield f"Suppressed ({HIDDEN})", _SUPPRESSED + _COVERED * (not allows_subtraction)
     if waiting := dict.fromkeys(name for each in waves for name in each.wave.unconfirmed):
         yield (
             "Means left out",

@@ -9,8 +9,7 @@ import numpy as np
 
 from ...estimates.disclosure.people import People, hidden_beside
 from ...estimates.disclosure.subtraction import PeopleSets, are_few
-from ...estimates.estimators.differences import equal_means
-from ...estimates.estimators.independence import independence
+from ...estimates.estimators.differences import equal_means, equal_shares
 from ...estimates.estimators.inference import NOTHING_TO_TEST, Significance
 from ...estimates.estimators.means import Means, group_means
 from ...estimates.estimators.shares import Shares, shares_of, with_nets
@@ -52,6 +51,7 @@ class Tabulator:
     variables: Variables
     header: Header
     small_base: int
+    allows_subtraction: bool
     in_report: Callable[[], Sequence[People]]
 
     def table(self, stub: Stub) -> BannerTable:
@@ -94,10 +94,12 @@ class Tabulator:
                 People(self.variables, variate.name, np.flatnonzero(own), is_mean=True) for own in sets.members.T
             ]
             hidden[order] = hidden_beside(self.in_report(), columns)
+        elif self.allows_subtraction:
+            hidden[order] = [are_few(np.flatnonzero(own & variate.answered), sets.design) for own in sets.members.T]
         else:
             hidden[order] = sets.hidden(variate.answered)
-        if variate.choices and self.header.made_from(variate.name).any():
-            # Its rows are columns of the other tables, and would show what is hidden there.
+        if variate.choices and (variate.describes_people or self.header.made_from(variate.name).any()):
+            # Its rows are groups, and would show what is hidden where they are columns.
             hidden[1:] |= any(are_few(np.flatnonzero(own), self.variables.design) for own in variate.shown.ticks.T)
         return hidden
 
@@ -123,7 +125,7 @@ class Tabulator:
             table = shares_of(
                 table.variate, table.design, table.by.among(list(itertools.compress(table.by.choices, tested)))
             )
-        return independence(table, self.variables.seed)
+        return equal_shares(table, self.variables.seed)
 
     def _means(self, spans: list[Means], tested: list[np.ndarray]) -> list[Line]:
         (letters,) = self._letters(list(map(tested_pairs, spans, tested)))

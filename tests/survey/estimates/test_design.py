@@ -69,7 +69,9 @@ def test_unweighted_means_get_welchs_tests(seed):
 def test_the_same_people_in_two_groups_get_the_paired_test():
     before, after = np.random.default_rng(0).normal(size=(2, 20))
     design = Design(np.ones(40), persons=np.tile(np.arange(20), 2))
-    means = group_means(np.concatenate([before, after]), design, single(np.repeat([0, 1], 20), 2))
+    means = group_means(
+        np.concatenate([before, after]), design, replace(single(np.repeat([0, 1], 20), 2), role="occasions")
+    )
     assert mean_differences(means, *PAIR)["p"].item() == pytest.approx(stats.ttest_rel(after, before).pvalue)
 
 

@@ -11,7 +11,7 @@ from surveys import write_study
 
 from altruism.data.document import Figure, Number, Range, Table, walk
 from altruism.reports.sections.survey import survey_part
-from altruism.survey import analyse, banner_book, compare, crosstab, load_wave, regress
+from altruism.survey import analyse, banner_book, compare, crosstab, load_wave, regress, respondent_data
 from altruism.survey.estimates.disclosure.people import ABOUT
 from altruism.survey.estimates.disclosure.subtraction import PeopleSets
 from altruism.survey.estimates.variables.design import design_of
@@ -49,8 +49,8 @@ def numbers_in(survey):
 
 
 def sets_with_a_mean(frame, survey, book):
-    """The people behind each mean that is shown, found from its labels alone."""
-    everyone = pd.Series(True, frame.index)
+    """Everyone, and the people behind each mean that is shown, found from its labels alone."""
+    yield (everyone := pd.Series(True, frame.index))
     for row in survey.numbers.dropna(subset="mean").itertuples() if len(survey.numbers) else ():
         yield frame["Q1"].isin(["a", "b"]) if row.subgroup else everyone
     for comparison in survey.comparisons:
@@ -106,19 +106,49 @@ def people():
     return pd.DataFrame({"Q1": genders, "Q9_TEXT": [*range(30_011, 84_000, 1373), SECRET], **items})
 
 
-def test_large_groups_that_were_asked_for_are_kept_and_the_total_gives_way(tmp_path, people):
-    survey = analyse(write_study(tmp_path, people.to_dict("records"), ANALYSES[0] + ANALYSES[2]))
-    groups = survey.comparisons[0].groups.set_index("group")
-    assert groups["hidden"].to_dict() == {"Man": False, "Woman": False, "Non-binary": True}
-    assert groups.loc["Woman", "difference"] == pytest.approx(1373) and survey.numbers["hidden"].all()
-    assert np.isnan(survey.comparisons[0].test.effect) and not survey.comparisons[0].shapes
+def hidden_in(comparison):
+    return set(comparison.groups.query("hidden")["group"])
 
 
-def test_a_scales_total_cannot_be_added_up_from_its_items(tmp_path, people):
-    declared = '[survey.scale.s]\nitems = ["Q2", "Q3"]\n' + COMPARE.format("s", "Q1")
-    survey = analyse(write_study(tmp_path, people.to_dict("records"), declared))
-    assert survey.shares.groupby("question")["hidden"].any().to_dict() == {"Q1": False, "Q2": True, "Q3": False}
-    assert survey.scales.reliability[["alpha", "mean"]].isna().iloc[0].tolist() == [False, True]
+def test_a_report_takes_every_total_for_known_and_a_comparison_alone_does_not(tmp_path, people):
+    study = write_study(tmp_path, people.to_dict("records"), ANALYSES[2] + COMPARE.format("Q2", "Q1"))
+    assert list(map(hidden_in, analyse(study).comparisons)) == [{"Woman", "Non-binary"}] * 2
+    alone = compare(study, "Q9_TEXT", "Q1")
+    assert hidden_in(alone) == {"Non-binary"} and alone.groups["difference"][1] == pytest.approx(1373)
+    assert np.isnan(alone.test.effect) and not alone.shapes
+
+
+def test_the_analyst_can_allow_subtraction_but_not_of_a_number_that_is_held_back(tmp_path, people):
+    declared = "[survey]\nallow_subtraction = true\n" + ANALYSES[2] + COMPARE.format("Q2", "Q1")
+    study = write_study(tmp_path, people.to_dict("records"), declared)
+    assert list(map(hidden_in, analyse(study).comparisons)) == [{"Woman", "Non-binary"}, {"Non-binary"}]
+    hidden = banner_book(study, "Q1").cells.query("flag == 'suppressed' and group == 'Woman'")
+    assert set(hidden["question"]) == {"Q1", "Q9_TEXT"}
+
+
+def test_hidden_groups_do_not_sway_the_overall_test(tmp_path, people):
+    rows = [*people.to_dict("records"), {"Q1": "Non-binary", "Q9_TEXT": SECRET + 1}]
+    found = compare(write_study(tmp_path, rows), "Q9_TEXT", "Q1")
+    assert found.test.p == pytest.approx(compare(people[:40], "Q9_TEXT", "Q1").test.p)
+
+
+def test_a_table_with_a_small_group_in_its_rows_hides_that_row(tmp_path, people):
+    declared = '[survey.describe]\nquestions = "Q1"\nby = "Q2"'
+    rows = analyse(write_study(tmp_path, people.to_dict("records"), declared)).description.rows
+    assert set(rows.query("hidden and group != ''")["answer"]) == {"Woman", "Non-binary"}
+    assert not rows.query("group == ''")["hidden"].any()
+
+
+def test_a_scale_of_a_number_that_is_held_back_is_held_back(tmp_path, people):
+    study = write_study(tmp_path, people.to_dict("records"), '[survey.scale.s]\nitems = ["Q9_TEXT", "Q2"]')
+    assert "s" not in respondent_data(study).data and np.isnan(analyse(study).numbers.set_index("question")["max"]["s"])
+
+
+def test_a_panels_leaver_cannot_be_subtracted_from_a_number_that_is_held_back(study_of):
+    first = [*range(30_011, 84_000, 1373), SECRET]
+    waves = {"id": range(41), "pay": first}, {"id": range(40), "pay": [pay + 7 + pay % 5 for pay in first[:40]]}
+    survey = analyse(study_of('[survey]\npanel = true\n[[survey.table]]\nquestions = "pay"', *waves))
+    assert survey.trends.mean_changes["hidden"].all() and not survey.trends.means["hidden"].any()
 
 
 def test_a_number_that_is_held_back_shows_no_single_value(tmp_path, people):
@@ -145,7 +175,10 @@ def test_rare_answers_stay_in_every_estimate_and_out_of_every_label(tmp_path):
     assert "Other answers" in load_wave(study).questions["age"].choices
     assert compare(study, "age", "arm").groups["mean"].tolist() == pytest.approx(frame.groupby("arm")["age"].mean())
     for run, p in [
-        (lambda data: compare(data, "age", "pet"), lambda found: found.test.p),
+        (
+            lambda data: compare(data, "age", "pet"),
+            lambda found: found.contrasts.set_index(["first", "second"])["p"]["Cat", "Dog"],
+        ),
         (lambda data: crosstab(data, "pet", "arm"), lambda found: found.tests["p"].item()),
         (lambda data: regress(data, "age ~ pet + arm"), lambda found: found.terms["p"].iloc[-2]),
     ]:
@@ -162,4 +195,8 @@ def test_every_frame_of_estimates_has_passed_disclosure():
         if isinstance(own, pd.DataFrame) and len(own)
     }
     assert not [name for name, own in frames.items() if ABOUT in own]
-    assert {name for name, own in frames.items() if "hidden" not in own} == {"Attrition.arms", "Regression._covariance"}
+    assert {name for name, own in frames.items() if "hidden" not in own} == {
+        "Attrition.arms",
+        "Regression._covariance",
+        "Scales._scores",
+    }

@@ -137,3 +137,8 @@ def test_a_study_a_file_and_the_command_fit_the_same_model(study_of, people, alt
         printed = pd.read_csv(io.StringIO(altruism("survey", "regress", source, "y ~ arm * log(age)", "--csv").out))
         assert ",".join(printed.columns[:7]) == "term,estimate,se,df,p,low,high" and printed["p"].tolist() == expected
     assert altruism("survey", "regress", study, "y ~ log(dose)").status == 2
+
+
+def test_a_term_of_one_persons_own_has_no_clustered_error(people):
+    terms = regress(people.assign(trial=np.arange(120) % 3), "y ~ trial + C(id)", person="id").terms
+    assert terms.dropna(subset="se")["term"].tolist() == ["trial", "(Intercept)"]

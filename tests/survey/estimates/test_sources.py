@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 from surveys import write_export, write_study
 
@@ -42,7 +43,7 @@ def test_every_analysis_gives_the_same_from_all_three(study_of, people, call, we
     for data in (people, study / "1.csv"):
         found = call(data, weights=weights)
         pd.testing.assert_frame_equal(found.tidy(), expected.tidy(), check_dtype=False)
-        assert found._repr_html_() == expected._repr_html_()
+        assert found._repr_html_().rpartition("</table>")[0] == expected._repr_html_().rpartition("</table>")[0] != ""
 
 
 def test_the_terminal_the_notebook_and_the_report_show_one_table(study_of, people, altruism):
@@ -87,13 +88,19 @@ def test_a_download_leaves_out_what_count_leaves_out_and_knows_questions_by_thei
     ("call", "message"),
     [
         (lambda people: compare(people, "agee", "arm"), "Did you mean 'age'"),
-        (lambda people: compare(people, "view", "age"), "pandas.cut"),
+        (lambda people: compare(pd.concat([people, people.assign(w=people["w"] + 1)]), "view", "w"), "pandas.cut"),
         (lambda people: compare(people, "age", "arm", wave="one"), "`wave` does not apply"),
         (lambda people: compare(None, "willing", "arm", weights="w"), "`weights` does not apply"),
         (lambda people: compare(people, "age", "arm", weights=people["w"]), "name of a column"),
         (lambda people: compare(people.assign(w=people["w"][1:]), "age", "arm", weights="w"), "1 of 150 rows"),
-        (lambda people: compare(people.to_dict(), "age", "arm"), "not a dict"),
+        (lambda people: compare(people.to_dict(), "age", "arm"), "not a builtins.dict"),
         (lambda people: compare(people.assign(age=np.inf), "age", "arm"), "infinite"),
+        (lambda people: compare(people, ["age", "w"], "arm"), "one text"),
+        (lambda people: compare(people[:0], "age", "arm"), "no rows"),
+        (lambda people: compare(people, "age", "arm", weight="w"), "takes 'weights'"),
+        (lambda people: regress(people, "age ~ arm", reference="a"), "each predictor"),
+        (lambda people: regress(people.assign(arm=people["arm"].map(list)), "age ~ arm"), "multiple question"),
+        (lambda people: scales(people, items=["age", "w"], reverse="w").scores, "its `range`"),
         (lambda people: correlate(people, ["age"]), "two questions"),
         (lambda people: regress(people, "arm ~ age"), "Name the `answer`"),
         (lambda people: scales(people, items=["view", "age"], range=(1, 5)), "outside"),
@@ -150,3 +157,32 @@ def test_a_result_that_cannot_be_computed_says_why_in_its_place(tmp_path):
     part = survey_part(analyse(write_study(tmp_path, rows, '[[survey.compare]]\nquestions = "Q2"\nby = "Q1"')))
     (said,) = next(section for section in part.blocks if section.title == "Comparisons").blocks
     assert "everyone gave the same answer to “Q2”" in str(said)
+
+
+def test_groups_may_be_numbers_dates_or_truth_values_in_a_frame_and_its_file(tmp_path):
+    frame = pd.DataFrame({"week": np.tile(np.arange(15), 4), "y": np.arange(60.0), "on": [True, False] * 30})
+    frame["day"], frame["dose"] = pd.to_datetime(["2024-06-01", "2024-01-01"] * 30), np.float32([0.1, 0.25] * 30)
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    labels = {"week": [*map(str, range(15))], "day": ["2024-01-01", "2024-06-01"], "dose": ["0.1", "0.25"]}
+    for data in (frame, tmp_path / "t.csv"):
+        assert {by: compare(data, "y", by).groups["group"].tolist() for by in labels} == labels
+        assert compare(data, "on", "dose", reference=0.25).groups["mean"].tolist() == [0, 1]
+        assert compare(data, "y", "on", reference=False).contrasts["difference"].item() == -1
+        assert len(regress(data, "y ~ as.factor(week) + I(on == TRUE & np.log1p(week) > 2)").terms) == 16
+
+
+def test_a_files_possible_codes_are_named_and_can_be_taken_as_they_are(tmp_path):
+    pd.DataFrame({"g": ["a", "b"] * 10, "x": [*range(1, 6)] * 3 + [99] * 5}).to_csv(
+        file := tmp_path / "t.csv", index=False
+    )
+    with pytest.raises(InputError, match="'99' may be a code"):
+        compare(file, "x", "g")
+    assert compare(file, "x", "g", as_is=True).groups["mean"].mean() == pytest.approx(27)
+
+
+def test_an_id_is_the_same_as_a_number_and_as_text_and_occasions_have_one_test():
+    before, after = np.random.default_rng(0).random((2, 40)) < [[0.3], [0.6]]
+    long = pd.DataFrame({"id": [*range(40), *map(str, range(40))], "time": [1] * 40 + [2] * 40, "y": [*before, *after]})
+    expected = pytest.approx(binomtest(np.sum(after & ~before), np.sum(after != before)).pvalue)
+    assert compare(long, "y", "time", person="id").test.p == expected
+    assert crosstab(long, "y", "time", person="id").tests["p"].item() == expected

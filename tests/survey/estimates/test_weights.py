@@ -101,3 +101,12 @@ def test_one_large_weight_leaves_a_subgroup_the_degrees_of_freedom_of_rs_survey(
     # R: b <- subset(w, g == "B"); confint(svymean(~x, b), df = degf(b)); svyttest(x ~ g, w)
     assert found.groups.iloc[1][["low", "high"]].tolist() == pytest.approx([2.5662617, 4.10040496])
     assert [found.test.df, found.test.p] == pytest.approx([213, 0.386472279])
+
+
+def test_groups_that_share_people_get_the_tests_of_rs_survey():
+    rows = np.arange(60)
+    frame = pd.DataFrame({"id": rows // 5, "g": rows % 7 % 3, "y": rows * rows % 11 + rows // 20, "w": 1 + rows % 4})
+    # R: svyttest(y ~ g, subset(w, g < 2)), and regTermTest(svyglm(y ~ factor(g), w), ~factor(g)), with ids = ~id
+    for weights, expected in {"w": [0.606174324, 0.187294529], None: [0.881706308, 0.828137749]}.items():
+        found = compare(frame, "y", "g", weights=weights, person="id")
+        assert [found.contrasts["p"][0], found.test.p] == pytest.approx(expected)

@@ -9,7 +9,7 @@ import pandas as pd
 from .....data import document as doc
 from .....data.document import COUNT, PERCENT, Block, Column, Paragraph, numbers, prose, series, texts
 from ....settings.estimates import TableSettings
-from ...disclosure.people import ABOUT, ASKED_FOR, FIRST, USUAL, People
+from ...disclosure.people import ABOUT, People
 from ...estimators.inference import Row
 from ...sources.asked import Asked
 from ...sources.waves import WaveVariables
@@ -26,13 +26,11 @@ _MOST_NAMED, _LONG_WORDING = 6, 90
 
 def _answers(asked: Asked) -> "Answers":
     shares, nets, summaries = [], [], []
-    numbered = {name for table, _ in asked.tables if table.number for name in table.questions}
     for variables, name in asked.tabulated:
         variate = variables[name]
-        worth = FIRST if name in numbered else ASKED_FOR if variables.subgroup else USUAL
-        summaries += [number_row(variables, variate, worth)] if variate.has_numbers else []
+        summaries += [number_row(variables, variate)] if variate.has_numbers else []
         if not variate.kind.is_number:
-            about = {ABOUT: (People(variables, name, worth=worth),)}
+            about = {ABOUT: (People(variables, name),)}
             shares += [row | about for row in share_rows(variables, variate.shown)]
             nets += [row | about for row in net_rows(variables, variate)]
     shares = frame_of(shares, ["question", "answer", "count", "base", "share", "low", "high", "subgroup"])

@@ -37,7 +37,7 @@ def net_rows(variables: WaveVariables, variate: Variate) -> Iterator[Row]:
             }
 
 
-def number_row(variables: WaveVariables, variate: Variate, worth: float) -> Row:
+def number_row(variables: WaveVariables, variate: Variate) -> Row:
     """The least, the median and the greatest are each one person's value, so they need all values to be released."""
     (row,) = group_means(variate.numbers, variables.design).rows()
     is_released = not (variate.is_held_back or variate.withheld)
@@ -46,4 +46,4 @@ def number_row(variables: WaveVariables, variate: Variate, worth: float) -> Row:
         "ends": variate.ends,
         "subgroup": variables.subgroup,
     }
-    return {"question": variate.name} | row | {ABOUT: (People(variables, variate.name, is_mean=True, worth=worth),)}
+    return {"question": variate.name} | row | {ABOUT: (People(variables, variate.name, is_mean=True),)}

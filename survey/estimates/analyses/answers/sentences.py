@@ -23,7 +23,7 @@ def commonest(variables: Variables, answers: Sequence[Row], table: str = "") -> 
     most = max(row["share"] for row in rows)
     top = [row for row in rows if not row["share"] < most - _SAME_SHARE]
     if answers[0]["hidden"]:
-        template = "The answers to {question} are not shown, as they would tell of fewer than five people"
+        template = "The answers to {question} are not shown, to protect a group of fewer than five people"
     elif not answers[0]["base"]:
         template = "Nobody answered {question}"
     elif variables[name].yes == rows[0]["answer"]:
