@@ -4,11 +4,14 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from timing import best_seconds, print_ratio
+
+from altruism.survey import banner_book
 
 SCALE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
 GROUPS = {"gender": 2, "age": 4, "region": 6, "income": 5, "segment": 3}
@@ -51,6 +54,17 @@ def write_study(folder: Path, respondents: int, questions: int) -> Path:
     pd.DataFrame(cells).to_csv(folder / "answers.csv", index=False)
     (folder / "study.toml").write_text(STUDY)
     return folder
+
+
+def time_suppression(respondents: int = 2000) -> None:
+    """Six times the banner variables, each with a group of a few people, should take six times as long at most."""
+    random = np.random.default_rng(0)
+    groups = {f"g{n}": random.choice(list("ABCD"), respondents, p=[0.4, 0.35, 0.249, 0.001]) for n in range(30)}
+    frame = pd.DataFrame(groups | {f"Q{n}": random.choice(SCALE, respondents) for n in range(100)}).astype("category")
+    questions = [name for name in frame if name not in groups]
+    books = {str(n): partial(banner_book, frame, [*groups][:n], questions=questions) for n in (5, 30)}
+    seconds = best_seconds(books)
+    print_ratio("30 banner variables", seconds["30"], "six times the time of 5", 6 * seconds["5"], target=1)
 
 
 def python(*arguments: object) -> None:
@@ -96,6 +110,7 @@ def main(everything: bool) -> None:
     for more in ("respondents", "questions"):
         print_ratio(f"Ten times the {more}", seconds[more], "ten times the time", 10 * seconds["ours"], target=1)
     print_ratio("Export of 30,000 to xlsx", seconds["export"], "pandas to_excel", seconds["to_excel"], target=2)
+    time_suppression()
 
 
 if __name__ == "__main__":

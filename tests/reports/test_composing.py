@@ -106,5 +106,5 @@ def test_published_figures_appear_only_beside_the_papers_own_data(experiment):
 
 def test_the_findings_can_stand_alone(tmp_path):
     settings = '[survey.headline]\nquestion = "Q1"\n[report]\nsections = ["findings"]'
-    document = compose(write_study(tmp_path, [{"Q1": "Yes"}], settings))
-    assert keys(document) == ["findings"] and "1 of 1 respondents" in text_of(document)
+    document = compose(write_study(tmp_path, [{"Q1": "Yes"}] * 5, settings))
+    assert keys(document) == ["findings"] and "5 of 5 respondents" in text_of(document)

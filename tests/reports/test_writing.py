@@ -10,7 +10,7 @@ from surveys import snapshot, write_export, write_rows, write_study
 from altruism.data.errors import InputError
 from altruism.reports import check_report, folder, write_report
 
-PEOPLE = [{"Q1": "Yes"}, {"Q1": "Yes"}, {"Q1": "No"}]
+PEOPLE = [{"Q1": "Yes"}] * 5 + [{"Q1": "No"}] * 6
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def out(tmp_path, study):
 
 
 def change_an_answer(study):
-    write_export(study / "export.csv", [*PEOPLE[:2], {"Q1": "Yes"}])
+    write_export(study / "export.csv", [*PEOPLE[:-1], {"Q1": "Yes"}])
 
 
 def test_the_same_inputs_give_the_same_bytes_in_another_process_and_place(tmp_path, sample_study):
@@ -49,7 +49,7 @@ def test_check_and_a_rerun_say_what_changed(study, out, altruism):
     assert snapshot(out) == before
     said = altruism("report", study, "--out", out, "--format", "html").out
     assert "Input export.csv changed." in said and "Table S2 changed." in said
-    assert "survey.q1_yes_count: 2 -> 3" in said
+    assert "survey.q1_yes_count: 5 -> 6" in said
 
 
 def test_check_notices_edited_missing_and_unwritten_files(study, out, tmp_path):

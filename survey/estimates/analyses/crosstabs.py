@@ -37,7 +37,7 @@ def crosstab(
     `data` is a study, a table's path or a DataFrame.
 
     >>> frame = pd.DataFrame({"arm": ["a", "a", "b", "b"], "agrees": [True, False, True, True]})
-    >>> crosstab(frame, "agrees", by="arm").tidy().query("term == 'Yes'")["estimate"].tolist()
+    >>> crosstab(frame, "agrees", by="arm").tidy().query("term == 'True'")["estimate"].tolist()
     [0.5, 1.0]
     """
     questions, groups = as_names(question), as_names(by)

@@ -153,7 +153,10 @@ def test_a_scale_its_means_and_weighted_results_without_a_study(shared, expected
     found = scales(held(frame), **{part: scale[part] for part in ("items", "reverse", "range")})
     assert found.tidy().iloc[0][["n", "estimate"]].tolist() == close([scale["n"], scale["alpha"]])
     assert found.items.set_index("item")["item_rest"].to_dict() == close(scale["item_rest"])
-    data, welch = held(frame.assign(agreeable=found.scores["scale"].to_numpy())), expected["agreeable_by_gender"]["welch"]
+    data, welch = (
+        held(frame.assign(agreeable=found.scores["scale"].to_numpy())),
+        expected["agreeable_by_gender"]["welch"],
+    )
     assert compare(data, "agreeable", "gender").contrasts.iloc[0][list(welch)].to_dict() == close(welch)
     by_education, anova = compare(data, "agreeable", "education"), expected["agreeable_by_education"]["welch_anova"]
     assert_groups(by_education, expected["agreeable_by_education"])
