@@ -1,49 +1,30 @@
-"""Who agreed to take part: the study's rule, or else the only one that the questionnaire plainly supports."""
+"""Who agreed to take part: the study's rule, or else the one that the export settles.
 
-import re
-from collections.abc import Iterator
+The evidence is where a question stands, whether those who gave each answer went on to answer anything, and its words.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from ...data.errors import listing, name_key
 from ..kinds import Kind
+from ..platforms.prolific import is_demographic
 from ..question import Question
+from ..questionnaire.answers import Answers
 from ..questionnaire.rarity import COMMON
 from ..settings.conditions import Conditions, Wanted
+from .consent_wording import Asks, agrees, asks_consent, is_reversed, refuses
 from .responses import Responses
 
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
-
-_TAKE_PART = r"(take part|participate|continue|proceed|be in)"
-_ASKS = _any_of(
-    r"^\W*(informed[ _])?consent(?![^\W_])",
-    r"\b(do you|i) (\w+ ){0,2}consent\b",
-    r"\b(give|provide) (my|your) (\w+ )?consent",
-    rf"\b(consent|agree|wish|want|like|willing|happy) to (\w+ )?{_TAKE_PART}(\W*$| (in|with) (th|our))",
-)
-"""Wording that asks for the respondent's own consent."""
-_MAY_ASK = _any_of(
-    r"\bconsent (form|statement)|informed[ _]?consent|^\S*consent\S*$|information sheet",
-    r"\b(i|you)( have|.ve) read (and understood|th(e|is) (above|information|form))|participation.{0,30} voluntary",
-    r"einwillig|einverst|consentement|consentimi?ento|consenso|toestemming|teil(zu)?nehmen|teilnahme",
-    r"participer|participar|partecipare|\b(agree to|accept) (the|these) (above )?(terms|conditions)",
-)
-_ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
-_WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
-_OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
-_REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
-_AGREES = _any_of(
-    r"^\W*(yes|true|ja|oui|s[ií]|agree|accept|consent)\b",
-    r"\b(i|and) (\w+ ){0,2}(agree|consent|accept|confirm)\b",
-    rf"\bi (wish|want|would like) to {_TAKE_PART}",
-)
-_REFUSES = _any_of(
-    r"\b(no|not|false|never|non|nein|nicht|cannot)\b|n['’]t\b",
-    r"\b(disagree|decline|refuse|reject|withdraw|exit|leave|quit)\b",
-)
 _MOST_ANSWERS = 4
+_OPENING = 3
+"""Consent is asked among a survey's first few questions, not counting other questions on consent."""
+_SURVEY_LENGTH = 3
+"""With fewer questions behind it, a question that ends the survey for some may simply have a follow-up."""
 
 
 @dataclass(frozen=True)
@@ -55,13 +36,15 @@ class Consent:
 
     def __str__(self) -> str:
         if self.unclear:
-            name = self.unclear.name
+            name, others = self.unclear.name, [f'"{q}" = {_as_toml(wanted)}' for q, wanted in self.rule.items()]
+            with_it = ", ".join([*others, f'"{name}" = "ANSWER"'])
             return (
-                f"{name!r} looks like a consent question, and it is not clear which of its answers "
-                f"({listing(self.unclear.choices)}) agrees. Nothing is reported or exported until that is set. In "
-                f'study.toml, under [survey.exclude], write consent = {{ "{name}" = "ANSWER" }}, or consent = {{}} '
-                "if it is not one. In a new folder, `init` takes --consent QUESTION=ANSWER or --consent none."
-            )
+                f"{name!r} looks like a consent question, and the export does not settle who must be left out for "
+                f"her answer ({listing(self.unclear.choices)}). Nothing is reported or exported until you say. In "
+                f"study.toml, under [survey.exclude], write consent = {{ {with_it} }} with the answer that agrees, or "
+                f"consent = {{ {', '.join(others)} }} if it is no consent question. In a new folder, `init` takes "
+                "--consent QUESTION=ANSWER or --consent none."
+            ).replace("{  }", "{}")
         if not self.rule:
             return "There is no rule on consent, so nobody is dropped for an answer to a consent question."
         parts = (f"{_either(wanted)} to {name}" for name, wanted in self.rule.items())
@@ -73,70 +56,126 @@ def _either(wanted: Wanted) -> str:
     return " or ".join([*answers, *(["nothing"] if wanted.or_blank else [])])
 
 
+def _as_toml(wanted: Wanted) -> str:
+    answers = json.dumps(wanted.one_of, ensure_ascii=False)
+    return f"{{ one_of = {answers}, or_blank = true }}" if wanted.or_blank else answers
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    """A question that may ask for consent, as those in `rows` answered it, and the survey's `later` questions."""
+
+    answers: Answers
+    asks: Asks
+    is_opening: bool
+    rows: np.ndarray
+    later: Sequence[Answers]
+
+    @cached_property
+    def given(self) -> list[str]:
+        return list(self.answers.counts(self.rows))
+
+    @cached_property
+    def going_on(self) -> list[str]:
+        """The answers after which somebody answered a later question."""
+        went_on = np.zeros(len(self.rows), bool)
+        for answers in self.later:
+            went_on |= answers.answered & self.rows
+            if len(self.answers.counts(went_on)) == len(self.given):
+                break
+        return list(self.answers.counts(went_on))
+
+    @property
+    def is_gate(self) -> bool:
+        """Whether it opens the survey, and ends it for all but those who gave one answer."""
+        return self.is_opening and len(self.given) > len(self.going_on) == 1
+
+    @cached_property
+    def agreeing(self) -> list[str]:
+        """The answers that plainly agree. The report shows the rule, so those that may be typed text are left out."""
+        counts, question = self.answers.counts(), self.answers.question
+        least = min(COMMON, max(counts.values(), default=0))
+        picked = (c for c in question.choices if c in self.answers.offered or counts.get(c, 0) >= least)
+        return [] if is_reversed(question) else list(filter(agrees, picked))
+
+    def accepted(self, is_first: bool) -> list[str]:
+        """The answers that give consent, if that is settled. It `is_first` unless consent was asked before it."""
+        is_plain = self.asks in ("plainly", "withdrawal")
+        agreeing = [] if self.answers.question.kind.has_ticks else self.agreeing
+        if self.asks == "withdrawal" and agreeing:
+            return agreeing
+        if not (self.asks and self.is_opening and (is_plain or is_first)):
+            return []
+        if self.is_gate and (set(self.going_on) <= set(agreeing) or not agreeing):
+            return agreeing or self.going_on
+        if is_plain and agreeing and (is_first or set(self.given) <= set(agreeing)):
+            return agreeing
+        is_one_box = len(self.given) == 1 and not refuses(self.given[0])
+        return self.given if is_one_box and (is_plain or self.agreeing) else []
+
+    def needs_asking(self, is_first: bool) -> bool:
+        """Whether it may be a consent question that somebody refused."""
+        is_skipped = is_first and not self.answers.answered[self.rows].all()
+        if self.asks in ("plainly", "withdrawal"):
+            return len(self.given) > 1 or any(map(refuses, self.given)) or (is_skipped and bool(self.given))
+        if not self.asks:
+            return is_first and len(self.later) >= _SURVEY_LENGTH and self.is_gate
+        is_refused = len(self.given) > 1 or any(map(refuses, self.given))
+        return is_first and is_refused and (self.is_opening or len(self.going_on) < len(self.given))
+
+
 def consent_of(responses: Responses) -> Consent:
     declared = responses.settings.exclude.consent
     if declared == {}:
         return Consent()
-    rule = (
-        {name: _without_refusals(declared[name]) for name in filter(responses.can_check, declared)} if declared else {}
-    )
-    ruled, unclear = set(map(name_key, rule)), []
-    for question, plainly_asks in _consent_questions(responses):
+    rule = {name: _without_refusals(declared[name]) for name in filter(responses.can_check, declared or ())}
+    ruled, doubtful = set(map(name_key, rule)), []
+    for candidate in _candidates(responses):
+        question, is_debriefing = candidate.answers.question, candidate.asks == "withdrawal"
         # A debriefing lets people withdraw, whatever they agreed to before, and not everyone is shown it.
-        is_debriefing = any(map(_WITHDRAWS.search, question.choices))
         if declared and not (is_debriefing and ruled.isdisjoint(map(name_key, (question.name, *question.aliases)))):
             continue
-        given, agreeing = responses.answers(question.name).counts(responses.real), _agreeing(responses, question)
-        if plainly_asks and agreeing and not question.kind.has_ticks:
-            rule[question.name] = Wanted(one_of=agreeing, or_blank=is_debriefing and bool(rule))
-        elif len(given) > 1 or any(map(_REFUSES.search, given)):
-            unclear.append((plainly_asks, question))
-        elif given and (plainly_asks or agreeing):  # one box, which those who agree tick
-            rule[question.name] = Wanted(one_of=list(given), or_blank=bool(rule))
-    pressing = [question for plainly_asks, question in unclear if plainly_asks or not rule]
-    return Consent(unclear=pressing[0]) if pressing else Consent(rule)
-
-
-def _agreeing(responses: Responses, question: Question) -> list[str]:
-    """The answers that clearly agree. The report shows the rule, so answers that may be typed text are left out."""
-    if _REVERSED.search(_last_sentence(question)):
-        return []
-    answers = responses.answers(question.name)
-    counts = answers.counts()
-    least = min(COMMON, max(counts.values(), default=0))
-    return [c for c in question.choices if _agrees(c) and (c in answers.offered or counts.get(c, 0) >= least)]
-
-
-def _agrees(answer: str) -> bool:
-    return bool(_AGREES.search(answer) and not _REFUSES.search(answer))
+        if accepted := candidate.accepted(is_first=not rule):
+            may_be_blank = is_debriefing or not candidate.agreeing
+            rule[question.name] = Wanted(one_of=accepted, or_blank=may_be_blank and bool(rule))
+        else:
+            doubtful.append(candidate)
+    unclear = (each.answers.question for each in doubtful if each.needs_asking(is_first=not rule))
+    return Consent(rule, next(unclear, None))
 
 
 def _without_refusals(wanted: Wanted) -> Wanted:
     """Drop refusals from a rule that lists both refusals and agreements, which must be a mistake."""
-    if not any(map(_agrees, wanted.one_of)):
+    if not any(map(agrees, wanted.one_of)):
         return wanted
-    meant = [answer for answer in wanted.one_of if _AGREES.match(answer) or not _REFUSES.search(answer)]
-    return wanted.model_copy(update={"one_of": meant})
+    return wanted.model_copy(update={"one_of": [answer for answer in wanted.one_of if not refuses(answer)]})
 
 
-def _last_sentence(question: Question) -> str:
-    return re.split(r"(?<=[.?!]) +(?=\w)", question.text)[-1]
+def _candidates(responses: Responses) -> Iterator[_Candidate]:
+    """The questions whose words may ask for consent, and the opening ones that no rule of the study explains."""
+    questions, rules = _put_to_people(responses), responses.settings.exclude
+    asks = [asks_consent(answers.question) if _has_few_answers(answers.question) else "" for answers in questions]
+    others = [answers for answers, own in zip(questions, asks, strict=True) if not own]
+    explained = {name for name, *_ in responses.settings.named_in_rules()}
+    rows = responses.real & ~(responses.screening.unfinished() if rules.unfinished else np.False_)
+    before = 0
+    for answers, own in zip(questions, asks, strict=True):
+        is_opening, question = before < _OPENING, answers.question
+        before += not own
+        if own or (is_opening and _has_few_answers(question) and question.name not in explained):
+            yield _Candidate(answers, own, is_opening, rows, others[before:])
 
 
-def _consent_questions(responses: Responses) -> Iterator[tuple[Question, bool]]:
-    """The questions that may ask for consent to take part, each with whether it plainly does."""
+def _put_to_people(responses: Responses) -> list[Answers]:
+    """The wave's questions in their order, without embedded data where the platform tells that apart."""
+    columns, places = responses.export.columns, {}
     for name, column in responses.sources.columns.items():
-        decision = responses.decision(name)
-        if not (decision.kind and decision.kind.has_choices) or decision.kind is Kind.RANK or decision.doubt:
-            continue
-        question = responses.answers(name).question
-        if not 0 < len(question.choices) <= _MOST_ANSWERS and not question.kind.has_ticks:
-            continue
-        headings, last = (name, column, question.text), _last_sentence(question)
-        if any(map(_WITHDRAWS.search, question.choices)):
-            yield question, True
-        elif any(map(_ASKS.search, headings)) or any(map(_ANSWER_ASKS.search, question.choices)):
-            is_plain = not _OTHER_MATTER.search(f"{column} {last}") or bool(re.search(rf"{_TAKE_PART} in th", last))
-            yield question, is_plain
-        elif any(map(_MAY_ASK.search, headings)):
-            yield question, False
+        if (decision := responses.decision(name)).kind and not (decision.doubt or is_demographic(name)):
+            places[name] = columns[next(iter(decision.parts), column)]
+    names = [name for name, column in places.items() if column.is_asked] or places
+    return list(map(responses.answers, sorted(names, key=lambda name: places[name].position)))
+
+
+def _has_few_answers(question: Question) -> bool:
+    kind = question.kind
+    return kind.has_choices and kind is not Kind.RANK and (0 < len(question.choices) <= _MOST_ANSWERS or kind.has_ticks)

@@ -71,7 +71,9 @@ def _draft(
     addition = plan_addition(open_study(folder), export, prolific, definition, None, sheet, encoding)
     wave, found = build_wave(addition.downloads, addition.position), consent_of(addition.responses)
     store(addition, wave)
-    text = read_text(file).replace(opening(consent).rstrip(), opening(found.rule or consent).rstrip())
+    text = read_text(file).replace(
+        opening(consent).rstrip(), opening(consent if found.unclear else found.rule or consent).rstrip()
+    )
     in_doubt = (name for name in addition.responses.sources.columns if addition.responses.decision(name).doubt)
     write_bytes(file, (text + drafted_tables(wave, in_doubt)).encode())
     write_bytes(folder / CODEBOOK_FILE, b"code,label,description,questions\n")

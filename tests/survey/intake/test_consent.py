@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from surveys import pid, write_columns, write_export, write_prolific, write_study, write_table
 
@@ -56,6 +58,62 @@ def test_nothing_leaves_until_unclear_consent_is_set(tmp_path, altruism, wording
 def test_an_opinion_about_consent_drops_nobody(tmp_path, wording):
     study = init_study(tmp_path / "s", asking(tmp_path, wording, "Yes", "No"))
     assert (len(load_wave(study).answers), study.notes[-1][:27]) == (10, "There is no rule on consent")
+
+
+CONSENT = ("Do you consent to take part in this study?", ["Yes"] * 10)
+SIX_AND_FOUR, ALL, FIRST_SIX = ["Yes"] * 6 + ["No"] * 4, ["Tea", "Coffee"] * 5, ["Tea", "Coffee"] * 3 + [""] * 4
+PRIZE = ("Would you like to take part in the prize draw?", SIX_AND_FOUR)
+OPT_OUT = ("By continuing you agree to participate and are an adult", ["Continue"] * 6 + ["Opt out"] * 4)
+DRINKS, SOME_DRINKS = [("Drink?", ALL)] * 3, [("Drink?", FIRST_SIX)] * 3
+
+
+def surveyed(tmp_path, questions):
+    columns = {(f"Q{n}", wording, f"QID{n}"): answers for n, (wording, answers) in enumerate(questions, 1)}
+    return init_study(tmp_path / "s", write_columns(tmp_path / "e.csv", columns))
+
+
+@pytest.mark.parametrize(
+    ("questions", "kept"),
+    [
+        ([CONSENT, PRIZE], 10),
+        ([CONSENT, PRIZE, ("Which prize?", FIRST_SIX)], 10),
+        ([CONSENT, *DRINKS, PRIZE], 10),
+        ([*DRINKS, PRIZE, *DRINKS], 10),
+        ([("Do you drink?", SIX_AND_FOUR), ("What?", FIRST_SIX)], 10),
+        ([OPT_OUT, *SOME_DRINKS], 6),
+        ([("Do you consent?", [2] * 6 + [1] * 4), *SOME_DRINKS], 6),
+        ([("Consent: do you wish to withdraw?", ["No"] * 6 + ["Yes"] * 4), *SOME_DRINKS], 6),
+        ([CONSENT, ("I consent to the use of my answers", SIX_AND_FOUR), *SOME_DRINKS], 6),
+    ],
+)
+def test_where_a_question_stands_and_who_went_on_settle_whether_it_is_consent(tmp_path, questions, kept):
+    assert len(load_wave(surveyed(tmp_path, questions)).answers) == kept
+
+
+@pytest.mark.parametrize(
+    "questions",
+    [
+        [OPT_OUT, *DRINKS],
+        [PRIZE, *DRINKS],
+        [*DRINKS, PRIZE],
+        [("Tervetuloa", ["Jatka"] * 6 + ["Lopeta"] * 4), *SOME_DRINKS],
+        [CONSENT, ("I consent to the use of my answers", SIX_AND_FOUR), *DRINKS],
+        [CONSENT, *DRINKS, ("Do you consent to our use of these answers?", SIX_AND_FOUR)],
+    ],
+)
+@pytest.mark.parametrize(("advice", "kept"), [(0, 6), (1, 10)])
+def test_what_the_export_does_not_settle_is_asked_and_either_advice_mends_it(tmp_path, questions, advice, kept):
+    study = surveyed(tmp_path, questions)
+    with pytest.raises(InputError, match=r"does not settle") as error:
+        load_wave(study)
+    agreeing = questions[int(re.search(r"'Q(\d)'", str(error.value))[1]) - 1][1][0]
+    line = re.findall(r"consent = {.*?}", str(error.value))[advice].replace("ANSWER", agreeing)
+    study.file.write_text(study.file.read_text().replace("[survey.exclude]", f"[survey.exclude]\n{line}"))
+    assert len(load_wave(study).answers) == kept
+
+
+def test_a_prize_draw_that_everyone_enters_is_not_recorded_as_a_rule(tmp_path):
+    assert 'consent = {Q1 = ["Yes"]}' in surveyed(tmp_path, [CONSENT, (PRIZE[0], ["Yes"] * 10)]).file.read_text()
 
 
 def test_a_rule_that_lists_a_refusal_does_not_keep_it(tmp_path):

@@ -1,0 +1,71 @@
+"""What a question's words say about consent. They name a candidate, and never drop anybody on their own."""
+
+import re
+from typing import Literal
+
+from ..question import Question
+
+Asks = Literal["", "perhaps", "plainly", "withdrawal"]
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+_TAKE_PART = r"(take part|participate|continue|proceed|be in)"
+_WILLING = rf"\b(consent|agree|wish|want|like|willing|happy) to (\w+ )?{_TAKE_PART}"
+_THE_STUDY = r" (in|with) (th\w+|our) (\w+ ){0,2}(study|survey|research|experiment|project|questionnaire)"
+_ASKS = _any_of(
+    r"^\W*(informed[ _])?consent(?![^\W_])",
+    r"\b(do you|i) (\w+ ){0,2}consent\b",
+    r"\b(give|provide) (my|your) (\w+ )?consent",
+    rf"{_WILLING}(\W*$|{_THE_STUDY})",
+)
+_MAY_ASK = _any_of(
+    _WILLING,
+    r"\bconsent (form|statement)|informed[ _]?consent|^\S*consent\S*$|information sheet",
+    r"\b(i|you)( have|.ve) read (and understood|th(e|is) (above|information|form))|participation.{0,30} voluntary",
+    r"einwillig|einverst|consentement|consentimi?ento|consenso|toestemming|teil(zu)?nehmen|teilnahme",
+    r"participer|participar|partecipare|\b(agree to|accept) (the|these) (above )?(terms|conditions)",
+)
+_ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
+_WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
+_OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
+_REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
+_AGREES = _any_of(
+    r"^\W*(yes|true|ja|oui|s[ií]|agree|accept|consent)\b",
+    r"\b(i|and) (\w+ ){0,2}(agree|consent|accept|confirm)\b",
+    rf"\bi (wish|want|would like) to {_TAKE_PART}",
+)
+_REFUSES = _any_of(
+    r"\b(no|not|false|never|non|nein|nicht|cannot)\b|n['’]t\b",
+    r"\b(disagree|decline|refuse|reject|withdraw|exit|leave|quit)\b",
+)
+
+
+def asks_consent(question: Question) -> Asks:
+    """How clearly a question asks for the respondent's own consent, or offers her a withdrawal."""
+    headings, last = (question.name, *question.aliases[:1], question.text), _last_sentence(question)
+    if any(map(_WITHDRAWS.search, question.choices)):
+        return "withdrawal"
+    if any(map(_ASKS.search, headings)) or any(map(_ANSWER_ASKS.search, question.choices)):
+        is_other = _OTHER_MATTER.search(" ".join([*question.aliases[:1], last]))
+        return "perhaps" if is_other and not re.search(_TAKE_PART + _THE_STUDY, last) else "plainly"
+    return "perhaps" if any(map(_MAY_ASK.search, headings)) else ""
+
+
+def is_reversed(question: Question) -> bool:
+    """Whether Yes may be the refusal, as in "Do you wish to withdraw?"."""
+    return bool(_REVERSED.search(_last_sentence(question)))
+
+
+def agrees(answer: str) -> bool:
+    return bool(_AGREES.search(answer) and not _REFUSES.search(answer))
+
+
+def refuses(answer: str) -> bool:
+    return bool(_REFUSES.search(answer) and not _AGREES.match(answer))
+
+
+def _last_sentence(question: Question) -> str:
+    return re.split(r"(?<=[.?!]) +(?=\w)", question.text)[-1]
