@@ -85,12 +85,17 @@ def forget(
     study: Study,
     person: Annotated[str, typer.Argument(metavar="PERSON", help="Her participant id, response id or pseudonym.")],
 ) -> None:
-    """Leave someone who has withdrawn out of every wave."""
+    """Leave someone who has withdrawn out of every wave, and delete her quotes and coding."""
     from ..survey.study.forgetting import forget
 
-    for wave, rows in forget(study, person).rows.items():
+    forgotten = forget(study, person)
+    for wave, rows in forgotten.rows.items():
         say(f"Wave {wave}: row {', '.join(map(str, rows))} of its download is no longer analysed.")
-    note("The downloads still hold her answers. Write the report and any export again, and recall coders' workbooks.")
+    for file in forgotten.erased:
+        say(f"Deleted her from {file}.")
+    for file, rows in forgotten.downloads.items():
+        say(f"Still in the download {file}, row {', '.join(map(str, rows))}.")
+    note("Write the report and any export again, and recall coders' workbooks. Git's history still holds her.")
 
 
 @commands.command()

@@ -1,15 +1,15 @@
 """Replacing the files of a report folder: all of them or none, and never anyone's own work."""
 
 import contextlib
-import itertools
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..data.errors import InputError
-from ..data.files import drafts, refuse_open_document, write_bytes
+from ..data.files import drafts, refuse_open_document, take_permissions, write_bytes
+from ..data.files.edits import file_digest, keep_copy
 from ..data.study.outputs import guard_output
-from .provenance import PROVENANCE_FILE, digest, file_digest
+from .provenance import PROVENANCE_FILE, digest
 
 _STAGE_PREFIX = ".report-draft-"
 
@@ -34,20 +34,14 @@ def replace_files(folder: Path, files: Mapping[str, bytes], made: Mapping[str, s
         new, old = stage / "new", stage / "old"
         for name in changed:
             write_bytes(new / name, files[name])
+            take_permissions(new / name, of=folder / name)
         for name in (name for name in (*changed, *removed) if present[name]):
             (old / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(folder / name, old / name)
         ours = {PROVENANCE_FILE: present[PROVENANCE_FILE]} if made else {}
-        kept = [_keep(folder / name) for name in changed if present[name] not in ("", {**made, **ours}.get(name))]
+        kept = [keep_copy(folder / name) for name in changed if present[name] not in ("", {**made, **ours}.get(name))]
         _swap(folder, new, old, [*removed, *changed])
     return kept
-
-
-def _keep(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-edited{f'-{number}' if number > 1 else ''}") for number in itertools.count(1))
-    copy = next(name for name in names if file_digest(name) in ("", file_digest(path)))
-    write_bytes(copy, path.read_bytes())
-    return copy
 
 
 def _swap(folder: Path, new: Path, old: Path, names: list[str]) -> None:

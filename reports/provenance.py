@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from ..data.document import Document, Figure, Table
-from ..data.files import sha256
+from ..data.files.edits import file_digest
 from ..data.study import Study
 from ..survey.intake.redaction import redacted
 
@@ -32,8 +32,8 @@ _PACKAGES = (
 )
 
 
-_PRIVATE = ("key", "excerpt", "relabel")
-"""The secret behind pseudonyms, and the settings that repeat what people typed."""
+_PRIVATE = ("key", "quote", "relabel")
+"""The secret behind pseudonyms, and the settings that name people or repeat what they typed."""
 
 
 class Provenance(BaseModel):
@@ -55,10 +55,6 @@ class Provenance(BaseModel):
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    return sha256(path) if path.is_file() else ""
 
 
 def provenance_of(study: Study, document: Document, inputs: Iterable[Path]) -> Provenance:

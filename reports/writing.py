@@ -6,12 +6,13 @@ from pathlib import Path
 
 from ..data.document import Document
 from ..data.files import StrPath, recording_inputs
+from ..data.files.edits import file_digest
 from ..data.results import Progress, Result, no_progress
 from ..data.study import StudySource, open_study
 from .composing import compose
 from .folder import replace_files
 from .formats import chosen_formats, render
-from .provenance import PROVENANCE_FILE, Provenance, changes, digest, file_digest, provenance_of, read_provenance
+from .provenance import PROVENANCE_FILE, Provenance, changes, digest, provenance_of, read_provenance
 
 
 @dataclass(frozen=True, eq=False)

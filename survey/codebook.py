@@ -12,6 +12,7 @@ import pandas as pd
 from ..data.errors import InputError, caseless, unknown
 from ..data.files import StrPath
 from ..data.study import CODEBOOK_FILE, STUDY_FILE, Study, StudySource, open_study
+from ..data.study.conflicts import refuse_conflicted_copies
 from .csv_files import read_csv, write_csv
 
 CODES_FILE, SUGGESTIONS_FILE = "codes.csv", "suggestions.csv"
@@ -126,6 +127,7 @@ def read_codebook(source: StudySource | pd.DataFrame = None) -> Codebook:
     """Read a study's codebook, which is empty until it has one, or any table of `code, label, description`."""
     if not isinstance(source, pd.DataFrame) and (source is None or isinstance(source, Study) or names_study(source)):
         source = open_study(source).folder / CODEBOOK_FILE
+        refuse_conflicted_copies(source.parent, [CODEBOOK_FILE])
         if not source.exists():
             return Codebook(str(source))
     table = read_csv(source, {"code": ()}, _OPTIONAL | _SELDOM)

@@ -7,7 +7,9 @@ import pandas as pd
 
 from ..data import limits
 from ..data.files import replacing
+from ..data.files.edits import keeping_edits
 from ..data.files.formulas import inert
+from ..data.study.conflicts import refuse_conflict_markers
 from ..data.tables import Aliases, Cells, TableSource, read_table, unescaped
 
 _IDS = ["response", "id"]
@@ -24,6 +26,12 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
         limits.check_limit(draft.stat().st_size, limits.FILE_BYTES, "bytes", path)
 
 
+def write_output(path: Path, frame: pd.DataFrame) -> None:
+    """As `write_csv`, for a file outside the study's own."""
+    with keeping_edits(path):
+        write_csv(path, frame)
+
+
 def inert_column(cells: pd.Series) -> pd.Series:
     """The cells as text that no spreadsheet would run."""
     return cells.astype("str").astype("category").map(inert, na_action="ignore")
@@ -31,6 +39,8 @@ def inert_column(cells: pd.Series) -> pd.Series:
 
 def read_csv(source: TableSource, required: Aliases, optional: Aliases | None = None) -> Cells:
     """A table as `read_table` gives it, without the apostrophes that `write_csv` put before formulas."""
+    if isinstance(source, Path):
+        refuse_conflict_markers(source)
     table = read_table(source, required, optional)
     columns = {name: column if name in _IDS else unescaped(column) for name, column in table.columns.items()}
     return replace(table, columns=columns)

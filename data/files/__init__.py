@@ -2,7 +2,7 @@
 
 from .inputs import StrPath, existing_file, file_on_disk, recording_inputs, sha256
 from .text import read_text
-from .writing import LOCK_FILE, drafts, locked, refuse_open_document, replacing, write_bytes
+from .writing import LOCK_FILE, drafts, locked, refuse_open_document, replacing, take_permissions, write_bytes
 
 __all__ = [
     "LOCK_FILE",
@@ -16,5 +16,6 @@ __all__ = [
     "refuse_open_document",
     "replacing",
     "sha256",
+    "take_permissions",
     "write_bytes",
 ]

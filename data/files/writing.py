@@ -1,9 +1,10 @@
 """Writes that happen whole or not at all."""
 
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
@@ -22,20 +23,35 @@ def replacing(path: StrPath) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with drafts(path.parent, ".draft-", of=path) as folder:
         draft = folder / path.name
+        if path.exists():  # it may be private
+            draft.touch(0o600)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
+        take_permissions(draft, of=path)
         draft.replace(path)
+
+
+def take_permissions(draft: Path, of: Path) -> None:
+    """Give a file the mode and the group of the one that it replaces, as far as the file system allows."""
+    with suppress(OSError):
+        shutil.copymode(of, draft)
+        if (group := of.stat().st_gid) != draft.stat().st_gid:
+            shutil.chown(draft, group=group)
 
 
 @contextmanager
 def drafts(parent: Path, prefix: str, of: Path) -> Iterator[Path]:
     """Yield a temporary folder in `parent`. A failure to write names what the drafts are `of`."""
+    # Not `mkdtemp`: on Windows, a file that is moved out of its folder keeps that folder's owner-only rights.
+    folder = parent / f"{prefix}{secrets.token_hex(6)}"
     try:
-        with tempfile.TemporaryDirectory(prefix=prefix, dir=parent) as folder:
-            yield Path(folder)
+        folder.mkdir()
+        yield folder
     except OSError as error:  # a full disk names no file, and a draft's name means nothing to the user
         raise OSError(error.errno, error.strerror or str(error), str(of)) from error
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_bytes(path: StrPath, content: bytes) -> None:

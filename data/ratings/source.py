@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from ..results import Progress, no_progress
 from ..study import StudySource, open_study
+from ..study.conflicts import refuse_conflict_markers
 from ..study.settings import Settings
 from .datasets import find_dataset, is_address
 from .matrix import Ratings
@@ -65,5 +66,6 @@ def study_ratings(study: StudySource = None, progress: Progress = no_progress) -
         ratings = fetch_ratings(settings.dataset, source, progress).ratings
     else:
         options = settings.model_dump(include=set(ReadingOptions.__annotations__))
-        ratings = read_ratings(study.path(settings.file), **options)
+        refuse_conflict_markers(file := study.path(settings.file))
+        ratings = read_ratings(file, **options)
     return replace(ratings, credit=settings.credit or ratings.credit)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from ..errors import InputError
 from ..files import StrPath, read_text
+from .conflicts import refuse_conflict_markers, refuse_conflicted_copies
 from .settings import AnySettings, Settings, validated
 
 FORMAT = 2
@@ -84,6 +85,7 @@ def open_study(source: StudySource = None) -> Study:
     file = folder / STUDY_FILE
     if not file.is_file():
         raise InputError(f"{folder}: is not a study folder, as it has no {STUDY_FILE}. `altruism init` makes one.")
+    refuse_conflicted_copies(folder, [STUDY_FILE])
     return parsed_study(folder, study_text(file))
 
 
@@ -93,6 +95,7 @@ def parsed_study(folder: Path, text: str) -> Study:
     try:
         given = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
+        refuse_conflict_markers(file)
         raise InputError(f"{file}: is not valid TOML: {error}.") from None
     if isinstance(version := given.get("format"), int) and version > FORMAT:
         raise InputError(f"{file}: has format {version}, and this release reads {FORMAT}. Upgrade user-altruism.")

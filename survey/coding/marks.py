@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, name_key
+from ...data.files import write_bytes
 from ...data.tables import Cells
-from ..codebook import CODES_FILE, JOURNAL_FILE, Codebook, code_key, split_names
+from ..codebook import CODES_FILE, JOURNAL_FILE, NOTES_FILE, UNBLINDED_FILE, Codebook, code_key, split_names
 from ..csv_files import read_csv, write_csv
 from ..intake.journal import read_journal
 
@@ -24,6 +25,12 @@ SUGGESTED, BULK = AIDED = ("suggested", "bulk")
 
 VERSION = [*MARK, "fingerprint"]
 """The columns that identify a mark on one version of its answer's text."""
+
+REVISION = "revision"
+"""How often a mark was revised. Git's merge may bring back an older version of its row, which then loses."""
+_GIT_ATTRIBUTES = "# Lets git merge the work of two coders, by keeping the rows of both.\n" + "".join(
+    f"{name} merge=union\n" for name in (CODES_FILE, JOURNAL_FILE, NOTES_FILE, UNBLINDED_FILE)
+)
 
 _WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 
@@ -64,8 +71,8 @@ def read_marks(folder: Path, codebook: Codebook) -> pd.DataFrame:
 
 def _filed_marks(file: Path, codebook: Codebook) -> pd.DataFrame:
     if not file.exists():
-        return pd.DataFrame(columns=COLUMNS, dtype="str").astype({"value": float})
-    table = read_csv(file, dict.fromkeys([*MARK, "value"], ()), dict.fromkeys(DETAILS, ()))
+        return pd.DataFrame(columns=COLUMNS, dtype="str").astype({"value": float}).assign(revision=0)
+    table = read_csv(file, dict.fromkeys([*MARK, "value"], ()), dict.fromkeys([*DETAILS, REVISION], ()))
     for column in MARK:
         table.require_filled(column)
     marks = table.frame().loc[lambda rows: rows["value"] != ""]
@@ -75,9 +82,25 @@ def _filed_marks(file: Path, codebook: Codebook) -> pd.DataFrame:
         code=_one_spelling(marks["code"], code_key),
         value=mark_values(marks["value"]),
         **{name: marks.get(name, "") for name in DETAILS},
+        revision=each_distinct(marks[REVISION], _revision).astype(int) if REVISION in marks else 0,
     )
     _check(marks, table, codebook)
+    marks = _latest(marks, codebook)
     return under_present_names(_without_repeats(marks, table), codebook)
+
+
+def _revision(cell: str) -> int:
+    whole = cell.removesuffix(".0")
+    return int(whole) if whole.isdecimal() else 0
+
+
+def _latest(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame:
+    """Without the rows that a later revision replaces. One with no fingerprint stands for any version of its answer."""
+    revised = marks[marks["response"].isin(marks["response"][marks[REVISION] > 0])]
+    revised = revised.assign(code=each_distinct(revised["code"], codebook.stored_as))
+    latest = revised.groupby(VERSION)[REVISION].transform("max")
+    latest = latest.mask(revised["fingerprint"] == "", revised.groupby(MARK)[REVISION].transform("max"))
+    return marks.drop(revised.index[revised[REVISION] < latest])
 
 
 def _one_spelling(names: pd.Series, key: Callable[[str], str], *fixed: str) -> pd.Series:
@@ -115,6 +138,12 @@ def under_present_names(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame
     names = marks["code"].groupby([renamed["question"], renamed["code"]]).transform("nunique")
     names = names.mask(renamed["code"].str.contains("|", regex=False), 1)  # spellings of one merged code
     values = renamed.groupby(VERSION)["value"]
+    # Two clones, one from before a rename, give one code under its old and its new name, which never disagree.
+    each_code = [renamed["question"], renamed["code"]]
+    has_present = (marks["code"] == renamed["code"]).groupby(each_code).transform("any")
+    names = names.mask(
+        (names == 2) & has_present & ~(values.transform("nunique") > 1).groupby(each_code).transform("any"), 1
+    )
     merged = renamed.assign(value=values.transform("max"))
     return merged[(merged["value"] == 1) | (values.transform("size") >= names)].drop_duplicates(VERSION)
 
@@ -127,10 +156,13 @@ def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
     marks, replaced = stored.copy(), touched.index[found[found >= 0]]
     marks.update(later[found >= 0].set_axis(replaced))
     marks.loc[replaced, "value"] = later["value"].to_numpy()[found >= 0]
-    return pd.concat([marks, later[found < 0]], ignore_index=True).dropna(subset="value")
+    marks.loc[replaced, REVISION] += (marks.loc[replaced, COLUMNS] != stored.loc[replaced, COLUMNS]).any(axis="columns")
+    return pd.concat([marks, later[found < 0].assign(revision=0)], ignore_index=True).dropna(subset="value")
 
 
 def write_marks(folder: Path, marks: pd.DataFrame) -> None:
     """Write all of a wave's marks, among them those of the journal. The caller holds the study's lock."""
     write_csv(folder / CODES_FILE, marks.astype({"value": int}))
     (folder / JOURNAL_FILE).unlink(missing_ok=True)
+    if not (attributes := folder / ".gitattributes").exists():
+        write_bytes(attributes, _GIT_ATTRIBUTES.encode())

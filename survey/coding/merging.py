@@ -8,8 +8,10 @@ import pandas as pd
 from ...data.errors import InputError
 from ...data.files import StrPath, locked
 from ...data.results import Result
-from ...data.study import StudySource, own_study
+from ...data.study import Study, StudySource, own_study
 from ..codebook import Code, Codebook, code_key, write_codebook
+from ..intake.folders import wave_folder
+from ..settings import SurveySettings
 from .coded import CodedWave, WaveSource, coding_of, open_coding, with_codeless_questions
 from .marks import ADJUDICATED, MARK, under_present_names
 from .notes import add_notes
@@ -58,7 +60,7 @@ def merge_sheet(
     if not coder:
         raise InputError(f"{workbook}: does not say who coded it, as it has no About sheet. Give --coder.")
     with locked(study.folder):
-        coded = open_coding(study, wave or filled.about.get("wave"), filled.questions)
+        coded = open_coding(study, wave or _present_name(study, filled.about.get("wave")), filled.questions)
         coder = coded.known_coder(coder)
         names = tuple(new_code_names(filled, coded.codebook))
         new_codes, proposed = (names, ()) if add_codes else ((), names)
@@ -81,6 +83,13 @@ def merge_sheet(
             record(coded, pd.concat([new, changed]))
     counts = len(new), len(changed), len(marks) - len(new) - len(changed)
     return Merge(coded.wave.name, coder, *counts, contents.note_headings, coded.wave.generated, new_codes, proposed)
+
+
+def _present_name(study: Study, then: str | None) -> str | None:
+    """The wave that a workbook names may have been renamed since. Its folder keeps the name that it was given."""
+    settings = study.section("survey", SurveySettings)
+    by_folder = {wave_folder(study, settings, wave.name).name: wave.name for wave in settings.wave}
+    return then if then in by_folder.values() else by_folder.get(then or "", then)
 
 
 def _with_codes(coded: CodedWave, names: Sequence[str], asked: Sequence[str]) -> CodedWave:

@@ -18,7 +18,10 @@ def read_notes(folder: Path) -> dict[NoteKey, str]:
     if not (file := folder / NOTES_FILE).exists():
         return {}
     rows = read_csv(file, dict.fromkeys(_COLUMNS, ())).frame()[_COLUMNS].to_numpy()
-    return {(response, question, coder): note for response, question, coder, note in rows}
+    notes: dict[NoteKey, str] = {}
+    for response, question, coder, note in rows:  # git's merge may leave two versions of a note
+        notes[response, question, coder] = _joined(notes.get((response, question, coder), ""), note)
+    return notes
 
 
 def set_notes(folder: Path, notes: Mapping[NoteKey, str]) -> None:

@@ -15,7 +15,7 @@ from ...data.study import CODEBOOK_FILE, StudySource, own_study
 from ...data.study.outputs import guard_output
 from ...data.tables import TableSource
 from ..codebook import MACHINE_MADE, PROPOSALS_FILE, Code, Codebook, code_key, read_codebook, write_codebook
-from ..csv_files import read_csv, write_csv
+from ..csv_files import read_csv, write_csv, write_output
 from ..intake.redaction import redacted
 from ..questionnaire.rarity import COMMON
 from ..settings.coding import DEFAULT_ENCODER
@@ -185,7 +185,7 @@ def _delivered(
         typical=pd.Series([tuple(texts[~texts.str.lower().duplicated()].head(_TYPICAL_ANSWERS)) for texts in members]),
     )
     if out is not None:
-        write_csv(Path(out), codebook.tidy())
+        write_output(Path(out), codebook.tidy())
     if assigned is not None:
-        write_csv(Path(assigned), codes)
+        write_output(Path(assigned), codes)
     return Proposal(themes, codes, codebook)

@@ -40,11 +40,18 @@ def add_quote(coded: CodedWave, quote: QuoteSettings) -> None:
 
 def remove_quote(study: Study, quote: QuoteSettings) -> None:
     with locked(study.folder):
-        document = tomlkit.parse(study_text(study.file))
-        listed = _listed(document.unwrap())
-        if places := [place for place, values in enumerate(listed) if QuoteSettings(**values) == quote]:
-            del _listed(document)[places[0]], listed[places[0]]
-            _rewrite(study, tomlkit.dumps(document), listed)
+        remove_quotes(study, lambda other: other == quote)
+
+
+def remove_quotes(study: Study, is_unwanted: Callable[[QuoteSettings], bool]) -> bool:
+    """Whether there were any. The caller holds the study's lock."""
+    document = tomlkit.parse(study_text(study.file))
+    listed = _listed(document.unwrap())
+    if places := [place for place, values in enumerate(listed) if is_unwanted(QuoteSettings(**values))]:
+        for place in reversed(places):
+            del _listed(document)[place], listed[place]
+        _rewrite(study, tomlkit.dumps(document), listed)
+    return bool(places)
 
 
 def _listed(settings: dict) -> list[dict]:

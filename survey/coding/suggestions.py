@@ -17,7 +17,7 @@ from ...data.study import StudySource, own_study
 from ...data.study.outputs import guard_output, headed
 from ...data.tables import Cells, TableSource
 from ..codebook import Code, Codebook, read_codebook, split_names
-from ..csv_files import read_csv, write_csv
+from ..csv_files import read_csv, write_output
 from ..settings.coding import DEFAULT_ENCODER
 from .coded import CodedWave, WaveSource, open_coding
 from .scores import write_scores
@@ -68,7 +68,7 @@ def suggest_codes(
     suggested = suggested.join(table.frame()[["id", "text"]])[marks.isna().any(axis="columns")]
     result = _most_worthwhile_first(suggested)[["id", "codes", "doubt"]].reset_index(drop=True)
     if out is not None:
-        write_csv(Path(out), result[["id", "codes"]])
+        write_output(Path(out), result[["id", "codes"]])
     return Suggestions(result, _quality(marks, chosen))
 
 

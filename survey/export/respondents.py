@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name
 from ...data.files import StrPath, write_bytes
+from ...data.files.edits import keeping_edits
 from ...data.files.workbooks import new_workbook, write_frame
 from ...data.results import SAMPLE_NOTICE, Result
 from ...data.study import StudySource
@@ -67,38 +68,40 @@ class RespondentData(Result):
         dataset = self.dataset.for_codes() if as_codes else self.dataset
         dictionary = dictionary_of(dataset)
         label = SAMPLE_NOTICE if self.generated else ""
-        match suffix:
-            case ".xlsx":
-                with new_workbook(path) as book:
-                    name = "Generated sample data" if self.generated else "Respondents"
-                    write_frame(book, name, dataset.coded() if as_codes else self.data)
-                    write_frame(book, "Dictionary", with_note(dictionary, self.held_back))
-                    write_frame(book, "Codebook", self.codebook)
-            case ".csv":
-                write_bytes(path, csv_bytes(dataset.coded() if as_codes else self.data))
-            case ".parquet":
-                write_parquet(path, dataset, as_codes, self._note)
-            case ".sav":
-                write_sav(path, dataset if as_codes else dataset.as_texts(), label, self.held_back)
-            case ".dta":
-                write_dta(path, dataset if as_codes else dataset.as_texts(), label or self.held_back)
-                dictionary = dictionary.assign(stata_name=stata_names(list(dataset.variables)))
-        for file in beside:
-            write_bytes(file, csv_bytes(with_note(dictionary, self.held_back)))
+        with keeping_edits(path, *beside):
+            match suffix:
+                case ".xlsx":
+                    with new_workbook(path) as book:
+                        name = "Generated sample data" if self.generated else "Respondents"
+                        write_frame(book, name, dataset.coded() if as_codes else self.data)
+                        write_frame(book, "Dictionary", with_note(dictionary, self.held_back))
+                        write_frame(book, "Codebook", self.codebook)
+                case ".csv":
+                    write_bytes(path, csv_bytes(dataset.coded() if as_codes else self.data))
+                case ".parquet":
+                    write_parquet(path, dataset, as_codes, self._note)
+                case ".sav":
+                    write_sav(path, dataset if as_codes else dataset.as_texts(), label, self.held_back)
+                case ".dta":
+                    write_dta(path, dataset if as_codes else dataset.as_texts(), label or self.held_back)
+                    dictionary = dictionary.assign(stata_name=stata_names(list(dataset.variables)))
+            for file in beside:
+                write_bytes(file, csv_bytes(with_note(dictionary, self.held_back)))
         return [path, *beside]
 
     def write_codebook(self, path: StrPath) -> Path:
         """Write the `codebook` alone, as .xlsx or .csv."""
         path, codebook = Path(path), with_note(self.codebook, self._note)
         guard_output(path, headed("variable", "label", "type", "measure"))
-        match path.suffix.lower():
-            case ".xlsx":
-                with new_workbook(path) as book:
-                    write_frame(book, "Codebook", codebook)
-            case ".csv":
-                write_bytes(path, csv_bytes(codebook))
-            case _:
-                raise InputError(f"{path}: name a codebook that ends in .xlsx or .csv.")
+        with keeping_edits(path):
+            match path.suffix.lower():
+                case ".xlsx":
+                    with new_workbook(path) as book:
+                        write_frame(book, "Codebook", codebook)
+                case ".csv":
+                    write_bytes(path, csv_bytes(codebook))
+                case _:
+                    raise InputError(f"{path}: name a codebook that ends in .xlsx or .csv.")
         return path
 
     @property

@@ -1,11 +1,14 @@
 """What a study's coding says of its exports: which questions are being coded, and which responses have marks."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from ...data.study import WAVES_FOLDER, Study
-from ..codebook import CODES_FILE, read_codebook
+from ...data.study import Study
+from ...data.study.conflicts import refuse_conflicted_copies
+from ..codebook import CODES_FILE, CODING_FILES, read_codebook
 from ..csv_files import read_csv
 from ..settings import SurveySettings
+from .folders import wave_folder
 from .journal import read_journal
 
 
@@ -22,7 +25,9 @@ def coding_so_far(study: Study, settings: SurveySettings) -> CodingSoFar:
     questions = {question for code in (*codebook, *codebook.proposed) for question in code.questions}
     responses = {}
     for wave in settings.wave:
-        folder = study.folder / WAVES_FOLDER / wave.name
+        folder = wave_folder(study, settings, wave.name)
+        downloads = {Path(file).name for file in (wave.export, wave.prolific)}
+        refuse_conflicted_copies(folder, CODING_FILES, but=downloads)
         questions.update(entry.question for entry in read_journal(folder)[0])
         if (file := folder / CODES_FILE).exists():
             marks = read_csv(file, {"response": (), "question": ()})

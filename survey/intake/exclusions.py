@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, unknown
+from ...data.errors import InputError, name_key, unknown
 from ...data.tables import open_tables
 from ..platforms.prolific.submissions import cleaned_ids
 from ..platforms.times import time_zone
 from ..settings.conditions import Conditions
-from .panel import came_before, carried_over, person_ids
+from .panel import came_before, carried_over
 from .responses import Responses
-from .withdrawals import Withdrawal
+from .withdrawals import Withdrawal, withdrawn_rows
 
 NOT_REAL, UNFINISHED, ENDED_EARLY = "preview, test or spam", "unfinished", "ended by a quota or screen-out"
 NO_CONSENT, REVOKED = "no consent", "consent revoked"
@@ -41,7 +41,7 @@ def flag_rows(
     if consent:
         flags[NO_CONSENT] = _misses(responses, consent, "consent", blank_fails=True) > 0
     if submissions or withdrawn:
-        flags[REVOKED] = _withdrawn(responses, withdrawn)
+        flags[REVOKED] = withdrawn_rows(responses, withdrawn)
     if rules.pilot_if or rules.pilot_files or responses.wave.opened:
         flags[PILOT] = _pilots(responses)
     if responses.settings.panel and earlier:
@@ -58,7 +58,7 @@ def flag_rows(
     if rules.not_on_prolific and submissions:
         flags["not on Prolific"] = ~responses.participants.isin(submissions.standing.index)
     if rules.screeners:
-        flags["screened out"] = _misses(responses, rules.screeners, "screeners", blank_fails=False) > 0
+        flags["screened out"] = _screened_out(responses)
     if rules.attention:
         flags[INATTENTIVE] = _misses(responses, rules.attention, "attention", blank_fails=True) > rules.attention_misses
     if rules.min_seconds or rules.min_share_of_median:
@@ -100,10 +100,12 @@ def _misses(responses: Responses, conditions: Conditions, setting: str, blank_fa
     return misses
 
 
-def _withdrawn(responses: Responses, withdrawn: Collection[Withdrawal]) -> pd.Series:
-    people = [who for who, wave in withdrawn if not wave]
-    own = [response for response, wave in withdrawn if wave.casefold() == responses.wave.name.casefold()]
-    return person_ids(responses).isin(people) | responses.ids.isin([*people, *own])
+def _screened_out(responses: Responses) -> np.ndarray:
+    """A skipped question fails no screener. A missing weight does, as nobody can be analysed without one."""
+    weights, screeners = responses.settings.weights, responses.settings.exclude.screeners
+    weight = name_key(weights.column if weights else "")
+    parts = (_misses(responses, {name: own}, "screeners", name_key(name) == weight) for name, own in screeners.items())
+    return sum(parts, np.zeros(len(responses.ids))) > 0
 
 
 def _pilots(responses: Responses) -> pd.Series:

@@ -9,6 +9,7 @@ import msgspec
 
 from ...data.errors import InputError
 from ...data.files import existing_file
+from ...data.study.conflicts import refuse_conflict_markers
 from ..codebook import JOURNAL_FILE
 
 
@@ -39,6 +40,7 @@ def read_journal(folder: Path, start: int = 0) -> tuple[list[Entry], int]:
     try:
         steps = msgspec.json.Decoder(list[Entry]).decode_lines(whole)
     except (msgspec.DecodeError, UnicodeError) as error:
+        refuse_conflict_markers(path)
         raise InputError(f"{path}: is damaged ({error}). Restore it, or delete the damaged line.") from None
     return [entry for step in steps for entry in step], start + len(whole)
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...data.errors import InputError, find_name
 from ...data.files import StrPath, read_text, write_bytes
+from ...data.files.edits import keeping_edits
 from ...data.results import Result
 from ...data.study import StudySource, open_study
 from ...data.study.outputs import guard_output
@@ -51,12 +52,13 @@ class Payments(Result):
             )
         # Delete files left from an earlier, longer list: sending them would pay people twice.
         stale = [file for file in Path(folder).glob("*") if _LATER_PART.fullmatch(file.name) and file.name not in texts]
-        for file in (*stale, *(Path(folder, name) for name in texts)):
+        for file in (files := [*stale, *(Path(folder, name) for name in texts)]):
             guard_output(file, _is_list)
-        for name, text in texts.items():
-            write_bytes(Path(folder, name), text.encode())
-        for file in stale:
-            file.unlink()
+        with keeping_edits(*files):
+            for name, text in texts.items():
+                write_bytes(Path(folder, name), text.encode())
+            for file in stale:
+                file.unlink()
         return [Path(folder, name) for name in texts]
 
 

@@ -11,7 +11,7 @@ from ..settings.answer_lists import matches
 from .coded_questions import coding_so_far
 from .responses import Responses, stored_responses
 from .sources import ColumnNames
-from .withdrawals import Withdrawal, read_withdrawals
+from .withdrawals import Withdrawal, read_withdrawals, refuse_unmatched, unmatched_lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,14 @@ def read_downloads(study: Study, through: str | None = None) -> Downloads:
         read.append(
             stored_responses(study, settings, wave, read[-1] if read else None, coding.responses.get(wave.name, ()))
         )
+    if count == len(waves):
+        refuse_unmatched(study, read)
+    elif unmatched_lines(study, read):  # they may be in the later waves
+        read_downloads(study)
     # Someone who revokes consent in a later wave leaves the earlier ones too.
     later = [read_submissions(study.path(wave.prolific)) for wave in waves[count:] if wave.prolific]
     files = [*filter(None, (responses.submissions for responses in read)), *later]
-    withdrawn = read_withdrawals(study) | {(person, "") for file in files for person in file.revoked}
+    withdrawn = read_withdrawals(study) | {Withdrawal(person) for file in files for person in file.revoked}
     return Downloads(study, settings, read, frozenset(withdrawn), coding.questions)
 
 

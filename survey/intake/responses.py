@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, find_name
-from ...data.study import WAVES_FOLDER, Study
+from ...data.study import Study
+from ...data.study.conflicts import refuse_conflict_markers
 from ..platforms.export import Export, open_export, with_definition
 from ..platforms.prolific import is_demographic, question_name
 from ..platforms.prolific.submissions import Submissions, read_submissions
@@ -26,6 +27,7 @@ from ..settings.conditions import Conditions
 from ..settings.intake import WaveSettings
 from .conditions import meets, require_choices
 from .declared_lists import as_declared
+from .folders import wave_folder
 from .identities import Identities
 from .participants import participant_ids, with_demographics
 from .sources import ColumnNames, Sources, declarations, find_sources, refuse_second_columns, spellings
@@ -59,9 +61,9 @@ class Responses:
     _decided: dict[str, Decision] = field(default_factory=dict)
     _read: dict[str, Answers] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def folder(self) -> Path:
-        return wave_folder(self.study, self.wave)
+        return wave_folder(self.study, self.settings, self.wave.name)
 
     @property
     def ids(self) -> pd.Series:
@@ -149,17 +151,15 @@ class Responses:
         )
 
 
-def wave_folder(study: Study, wave: WaveSettings) -> Path:
-    return study.folder / WAVES_FOLDER / wave.name
-
-
 def stored_responses(
     study: Study, settings: SurveySettings, wave: WaveSettings, last: Responses | None, marked: Collection[str] = ()
 ) -> Responses:
     """The responses in the export that a wave names, read by its record if it has one."""
+    for file in filter(None, (wave.export, wave.prolific, wave.definition)):
+        refuse_conflict_markers(study.path(file))
     path = study.path(wave.export)
     export = open_export(path, wave.sheet, wave.encoding).read()
-    record = read_record(record_file(wave_folder(study, wave), path))
+    record = read_record(record_file(wave_folder(study, settings, wave.name), path))
     return read_responses(study, settings, wave, export, last, record, marked)
 
 

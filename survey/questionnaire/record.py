@@ -8,6 +8,7 @@ import msgspec
 
 from ...data.errors import InputError
 from ...data.files import existing_file, write_bytes
+from ...data.study.conflicts import refuse_conflict_markers
 from .decision import Decision
 
 FORMAT = 2
@@ -38,6 +39,7 @@ def read_record(path: Path) -> Record | None:
         stored = msgspec.json.decode(existing_file(path).read_bytes(), type=dict)
         return msgspec.convert(stored if "format" in stored else _from_format_1(stored), Record)
     except (msgspec.DecodeError, UnicodeError) as error:
+        refuse_conflict_markers(path)
         raise InputError(
             f"{path}: is damaged ({error}). Restore it from a copy of the study. To change how a column is read, "
             "edit study.toml and not this file."

@@ -17,6 +17,7 @@ from ..intake.identities import Identities, Recognition, ids_to_keep, recognise
 from ..intake.pseudonyms import pseudonym_key
 from ..intake.reading import Downloads, read_downloads
 from ..intake.responses import Responses, read_responses
+from ..intake.withdrawals import Withdrawal
 from ..platforms.export import Export, open_export
 from ..questionnaire.classifying import decide_platform
 from ..settings import SurveySettings
@@ -70,7 +71,7 @@ def plan_addition(
     responses = _read(downloads, replace(placed, wave=wave), earlier[-1] if earlier else None)
     if placed.before:
         refuse_forgotten_revocations(placed.before, responses)
-    revoked = {(person, "") for person in responses.submissions.revoked} if responses.submissions else set()
+    revoked = set(map(Withdrawal, responses.submissions.revoked)) if responses.submissions else set()
     after = replace(downloads, responses=[*earlier, responses], withdrawn=downloads.withdrawn | revoked)
     return Addition(after, len(earlier), placed.before, new_files, downloads)
 

@@ -1,27 +1,42 @@
 """Taking someone who has withdrawn out of every wave."""
 
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
 
 from ...data.errors import InputError
 from ...data.files import locked
 from ...data.results import Result
-from ...data.study import StudySource, own_study
+from ...data.study import Study, StudySource, own_study
+from ..coding.erasing import erase_coding
+from ..coding.quotes import remove_quotes
 from ..intake.panel import person_ids
 from ..intake.pseudonyms import pseudonyms
 from ..intake.reading import read_downloads, require_waves
-from ..intake.withdrawals import add_withdrawals
+from ..intake.responses import Responses
+from ..intake.withdrawals import Withdrawal, add_withdrawals, downloads_in, withdrawn_rows
 from .study_file import StudyFile
 
 
 @dataclass(frozen=True, eq=False)
 class Forgotten(Result):
-    """The `rows` that the person gave in each wave's download, which still holds them."""
+    """The `rows` that the person gave in each wave, and the study's files from which she was `erased`.
+
+    The `downloads` still hold her, each in the rows that it maps to.
+    """
 
     rows: dict[str, list[int]]
+    erased: tuple[Path, ...]
+    downloads: dict[Path, list[int]]
 
 
 def forget(study: StudySource, person: str) -> Forgotten:
-    """Leave a person out of every wave and later download, by her participant id, response id or pseudonym."""
+    """Leave a person out of every wave and later download, and delete her quotes and all coding of her answers.
+
+    She is named by her participant id, response id or pseudonym.
+    """
     study = own_study(study)
     wanted = person.strip().casefold().partition("@email.prolific.")[0]
     with locked(study.folder):
@@ -38,7 +53,22 @@ def forget(study: StudySource, person: str) -> Forgotten:
             raise InputError(f"{study.folder}: no participant id, response id or pseudonym is {person!r}.")
         if len(hers) > 1 and not people and not all(responses.identities.are_opaque for responses in hers):
             raise InputError(f"{study.folder}: several waves have a response {person!r}. Give her pseudonym instead.")
-        own = [(name, responses.wave.name) for responses, rows in hers.items() for name in responses.ids[rows]]
+        withdrawn = {Withdrawal(name, each.folder.name) for each, rows in hers.items() for name in each.ids[rows]}
+        withdrawn |= set(map(Withdrawal, people))
         StudyFile.of(study).save()  # in the present format, which no release that ignores withdrawals opens
-        add_withdrawals(study, [*own, *((participant, "") for participant in people)])
-    return Forgotten({responses.wave.name: rows.index[rows].tolist() for responses, rows in hers.items()})
+        add_withdrawals(study, withdrawn)
+        held = [(file, each, withdrawn_rows(each, withdrawn)) for file, each in downloads_in(downloads.responses)]
+        erased = _erase(study, [(each, rows) for _, each, rows in held if isinstance(each, Responses)])
+    return Forgotten(
+        {responses.wave.name: rows.index[rows].tolist() for responses, rows in hers.items()},
+        erased,
+        {file: rows.index[rows].tolist() for file, _, rows in held if rows.any()},
+    )
+
+
+def _erase(study: Study, exports: list[tuple[Responses, pd.Series]]) -> tuple[Path, ...]:
+    """Delete what the study keeps about these rows of its exports, and return the files that changed."""
+    names = {name for responses, rows in exports for name in pseudonyms(responses)[rows]}
+    quoted = [study.file] if remove_quotes(study, lambda quote: quote.respondent in names) else []
+    coded = (erase_coding(study, each.folder, set(each.ids[rows])) for each, rows in exports if rows.any())
+    return tuple(chain(quoted, *coded))

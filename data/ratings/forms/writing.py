@@ -14,6 +14,7 @@ from isal import igzip
 
 from ...errors import InputError, listing
 from ...files import StrPath, replacing
+from ...files.edits import keeping_edits
 from ...study.outputs import first_row, guard_output
 from ...tables import matching_columns, open_tables
 from ..datasets import DATASETS
@@ -33,7 +34,7 @@ def write_ratings(ratings: RatingsSource, path: StrPath) -> None:
     ratings = read_ratings(ratings)
     guard_output(path, _is_matrix, ratings.files)
     users = ratings.users.rename(DATASETS[ratings.dataset].user_column) if ratings.dataset else ratings.users
-    with replacing(path) as draft:
+    with keeping_edits(Path(path)), replacing(path) as draft:
         write(draft, (ratings.values, users, ratings.items))
 
 

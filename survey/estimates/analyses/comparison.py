@@ -10,7 +10,7 @@ import pandas as pd
 from ....data import document as doc
 from ....data.document import COUNT, PERCENT, POINTS, Block, Format, Paragraph, Reference, numbers, prose, texts
 from ....data.tables import cell_text
-from ..disclosure.people import ABOUT, each_group, each_pair
+from ..disclosure.people import ABOUT, each_group, each_pair, large_groups, tested
 from ..estimators.differences import equal_means, equal_ranks, equal_shares, mean_differences, share_differences
 from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance
 from ..estimators.means import Means, group_means, quantiles
@@ -85,8 +85,7 @@ def _compared(variables: Variables, question: str, by: str, reference: str) -> "
 
     means = group_means(values, variables.design, groups)
     rows, steps = (_of_shares if variate.yes else _of_means)(variate, means, first, second)
-    # A few people who cannot be shown would sway the overall tests unseen, as their variance is so uncertain.
-    large = groups.among([group for group, own in zip(groups.choices, people, strict=True) if not own.is_few])
+    large = large_groups(groups, people)
     tests = _overall(
         variate, means if large is groups else group_means(values, variables.design, large), variables.seed
     )
@@ -100,7 +99,7 @@ def _compared(variables: Variables, question: str, by: str, reference: str) -> "
         by=groups.name,
         means=telling_of(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
         contrasts=contrasts[is_named[first] & is_named[second]],
-        overall=tests,
+        overall=frame_of([test._asdict() | {ABOUT: tested(people)} for test in tests]),
         explained=frame_of([{"eta_squared": _eta_squared(means), ABOUT: tuple(people)}]),
     )
 
@@ -154,7 +153,7 @@ class Comparison(Analysis):
     by: str
     means: pd.DataFrame
     contrasts: pd.DataFrame
-    overall: tuple[Significance, Significance]
+    overall: pd.DataFrame
     explained: pd.DataFrame
 
     @classmethod
@@ -175,11 +174,15 @@ class Comparison(Analysis):
 
     @property
     def test(self) -> Significance:
-        return self.overall[0]._replace(effect=self.explained["eta_squared"].item())
+        return self._overall(0)._replace(effect=self.explained["eta_squared"].item())
 
     @property
     def rank_test(self) -> Significance:
-        return self.overall[1]
+        return self._overall(1)
+
+    def _overall(self, place: int) -> Significance:
+        *test, is_hidden = self.overall.iloc[place]
+        return NOTHING_TO_TEST if is_hidden else Significance(*test)
 
     @property
     def answer(self) -> str:
@@ -236,6 +239,8 @@ class Comparison(Analysis):
         return "Mean", shown, replace(shown, signed=True)
 
     def _sentence(self) -> Paragraph:
+        if self.overall["hidden"].any():
+            return prose("The test of {subject} is hidden, to protect fewer than five people.", subject=self._subject)
         if pd.isna((test := self.test).p):
             return prose("The answers leave nothing to test in {subject}.", subject=self._subject)
         claim = _CLAIMS[self.variables[self.by].role == "arms", test.p < LEVEL]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from ....data import document as doc
 from ....data.document import COUNT, Block, Paragraph, numbers, prose, texts
 from ....data.errors import slug
-from ..disclosure.people import ABOUT, each_choice, each_group, tested
+from ..disclosure.people import ABOUT, each_choice, each_group, large_groups, tested
 from ..estimators.differences import choice_tests
 from ..estimators.inference import LEVEL, Significance
 from ..estimators.shares import shares_of
@@ -57,9 +58,11 @@ def _crossed(everyone: Variables, wanted: Iterable[tuple[Variables, str, str]]) 
         for place, (group, own) in enumerate(zip(groups.shown.choices, people, strict=True)):
             for row, others in zip(table.rows(place), choices, strict=True):
                 shares.append(labels | {"group": group} | row | subgroup | {ABOUT: (own, *others)})
-        for box, test in choice_tests(shares_of(variate, design, groups), variables.seed).items():
-            base = {"answer": box, "base": int(table.bases.people.sum())}
-            tests.append(labels | base | test._asdict() | subgroup | {ABOUT: tested(people)})
+        large = shares_of(variate, design, large_groups(groups, each_group(variables, variate.name, groups)))
+        about = {ABOUT: (*tested(people), *chain(*choices))}
+        for box, test in choice_tests(large, variables.seed).items():
+            base = {"answer": box, "base": int(large.bases.people.sum())}
+            tests.append(labels | base | test._asdict() | subgroup | about)
     return Crosstabs(
         variables=everyone,
         shares=frame_of(

@@ -276,7 +276,7 @@ class Regression(Analysis):
         none = (
             none
             if len(slopes) or not self.summary["hidden"].item()
-            else "every term would tell of fewer than five people"
+            else "its terms are hidden, to protect a group of fewer than five people"
         )
         result = "the {kind} is {effects}" + ", among others" * (len(clear) > MOST_FINDINGS) if clear else none
         text = prose(

@@ -123,7 +123,9 @@ def verdict(tests: pd.DataFrame, names: Sequence[str], key: str, subject: str) -
     found = [name for name, p in zip(names, tests["p_holm"], strict=True) if p < LEVEL]
     opening = prose("{table} compares {subject}.", table=doc.Reference(key), subject=subject)
     if not run:
-        return opening + prose("The answers leave nothing to test.")
+        return opening + prose(
+            "Its tests are hidden." if tests["hidden"].any() else "The answers leave nothing to test."
+        )
     if not found:
         return opening + prose(
             "No difference is significant at the 5% level ({tests} {noun}), which does not show that there is none.",

@@ -21,17 +21,21 @@ def each_term(
     """Those whom a coefficient's column covers, and the cells whose mean moves it.
 
     A model with a coefficient for each kind of row gives its cells' own means, so those are groups like any others.
+    So are the cells of any model of a number that is held back.
     """
     if not variables.is_confidential:
         return [()] * len(loadings)
     is_saturated = len(pd.DataFrame(columns).drop_duplicates()) <= columns.shape[1]
     columns = columns[:, : len(loadings)]
     about = [[People(variables, outcome, rows[column != 0], tells_sum=False)] for column in columns.T]
-    if (columns[:, -1] == 1).all():  # with the predictors' means, the intercept gives the mean of the model's base
+    # With the predictors' means, the intercept gives the base's mean. With that mean, it gives a hidden term.
+    if has_intercept := (columns[:, -1] == 1).all():
         about[-1].append(base_of(variables, outcome, rows))
     reach = np.abs(columns).max(axis=0)
     for cell in _cells(terms):
-        people = People(variables, outcome, rows[cell], tells_sum=is_saturated)
+        people = People(variables, outcome, rows[cell], tells_sum=is_saturated or variables[outcome].is_held_back)
+        if people.is_few and has_intercept and not is_saturated:
+            about[-1].append(people)
         for term in np.flatnonzero(np.abs(loadings[:, cell].sum(axis=1)) * reach > 1e-6):
             about[term].append(people)
     return list(map(tuple, about))

@@ -24,7 +24,8 @@ ABOUT = "about"
 class People:
     """Those of the `members` who answered a variable, or for a mean who have a score. By default, everyone.
 
-    They are only counted, and not checked for subtraction, unless their row `tells_sum` of the variable.
+    They are only counted, and not checked for subtraction, unless their row `tells_sum` of the variable. Their
+    row `is_beside_total` if its own table shows the variable's total.
     """
 
     variables: Variables
@@ -32,6 +33,7 @@ class People:
     members: np.ndarray | None = None
     is_mean: bool = False
     tells_sum: bool = True
+    is_beside_total: bool = False
 
     @cached_property
     def variate(self) -> Variate:
@@ -72,7 +74,7 @@ def each_group(variables: Variables, name: str, by: Variate, is_mean: bool = Fal
 def each_choice(variables: Variables, variate: Variate, by: Variate) -> list[tuple[People, ...]]:
     """A table of who people are, such as gender by an opinion, tells that opinion of those in each of its rows."""
     if variate.describes_people and by.name and by.role != "arms":
-        return list(zip(each_group(variables, by.name, variate)))
+        return [(replace(people, is_beside_total=True),) for people in each_group(variables, by.name, variate)]
     return [()] * len(variate.choices)
 
 
@@ -94,10 +96,16 @@ def each_pair(
     return [tuple(base_of(variables, name, rows) for rows in both) for both in pairs]
 
 
+def large_groups(by: Variate, groups: Sequence[People]) -> Variate:
+    """The groups that a test may use. Its statistic would help to work out the answers of a few people in it."""
+    few = {group for group, people in zip(by.choices, groups, strict=True) if people.is_few}
+    return by.among([group for group in by.choices if group not in few])
+
+
 def tested(groups: Sequence[People]) -> tuple[People, ...]:
-    """What hides a test of these groups: that it has a few people on one side, and only one other group."""
-    few = [group for group in groups if group.is_few]
-    return tuple(few) if len(groups) - len(few) < 2 else ()
+    """Whom a test of the large groups tells about. It is hidden if one of them is, or if too few are left."""
+    large = tuple(group for group in groups if not group.is_few)
+    return large if len(large) > 1 else tuple(groups)
 
 
 def disclosed(frames: Sequence[pd.DataFrame], beside_totals: bool) -> list[pd.DataFrame]:
@@ -120,6 +128,7 @@ def decided(frames: Sequence[pd.DataFrame], beside_totals: bool) -> dict[People,
     for (whole, _), sets in by_topic.items():
         sets.sort(key=lambda people: -len(people.rows))
         totals = [replace(sets[0], variables=whole, members=rows) for rows in whole.totals() if beside_totals]
+        totals += [replace(people, members=None) for people in sets if people.is_beside_total]
         hidden |= zip(sets, _subtractable([*totals, *sets])[len(totals) :].tolist(), strict=True)
     return hidden
 

@@ -133,6 +133,8 @@ def parsed(formula: str, variables: Variables, references: Mapping[str, str]) ->
     """`references` has the level of some predictors that the others are compared with."""
     from formulaic.errors import FormulaicError
 
+    if "%in%" in formula:
+        raise InputError("A formula has no %in%. Join comparisons instead, as in I((a == 1) | (a == 2)).")
     plain, names = with_placeholders(formula)
     try:
         left, right = _expanded(plain)
@@ -145,6 +147,8 @@ def parsed(formula: str, variables: Variables, references: Mapping[str, str]) ->
     if [left] in right:
         raise InputError(f"The formula {formula!r} has its outcome on both sides.")
     outcome = Factor(trees[left], _named_in(trees[left], variates))
+    if left.startswith("C("):
+        raise InputError(f"In {formula!r}, name the outcome without C() or factor(). `model` says how it is fitted.")
     factors = {code: _factor(trees[code], variates, levels) for code in chain(*right)}
     terms = [tuple(factors[code] for code in term) for term in right]
     if idle := levels.keys() - {part.variate.name for term in terms for part in term if part.reference}:

@@ -55,8 +55,9 @@ def _supplied(wave: Wave, column: str) -> Weighting:
     if unusable := np.count_nonzero(~(np.isfinite(weights) & (weights > 0))):
         raise InputError(
             f"wave {wave.name!r}, survey.weights.column: {unusable:,} of {len(weights):,} respondents have no weight "
-            f'above zero in {column!r}. Give the question `kind = "number"`, and drop those without a weight by a '
-            f"screener such as {column} = {{ at_least = 0.001 }}."
+            f"above zero in {column!r}. In study.toml, "
+            + f'under [survey.question."{column}"], set kind = "number", and ' * (not variate.is_numeric)
+            + f'under [survey.exclude], leave them out with screeners = {{ "{column}" = {{ at_least = 1e-9 }} }}.'
         )
     return _weighting(wave, weights, pd.DataFrame())
 

@@ -13,6 +13,7 @@ import pandas as pd
 from ....data.document import PERCENT, decimals
 from ....data.errors import InputError, listing
 from ....data.files import StrPath, write_bytes
+from ....data.files.edits import keeping_edits
 from ....data.files.workbooks import new_workbook
 from ....data.results import SAMPLE_LABEL, SAMPLE_NOTICE, Result
 from ....data.study import names_a_study, open_study
@@ -62,8 +63,8 @@ class BannerBook(Result):
         names = [span.groups.name for span in self.header.spans if hidden[:, span.columns].any()]
         return (
             f"In {hidden.any(axis=1).sum():,} of the tables, columns of {listing(names)} are hidden to protect fewer "
-            "than five people, who may be in no column. To show the larger ones, merge or leave out those people, or "
-            "use --allow-subtraction."
+            "than five people, who may be in no column. To show the larger ones, merge or leave out those people. "
+            "--allow-subtraction shows them too, except for numbers that are held back."
         ) * bool(names)
 
     def _grid(self) -> pd.DataFrame:
@@ -131,16 +132,17 @@ class BannerBook(Result):
     def write(self, path: StrPath) -> Path:
         """Write the book as .xlsx, or its `cells` as .csv."""
         guard_output(path := Path(path), _is_book)
-        match path.suffix.lower():
-            case ".xlsx":
-                with new_workbook(path) as workbook:
-                    write_banner(workbook, self)
-            case ".csv":
-                said = " ".join(filter(None, [SAMPLE_LABEL if self.generated else "", self.held_back]))
-                # In a column, so that every row of the file is a cell of the book.
-                write_bytes(path, csv_bytes(self.cells.assign(note=pd.Series([said]))))
-            case _:
-                raise InputError(f"{path}: name a file that ends in .xlsx or .csv.")
+        with keeping_edits(path):
+            match path.suffix.lower():
+                case ".xlsx":
+                    with new_workbook(path) as workbook:
+                        write_banner(workbook, self)
+                case ".csv":
+                    said = " ".join(filter(None, [SAMPLE_LABEL if self.generated else "", self.held_back]))
+                    # In a column, so that every row of the file is a cell of the book.
+                    write_bytes(path, csv_bytes(self.cells.assign(note=pd.Series([said]))))
+                case _:
+                    raise InputError(f"{path}: name a file that ends in .xlsx or .csv.")
         return path
 
 

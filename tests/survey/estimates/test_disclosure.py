@@ -200,3 +200,34 @@ def test_every_frame_of_estimates_has_passed_disclosure():
         "Regression._covariance",
         "Scales._scores",
     }
+
+
+@pytest.fixture
+def one_apart():
+    random = np.random.default_rng(3)
+    people = pd.DataFrame({"gender": ["Woman"] * 60 + ["Man"] * 50 + ["Other"], "pay": random.normal(5e4, 9e3, 111)})
+    return people.assign(view=random.choice(["Yes", "No"], 111), sport=random.choice(["Some", "None at all"], 111))
+
+
+def test_a_crosstabs_bases_do_not_give_away_a_row_that_is_hidden(study_of, one_apart):
+    study = study_of('[[survey.compare]]\nquestions = "pay"\nby = "gender"', one_apart)
+    found = crosstab(study, "gender", "view").tidy()
+    assert set(found.loc[~found["hidden"], "term"]) == {"Woman"} and found["p"].isna().all()
+
+
+def test_a_crosstabs_test_leaves_out_a_few_people(study_of, one_apart):
+    found, without = crosstab(study_of("", one_apart), "view", "gender"), crosstab(one_apart[:-1], "view", "gender")
+    assert found.tests["p"].item() == pytest.approx(without.tests["p"].item())
+
+
+def test_a_test_is_hidden_with_the_group_that_covers_for_a_few(study_of, one_apart):
+    study = study_of('[[survey.compare]]\nquestions = "pay"\nby = "gender"', one_apart)
+    (in_report,) = analyse(study).comparisons
+    assert compare(study, "pay", "gender").test.p > 0 and np.isnan([in_report.test.p, in_report.rank_test.p]).all()
+    assert "is hidden, to protect" in repr(in_report)
+
+
+@pytest.mark.parametrize(("outcome", "shown"), [("pay", []), ("view", ["gender[Man]"])])
+def test_the_other_terms_of_a_model_do_not_give_a_hidden_one(study_of, one_apart, outcome, shown):
+    terms = regress(study_of("", one_apart), f"{outcome} ~ gender + sport", model="linear").tidy()
+    assert [term for term in terms.loc[~terms["hidden"], "term"] if not term.startswith("sport")] == shown

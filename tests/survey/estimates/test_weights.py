@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 import svy
 from scipy import stats
+from surveys import write_study
 
 from altruism.data.errors import InputError
 from altruism.survey import analyse, compare, respondent_data, themes
@@ -110,3 +111,14 @@ def test_groups_that_share_people_get_the_tests_of_rs_survey():
     for weights, expected in {"w": [0.606174324, 0.187294529], None: [0.881706308, 0.828137749]}.items():
         found = compare(frame, "y", "g", weights=weights, person="id")
         assert [found.contrasts["p"][0], found.test.p] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("lacking", ["", "0"])
+def test_the_advice_on_a_missing_weight_mends_it(tmp_path, lacking):
+    people = [{"Q1": "Yes", "w": f"1.{n}5"} for n in range(9)] + [{"Q1": "No", "w": lacking}]
+    study = write_study(tmp_path, people, '[survey.weights]\ncolumn = "w"\n')
+    with pytest.raises(InputError, match="no weight") as error:
+        analyse(study)
+    with (study / "study.toml").open("a") as file:
+        file.write("\n[survey.exclude]\n" + str(error.value).rpartition("with ")[2].rstrip("."))
+    assert analyse(study).shares["base"].tolist() == [9]

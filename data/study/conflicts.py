@@ -1,0 +1,43 @@
+"""What git and synced folders leave behind when two people change one of a study's files."""
+
+import filecmp
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from ..errors import InputError
+
+_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+_MARKER_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?(?:[<>|]{7}(?: .*)?|={7})[,;\t]*\r?$", re.MULTILINE)
+_COPY_ENDINGS = {
+    "Dropbox, Nextcloud, ownCloud and Syncthing, in several languages": r"[ ._-].*(?i:[ck]onfli).*",
+    "Dropbox in other languages, Google Drive and Box": r" ?\(.+\)",
+    "iCloud": r" \d+",
+    "OneDrive, with the computer's name": r"-(?=.*[A-Z])[A-Z0-9-]{5,}|-.*Mac.*",
+}
+"""What each service puts after a file's name, for the version that lost."""
+
+
+def refuse_conflict_markers(path: Path) -> None:
+    """A line inside a quoted cell is somebody's text, and no marker."""
+    content = path.read_bytes() if path.is_file() else b""
+    for marker in _MARKER_LINE.finditer(content) if any(marker in content for marker in _MARKERS) else ():
+        if path.suffix.lower() not in (".csv", ".tsv") or content.count(b'"', 0, marker.start()) % 2 == 0:
+            line = content.count(b"\n", 0, marker.start()) + 1
+            raise InputError(
+                f"{path}, line {line}: has git's conflict markers, as two people changed it. Keep the lines that are "
+                "right, and delete those that start with <<<<<<<, ======= or >>>>>>>."
+            )
+
+
+def refuse_conflicted_copies(folder: Path, own: Collection[str], but: Collection[str] = ()) -> None:
+    """Refuse a second version of one of the folder's `own` files, whose changes would be ignored."""
+    endings = "|".join(_COPY_ENDINGS.values())
+    for copy in sorted(folder.iterdir()) if folder.is_dir() else ():
+        for file in map(folder.joinpath, own):
+            is_copy = re.fullmatch(rf"{file.stem}({endings}){re.escape(file.suffix)}", copy.name)
+            if is_copy and copy.name not in but and not (file.is_file() and filecmp.cmp(copy, file, shallow=False)):
+                raise InputError(
+                    f"{copy}: looks like a conflicted copy of {file.name}, from a synced folder. Add what only it "
+                    f"has to {file.name}, and then delete it or move it out of the study."
+                )

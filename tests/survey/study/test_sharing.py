@@ -1,0 +1,176 @@
+"""A study that is shared through git or a synced folder, renamed, or opened in a spreadsheet, loses nothing."""
+
+import os
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from surveys import pid, snapshot, write_export, write_prolific, write_table
+
+from altruism.data.errors import InputError
+from altruism.reports import write_report
+from altruism.survey import add_wave, final_codes, forget, init_study, load_wave, load_waves, rename_code
+from altruism.survey.coding.coded import open_coding
+from altruism.survey.coding.notes import read_notes, set_notes
+from altruism.survey.coding.recording import record
+
+WHY = [f"Because of reason number {n}, which is quite my own" for n in range(12)]
+
+
+@pytest.fixture(params=["random ids", "numbered"])
+def study(tmp_path, request):
+    if request.param == "random ids":
+        export = write_export(tmp_path / "e.csv", [{"why": why} for why in WHY])
+    else:
+        export = write_table(tmp_path / "e.csv", {"id": [f"{n:03}" for n in range(12)], "why": WHY})
+    folder = init_study(tmp_path / "study", export).folder
+    (folder / "codebook.csv").write_text("code,questions\nwarm,why\n")
+    return folder
+
+
+def mark(study, coder, values, code="warm"):
+    coded = open_coding(study)
+    rows = coded.answers.reset_index().iloc[list(values)][["response", "question"]]
+    record(coded, rows.assign(coder=coder, code=code, value=list(map(float, values.values()))))
+    return rows["response"].tolist()
+
+
+def marks(study):
+    return {(mark.coder, mark.row): mark.value for mark in open_coding(study).marks.itertuples()}
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def git(folder, *words):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", "-C", folder, *who, *words], check=True, capture_output=True)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_two_coders_in_two_clones_merge_their_marks_with_no_conflict(study, tmp_path):
+    def exchange():
+        for clone in (study, other):
+            git(clone, "add", "-A")
+            git(clone, "commit", "-m", "Code")
+        git(study, "pull", "--no-rebase", "--no-edit", other)
+        git(other, "pull", "--no-rebase", "--no-edit", study, "HEAD")
+
+    for words in (["init"], ["add", "-A"], ["commit", "-m", "Start"], ["clone", ".", other := tmp_path / "other"]):
+        git(study, *words)
+    for clone, coder in ((study, "A"), (other, "B")):
+        set_notes(load_wave(clone).folder, {(mark(clone, coder, {0: 1, 1: 1})[0], "why", coder): f"from {coder}"})
+    exchange()
+    assert marks(study) == marks(other) == {("A", 0): 1, ("A", 1): 1, ("B", 0): 1, ("B", 1): 1}
+    assert set(read_notes(load_wave(other).folder).values()) == {"from A", "from B"}
+
+    mark(study, "A", {1: 0, 2: 1})  # revisions in rows that touch
+    mark(other, "B", {0: 0, 1: 0, 2: 0})
+    exchange()
+    expected = {("A", 0): 1, ("A", 1): 0, ("A", 2): 1, ("B", 0): 0, ("B", 1): 0, ("B", 2): 0}
+    assert marks(study) == marks(other) == expected
+
+    rename_code(study, "warm", "kind")
+    mark(study, "A", {0: 0}, "kind")
+    mark(other, "B", {2: 1, 3: 0})
+    exchange()
+    assert marks(study) == marks(other) == expected | {("A", 0): 0, ("B", 2): 1, ("B", 3): 0}
+
+
+@pytest.mark.parametrize("name", ["study.toml", "codebook.csv", "withdrawn.csv", "codes.csv", "*.json", "e.csv"])
+@pytest.mark.parametrize("markers", ["<<<<<<< HEAD\n{0}\n=======\n{0}\n>>>>>>> 3f2a\n", "=======\r\n"])
+def test_conflict_markers_are_named_in_any_file(study, name, markers):
+    mark(study, "A", {0: 1})
+    forget(study, load_wave(study).respondents[5])
+    text = (file := next(study.rglob(name))).read_text()
+    file.write_text(text + markers.format(text.splitlines()[-1]))
+    with pytest.raises(InputError, match=rf"{file.name}, line \d+: has git's conflict markers"):
+        final_codes(study)
+
+
+def test_a_marker_in_somebodys_text_is_text(study):
+    (study / "codebook.csv").write_text('code,description,questions\nwarm,"Warmth\n=======\nof any kind",why\n')
+    assert final_codes(study).columns.tolist() == [("why", "warm")]
+
+
+@pytest.mark.parametrize("name", ["study.toml", "codebook.csv", "withdrawn.csv", "codes.csv"])
+@pytest.mark.parametrize("ending", [" (A's conflicted copy 2026-03-02)", ".sync-conflict-2026", " 2", "-DESKTOP-4F2"])
+def test_a_conflicted_copy_is_named(study, name, ending):
+    mark(study, "A", {0: 1})
+    forget(study, load_wave(study).respondents[5])
+    file = next(study.rglob(name))
+    file.with_stem(f"{file.stem}-old").write_text("a copy that the analyst made")
+    shutil.copy(file, copy := file.with_stem(file.stem + ending))
+    assert len(load_wave(study).respondents) == 11
+    copy.write_text(file.read_text() + "more\n")
+    with pytest.raises(InputError, match=f"conflicted copy of {name}"):
+        load_wave(study)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
+def test_replaced_files_keep_their_permissions(study, tmp_path):
+    mark(study, "A", {0: 1})
+    write_report(study, out := tmp_path / "out", "md")
+    modes = {study / "study.toml": 0o600, next(study.rglob("codes.csv")): 0o660, out / "report.md": 0o640}
+    for file, mode in modes.items():
+        file.chmod(mode)
+    mark(study, "A", {1: 1})
+    add_wave(study, write_export(tmp_path / "later.csv", [{"why": "Later"}] * 6, first=50), wave="later")
+    write_report(study, out, "md")
+    assert {file: file.stat().st_mode & 0o777 for file in modes} == modes
+
+
+def test_a_renamed_wave_keeps_its_withdrawals_and_coding_and_frees_its_name(study, tmp_path):
+    mark(study, "A", {0: 1, 1: 0})
+    forget(study, (wave := load_wave(study)).respondents[5])
+    before = final_codes(study)
+    edit(study / "study.toml", f'name = "{wave.name}"', 'name = "spring"')
+    pd.testing.assert_frame_equal(final_codes(study), before)
+    later = write_table(
+        tmp_path / "later.csv", {"id": [f"{n:03}" for n in range(9)], "why": [f"Not so {n} times" for n in range(9)]}
+    )
+    add_wave(study, later, wave=wave.name)
+    assert [len(each.respondents) for each in load_waves(study)] == [11, 9]
+    assert final_codes(study, "spring").equals(before) and final_codes(study).isna().all(axis=None)
+
+
+def test_a_withdrawal_that_matches_nobody_stops_until_it_is_corrected_or_marked(study):
+    wave = load_wave(study)
+    forget(study, wave.respondents[7])
+    her, file = wave.response_ids[wave.respondents[7]], study / "withdrawn.csv"
+    edit(file, her, her[2:])
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"withdrawn.csv, row \d: .* is nobody"):
+            load_wave(study, wave.name)
+    edit(file, her[2:], her)
+    file.write_text(file.read_text() + "somebody deleted,,Yes\n")
+    assert len(load_wave(study).respondents) == 11
+
+
+def test_forget_erases_her_from_the_studys_own_files_and_names_every_download(tmp_path):
+    people = [{"why": why} for why in WHY]
+    prolific = write_prolific(tmp_path / "p.csv", {n: {} for n in range(1, 13)})
+    study = init_study(tmp_path / "s", write_export(tmp_path / "first.csv", people[:9]), prolific).folder
+    add_wave(study, write_export(tmp_path / "second.csv", people))
+    (study / "codebook.csv").write_text("code,questions\nwarm,why\n")
+    wave, ids = load_wave(study), mark(study, "A", {0: 1, 1: 1})
+    for name, rest in {"notes": "coder,note", "suggestions": "suggested,score of warm", "proposals": "theme,x"}.items():
+        (wave.folder / f"{name}.csv").write_text(
+            f"response,question,{rest}\n" + "".join(f"{id},why,A,0.5\n" for id in ids)
+        )
+    (wave.folder / "codes.jsonl").write_text(f'[["{ids[0]}","why","B","warm",1,"",""]]\n')
+    with (study / "study.toml").open("a") as file:
+        file.writelines(
+            f'[[survey.coding.quote]]\nrespondent = "{who}"\nquestion = "why"\n' for who in wave.respondents[:2]
+        )
+
+    found = forget(study, pid(1))
+    assert [file.name for file in found.downloads] == ["second.csv", "p.csv", "first.csv"]
+    write_report(study, study / "report")
+    own = {name: text for name, text in snapshot(study).items() if study / name not in found.downloads}
+    for trace, holders in {ids[0]: ["withdrawn.csv"], wave.respondents[0]: [], WHY[0]: []}.items():
+        assert [str(name) for name, text in own.items() if trace.encode() in text] == holders
+    assert sum(ids[1].encode() in text for text in own.values()) == 4 and WHY[1].encode() in own["report/report.md"]
