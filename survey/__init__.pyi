@@ -15,8 +15,6 @@ from .coding.editing import rename_code as rename_code
 from .coding.editing import unmerge_code as unmerge_code
 from .coding.merging import Merge as Merge
 from .coding.merging import merge_sheet as merge_sheet
-from .coding.page.server import CodingPage as CodingPage
-from .coding.page.server import coding_page as coding_page
 from .coding.proposals import Proposal as Proposal
 from .coding.proposals import propose_codes as propose_codes
 from .coding.proposals import propose_wave as propose_wave
@@ -49,6 +47,8 @@ from .intake.payments import payments as payments
 from .intake.wave import Wave as Wave
 from .intake.waves import load_wave as load_wave
 from .intake.waves import load_waves as load_waves
+from .page.server import CodingPage as CodingPage
+from .page.server import coding_page as coding_page
 from .question import Question as Question
 from .study.adding import AddedWave as AddedWave
 from .study.adding import add_wave as add_wave

@@ -141,9 +141,8 @@ def under_present_names(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame
     # Two clones, one from before a rename, give one code under its old and its new name, which never disagree.
     each_code = [renamed["question"], renamed["code"]]
     has_present = (marks["code"] == renamed["code"]).groupby(each_code).transform("any")
-    names = names.mask(
-        (names == 2) & has_present & ~(values.transform("nunique") > 1).groupby(each_code).transform("any"), 1
-    )
+    disagree = (values.transform("nunique") > 1).groupby(each_code).transform("any")
+    names = names.mask((names == 2) & has_present & ~disagree, 1)
     merged = renamed.assign(value=values.transform("max"))
     return merged[(merged["value"] == 1) | (values.transform("size") >= names)].drop_duplicates(VERSION)
 

@@ -121,4 +121,4 @@ def test_the_advice_on_a_missing_weight_mends_it(tmp_path, lacking):
         analyse(study)
     with (study / "study.toml").open("a") as file:
         file.write("\n[survey.exclude]\n" + str(error.value).rpartition("with ")[2].rstrip("."))
-    assert analyse(study).shares["base"].tolist() == [9]
+    assert len(analyse(study).weighting.weights) == 9

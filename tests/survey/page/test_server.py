@@ -111,7 +111,7 @@ def test_bulk_marks_count_in_no_agreement_and_leave_blind_marks_alone(tmp_path, 
 
 
 def test_aided_marks_are_gaps_in_a_sample_until_she_codes_them_blind(tmp_path, serve, monkeypatch):
-    monkeypatch.setattr("altruism.survey.coding.page.aids.missing_extra", lambda: "Install it.")
+    monkeypatch.setattr("altruism.survey.page.aids.missing_extra", lambda: "Install it.")
     study = make_study(tmp_path / "study", why=200)
     scores = "".join(f"{response(number)},why,0.9\n" for number in range(200))
     (study / "waves" / "spring" / "suggestions.csv").write_text(f"response,question,score of price\n{scores}")

@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ....data.errors import InputError
-from ....data.files import locked
-from ....data.study import CODEBOOK_FILE, open_study
-from ...codebook import CODES_FILE, CODING_FILES, read_codebook
-from ...intake.journal import Entry, append_to_journal, read_journal
-from ..coded import CodedWave, open_coding
-from ..marks import AIDED, read_marks, write_marks
-from ..notes import NoteKey
-from ..originals import original_fingerprints
-from ..recording import pin_marks
+from ...data.errors import InputError
+from ...data.files import locked
+from ...data.study import CODEBOOK_FILE, open_study
+from ..codebook import CODES_FILE, CODING_FILES, read_codebook
+from ..coding.coded import CodedWave, open_coding
+from ..coding.marks import AIDED, read_marks, write_marks
+from ..coding.notes import NoteKey
+from ..coding.originals import original_fingerprints
+from ..coding.recording import pin_marks
+from ..intake.journal import Entry, append_to_journal, read_journal
 
 Stamp = tuple[int, int, int] | None
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt
 
-from ...codebook import NOTES_FILE, code_key
-from ..marks import AIDED, BULK, SUGGESTED
-from ..notes import NoteKey, read_notes, set_notes
-from ..proposals import proposed_rows
-from ..sampling import picked_at_random
-from ..selection import select
+from ..codebook import NOTES_FILE, code_key
+from ..coding.marks import AIDED, BULK, SUGGESTED
+from ..coding.notes import NoteKey, read_notes, set_notes
+from ..coding.proposals import proposed_rows
+from ..coding.sampling import picked_at_random
+from ..coding.selection import select
 from .aids import Suggester, Unblinding
 from .desk import Desk, OutOfDate, stamp
 

@@ -5,7 +5,7 @@ import urllib.request
 
 import pytest
 
-from altruism.survey.coding.page.server import coding_page
+from altruism.survey.page.server import coding_page
 
 
 class Tab:

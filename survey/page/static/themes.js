@@ -11,8 +11,8 @@ export const themes = {
   title: "Themes",
 
   async show() {
-    const found = (await ask("themes")).themes;
-    const tables = [...Map.groupBy(found, ({ question }) => question)].map(table);
+    const { themes: found, weighted } = await ask("themes");
+    const tables = [...Map.groupBy(found, ({ question }) => question)].map((group) => table(group, weighted));
     fill(detail, found.length > 0 && h("p.faint", {}, "Choose a theme to read its answers and pick quotes."));
     fill(
       main,
@@ -21,13 +21,13 @@ export const themes = {
   },
 };
 
-function table([question, rows]) {
+function table([question, rows], weighted) {
   const headings = ["Theme", "Count", "Share", "95% interval", "Basis"].map((name) => h("th", {}, name));
   const advice = "An incomplete theme has no share. Code the rest, or a random sample.";
   return [
     written("h2", study.wording[question]),
     h("table", {}, h("tr", {}, headings), rows.map(tableRow)),
-    h("p.faint", {}, "Shares are not weighted here. ", rows.some(({ share }) => share === null) && advice),
+    h("p.faint", {}, weighted && "Shares are weighted, and counts are not. ", rows.some(({ share }) => share === null) && advice),
   ];
 }
 

@@ -21,10 +21,10 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from ....data.errors import InputError
-from ....data.study import StudySource, own_study
-from ..coded import WaveSource
-from ..selection import coder_name, open_questions
+from ...data.errors import InputError
+from ...data.study import StudySource, own_study
+from ..coding.coded import WaveSource
+from ..coding.selection import coder_name, open_questions
 from .aids import Suggester, Unblinding
 from .codes import CodebookEditing
 from .desk import Desk, OutOfDate

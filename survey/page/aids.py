@@ -8,10 +8,10 @@ from tempfile import TemporaryFile
 import numpy as np
 import pandas as pd
 
-from ...codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
-from ...csv_files import read_csv, write_csv
-from ..scores import read_scores
-from ..suggestions import missing_extra
+from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
+from ..coding.scores import read_scores
+from ..coding.suggestions import missing_extra
+from ..csv_files import read_csv, write_csv
 from .desk import Desk, stamp
 
 _SEEN = ["response", "question", "coder"]

@@ -2,12 +2,12 @@
 
 from pydantic import PositiveInt
 
-from ....data.errors import InputError, slug
-from ....data.results import SAMPLE_NOTICE
-from ...codebook import Code
-from .. import editing
-from ..proposals import propose_wave, proposed_rows
-from ..suggestions import missing_extra
+from ...data.errors import InputError, slug
+from ...data.results import SAMPLE_NOTICE
+from ..codebook import Code
+from ..coding import editing
+from ..coding.proposals import propose_wave, proposed_rows
+from ..coding.suggestions import missing_extra
 from .desk import Desk
 
 _NAME_CHARACTERS, _TYPICAL_ANSWERS = 40, 3

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt
 
-from ...settings.coding import QuoteSettings
-from ..agreement import disagreements
-from ..marks import ADJUDICATED
-from ..notes import read_notes
-from ..quotes import add_quote, remove_quote
-from ..themes import coded_themes, theme_shares
+from ..coding.agreement import disagreements
+from ..coding.marks import ADJUDICATED
+from ..coding.notes import read_notes
+from ..coding.quotes import add_quote, remove_quote
+from ..coding.themes import theme_shares
+from ..estimates.sources.waves import wave_variables
+from ..settings import SurveySettings
+from ..settings.coding import QuoteSettings
 from .aids import Unblinding
 from .desk import Desk, OutOfDate
 
@@ -57,8 +59,12 @@ class Reviewing:
             return {"step": desk.write([ruling], [earlier])}
 
     def themes(self) -> dict:
-        shares = theme_shares(coded := self._desk.coding(), coded_themes(coded)).drop(columns="coders")
-        return {"themes": shares[shares["question"].isin(self._desk.questions)].to_dict("records")}
+        coded = self._desk.coding()
+        variables = wave_variables(coded, coded.study.section("survey", SurveySettings))
+        weights = variables.design.weights if variables.design.is_weighted else None
+        shares = theme_shares(coded, variables.all_themes, weights).drop(columns="coders")
+        own = shares[shares["question"].isin(self._desk.questions)]
+        return {"themes": own.to_dict("records"), "weighted": weights is not None}
 
     def theme(self, question: str, code: str, start: NonNegativeInt = 0, everything: bool = False) -> dict:
         """The answers whose final code is 1, with the excerpts that the report quotes."""
