@@ -18,6 +18,7 @@ _FORMULA_WITHOUT_VALUE = re.compile(
     # It starts with the letter, which is found much faster than the bracket that every tag has.
     rb"f(?<=[<:]f)(?:\s[^<>]*?)?(?:/>|>[^<]*</(?:\w+:)?f>)(?!\s*<(?:\w+:)?v>[^<])(?P<empty>\s*<(?:\w+:)?v\b)?"
 )
+_STAND_IN = b"</f><v>0</v>"
 _MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _ODS_SIGNS = (rb"""number-rows-spanned=["'](?!1["'])""", rb""":formula=(?:"[^"]*"|'[^']*')[^<>]*(?:/>|>\s*</)""")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -58,7 +59,13 @@ def _xlsx_sheet(archive: ZipFile, sheet: str) -> bytes:
     target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
     # Some libraries write the path from the archive's root, but without the slash that says so.
     path = posixpath.join("/", folder, target.lower().removeprefix(f"{folder}/"))
-    return archive.read(parts[posixpath.normpath(path)[1:]])
+    xml = archive.read(parts[posixpath.normpath(path)[1:]])
+    return _without_stand_ins(xml) if b'fullCalcOnLoad="1"' in archive.read(parts[book]) else xml
+
+
+def _without_stand_ins(xml: bytes) -> bytes:
+    """XlsxWriter stores 0 for every formula, in a workbook that asks to be calculated when it is opened."""
+    return xml.replace(_STAND_IN, b"</f>") if xml.count(_STAND_IN) == xml.count(b"</f>") else xml
 
 
 def _spans(cells: str) -> Iterator[Span]:

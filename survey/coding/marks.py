@@ -161,7 +161,7 @@ def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
 
 def write_marks(folder: Path, marks: pd.DataFrame) -> None:
     """Write all of a wave's marks, among them those of the journal. The caller holds the study's lock."""
-    write_csv(folder / CODES_FILE, marks.astype({"value": int}))
-    (folder / JOURNAL_FILE).unlink(missing_ok=True)
     if not (attributes := folder / ".gitattributes").exists():
         write_bytes(attributes, _GIT_ATTRIBUTES.encode())
+    write_csv(folder / CODES_FILE, marks.astype({"value": int}))
+    (folder / JOURNAL_FILE).unlink(missing_ok=True)

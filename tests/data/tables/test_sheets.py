@@ -185,6 +185,13 @@ def test_an_ods_result_of_empty_text_is_a_blank_and_repeats_are_counted(tmp_path
         sheet.read({"d": 4}, 1)
 
 
+def test_xlsxwriters_stand_in_for_a_result_is_no_zero(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["sum", 3, "=1+1"])
+    with pytest.raises(InputError, match="cell A3: has a formula with no stored result"):
+        read_table(tmp_path / "t.xlsx", {"sum": ()})
+
+
 def test_what_xlsxwriter_stores_is_read(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
         (sheet := book.add_worksheet()).write_column(0, 0, ["a", "=1+1"])

@@ -4,6 +4,7 @@ import urllib.error
 import urllib.request
 
 import pytest
+from coding_studies import make_study
 
 from altruism.survey.page.server import coding_page
 
@@ -36,6 +37,11 @@ class Tab:
     def mark(self, row, *codes, kind="all", suggest=False, **more):
         before = self("answer", row=row, kind=kind, suggest=suggest)["marks"]
         return self("mark", row=row, kind=kind, codes=codes, before=before, **more)
+
+
+@pytest.fixture
+def study(tmp_path):
+    return make_study(tmp_path / "étude 1", why=12, wish=4)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
+import pandas as pd
 import pytest
 from coding_studies import code, edit, fill, make_study, response, stored, write_codes
 
@@ -180,3 +181,13 @@ def test_a_question_that_only_the_journal_names_is_being_coded(study, serve):
     serve(study, questions=["why"]).mark(0, "price")
     assert prices(study)[0] == 1
     assert read_codebook(study).find("price").questions == ()
+
+
+def test_themes_on_the_page_follow_the_studys_weights(study, serve):
+    export = study / "waves" / "spring" / "export.csv"
+    pd.read_csv(export).assign(w=[2.5] + [0.5] * 11).to_csv(export, index=False)
+    with (study / "study.toml").open("a") as file:
+        file.write('\n[survey.weights]\ncolumn = "w"\n')
+    write_codes(study, *((n, "a", "price", int(n == 0)) for n in range(12)))
+    found = serve(study)("themes")
+    assert found["weighted"] and found["themes"][0]["share"] == pytest.approx(2.5 / 8)
