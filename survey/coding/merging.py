@@ -10,6 +10,7 @@ from ...data.files import StrPath, locked
 from ...data.results import Result
 from ...data.study import Study, StudySource, own_study
 from ..codebook import Code, Codebook, code_key, write_codebook
+from ..intake.exclusions import REVOKED
 from ..intake.folders import wave_folder
 from ..settings import SurveySettings
 from .coded import CodedWave, WaveSource, coding_of, open_coding, with_codeless_questions
@@ -66,7 +67,9 @@ def merge_sheet(
         new_codes, proposed = (names, ()) if add_codes else ((), names)
         coded = _with_codes(coded, new_codes, filled.questions) if new_codes else coded
         contents = workbook_contents(filled, coded)
-        cells, problems = contents.marks, contents.problems
+        # A workbook that went out before somebody withdrew must not bring her back.
+        cells, notes = (rows[~rows["response"].isin(_withdrawn(coded))] for rows in (contents.marks, contents.notes))
+        problems = contents.problems
         if coder == ADJUDICATED:
             _refuse_rulings_on_parts(filled.source, cells["code"].unique().tolist(), coded.codebook)
         cells = cells.assign(coder=coder, picked=filled.picked, fingerprint="").drop_duplicates([*MARK, "value"])
@@ -78,11 +81,16 @@ def merge_sheet(
         filled.refuse(problems + ([] if revise else _at(changed, conflict)))
         if new_codes:
             write_codebook(study, coded.codebook)
-        add_notes(coded.wave.folder, {(response, q, coder): note for response, q, note in contents.notes.to_numpy()})
+        add_notes(coded.wave.folder, {(response, q, coder): note for response, q, note in notes.to_numpy()})
         if len(new) or len(changed):
             record(coded, pd.concat([new, changed]))
     counts = len(new), len(changed), len(marks) - len(new) - len(changed)
     return Merge(coded.wave.name, coder, *counts, contents.note_headings, coded.wave.generated, new_codes, proposed)
+
+
+def _withdrawn(coded: CodedWave) -> pd.Series:
+    reasons = coded.wave.excluded["reasons"]
+    return coded.wave.response_ids[reasons.index[reasons.str.contains(REVOKED)]]
 
 
 def _present_name(study: Study, then: str | None) -> str | None:

@@ -3,12 +3,12 @@
 The evidence is where a question stands, whether those who gave each answer went on to answer anything, and its words.
 """
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import tomlkit
 
 from ...data.errors import listing, name_key
 from ..kinds import Kind
@@ -17,34 +17,35 @@ from ..question import Question
 from ..questionnaire.answers import Answers
 from ..questionnaire.rarity import COMMON
 from ..settings.conditions import Conditions, Wanted
-from .consent_wording import Asks, agrees, asks_consent, is_reversed, refuses
+from .consent_wording import Asks, agrees, asks_consent, is_mixed, is_reversed, refuses
 from .responses import Responses
 
 _MOST_ANSWERS = 4
 _OPENING = 3
-"""Consent is asked among a survey's first few questions, not counting other questions on consent."""
+"""Consent is among a survey's first few questions, not counting others on consent, and a debriefing among its last."""
+_ANYTHING = Wanted(or_blank=True)
 _SURVEY_LENGTH = 3
 """With fewer questions behind it, a question that ends the survey for some may simply have a follow-up."""
 
 
 @dataclass(frozen=True)
 class Consent:
-    """The `rule` in force. Where there is none, `unclear` may be a question that needs one."""
+    """The `rule` in force. The `unclear` questions may need one, and each maps to whether it may be left blank."""
 
     rule: Conditions = field(default_factory=dict)
-    unclear: Question | None = None
+    unclear: Mapping[str, bool] = field(default_factory=dict)
 
     def __str__(self) -> str:
         if self.unclear:
-            name, others = self.unclear.name, [f'"{q}" = {_as_toml(wanted)}' for q, wanted in self.rule.items()]
-            with_it = ", ".join([*others, f'"{name}" = "ANSWER"'])
+            with_them = {name: Wanted(one_of=["ANSWER"], or_blank=blank) for name, blank in self.unclear.items()}
+            without = dict.fromkeys(self.unclear if self.rule else (), _ANYTHING)
             return (
-                f"{name!r} looks like a consent question, and the export does not settle who must be left out for "
-                f"her answer ({listing(self.unclear.choices)}). Nothing is reported or exported until you say. In "
-                f"study.toml, under [survey.exclude], write consent = {{ {with_it} }} with the answer that agrees, or "
-                f"consent = {{ {', '.join(others)} }} if it is no consent question. In a new folder, `init` takes "
+                f"{listing(self.unclear)} looks like a consent question, and the export does not settle who must be "
+                "left out. Nothing is reported or exported until you say. In study.toml, under [survey.exclude], set "
+                f"{consent_line({**self.rule, **with_them})} with the answers that agree, or if nobody is to be left "
+                f"out for it, {consent_line({**self.rule, **without})}. In a new folder, `init` takes "
                 "--consent QUESTION=ANSWER or --consent none."
-            ).replace("{  }", "{}")
+            )
         if not self.rule:
             return "There is no rule on consent, so nobody is dropped for an answer to a consent question."
         parts = (f"{_either(wanted)} to {name}" for name, wanted in self.rule.items())
@@ -56,9 +57,13 @@ def _either(wanted: Wanted) -> str:
     return " or ".join([*answers, *(["nothing"] if wanted.or_blank else [])])
 
 
-def _as_toml(wanted: Wanted) -> str:
-    answers = json.dumps(wanted.one_of, ensure_ascii=False)
-    return f"{{ one_of = {answers}, or_blank = true }}" if wanted.or_blank else answers
+def consent_line(rule: Conditions) -> str:
+    """The setting that gives this rule."""
+    table = tomlkit.inline_table()
+    for name, wanted in rule.items():
+        (condition := tomlkit.inline_table()).update(wanted.model_dump(exclude_defaults=True))
+        table[name] = wanted.one_of if list(condition) == ["one_of"] else condition
+    return tomlkit.dumps({"consent": table}).strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,36 +107,47 @@ class _Candidate:
         """The answers that give consent, if that is settled. It `is_first` unless consent was asked before it."""
         is_plain = self.asks in ("plainly", "withdrawal")
         agreeing = [] if self.answers.question.kind.has_ticks else self.agreeing
+        if any(map(is_mixed, self.given)):
+            return []
         if self.asks == "withdrawal" and agreeing:
             return agreeing
-        if not (self.asks and self.is_opening and (is_plain or is_first)):
+        if not (self.asks and self.is_opening) or (self.asks == "invitation" and not is_first):
             return []
-        if self.is_gate and (set(self.going_on) <= set(agreeing) or not agreeing):
+        others_go_on = not set(self.going_on) <= set(agreeing)
+        if self.is_gate and not (agreeing and others_go_on):
             return agreeing or self.going_on
-        if is_plain and agreeing and (is_first or set(self.given) <= set(agreeing)):
+        # Where the survey turned some away, those whom it let in have not plainly refused.
+        is_contradicted = others_go_on and len(self.going_on) < len(self.given)
+        if is_plain and agreeing and not is_contradicted and (is_first or set(self.given) <= set(agreeing)):
             return agreeing
         is_one_box = len(self.given) == 1 and not refuses(self.given[0])
         return self.given if is_one_box and (is_plain or self.agreeing) else []
 
     def needs_asking(self, is_first: bool) -> bool:
         """Whether it may be a consent question that somebody refused."""
-        is_skipped = is_first and not self.answers.answered[self.rows].all()
-        if self.asks in ("plainly", "withdrawal"):
-            return len(self.given) > 1 or any(map(refuses, self.given)) or (is_skipped and bool(self.given))
-        if not self.asks:
-            return is_first and len(self.later) >= _SURVEY_LENGTH and self.is_gate
         is_refused = len(self.given) > 1 or any(map(refuses, self.given))
-        return is_first and is_refused and (self.is_opening or len(self.going_on) < len(self.given))
+        is_skipped = bool(self.given) and not self.answers.answered[self.rows].all()
+        match self.asks:
+            case "":
+                return is_first and len(self.later) >= _SURVEY_LENGTH and self.is_gate
+            case "invitation":
+                return is_first and is_refused and (self.is_opening or len(self.going_on) < len(self.given))
+            case "perhaps":
+                return is_refused and (self.is_opening or (is_first and len(self.going_on) < len(self.given)))
+            case "plainly":
+                return is_refused or (is_first and is_skipped)
+            case _:  # a lone box at the debriefing may be ticked to stay, or to leave
+                return is_refused or is_skipped
 
 
 def consent_of(responses: Responses) -> Consent:
     declared = responses.settings.exclude.consent
     if declared == {}:
         return Consent()
-    rule = {name: _without_refusals(declared[name]) for name in filter(responses.can_check, declared or ())}
+    rule = {name: _without_refusals(own) for name, own in (declared or {}).items() if responses.can_check(name)}
     ruled, doubtful = set(map(name_key, rule)), []
     for candidate in _candidates(responses):
-        question, is_debriefing = candidate.answers.question, candidate.asks == "withdrawal"
+        question, is_debriefing = candidate.answers.question, candidate.asks in ("debriefing", "withdrawal")
         # A debriefing lets people withdraw, whatever they agreed to before, and not everyone is shown it.
         if declared and not (is_debriefing and ruled.isdisjoint(map(name_key, (question.name, *question.aliases)))):
             continue
@@ -140,8 +156,12 @@ def consent_of(responses: Responses) -> Consent:
             rule[question.name] = Wanted(one_of=accepted, or_blank=may_be_blank and bool(rule))
         else:
             doubtful.append(candidate)
-    unclear = (each.answers.question for each in doubtful if each.needs_asking(is_first=not rule))
-    return Consent(rule, next(unclear, None))
+    unclear = {
+        each.answers.question.name: bool(rule) and not each.is_opening
+        for each in doubtful
+        if each.needs_asking(is_first=not rule)
+    }
+    return Consent(rule if unclear else {name: own for name, own in rule.items() if own != _ANYTHING}, unclear)
 
 
 def _without_refusals(wanted: Wanted) -> Wanted:
@@ -154,13 +174,24 @@ def _without_refusals(wanted: Wanted) -> Wanted:
 def _candidates(responses: Responses) -> Iterator[_Candidate]:
     """The questions whose words may ask for consent, and the opening ones that no rule of the study explains."""
     questions, rules = _put_to_people(responses), responses.settings.exclude
-    asks = [asks_consent(answers.question) if _has_few_answers(answers.question) else "" for answers in questions]
+    closing = len(questions) - _OPENING
+    asks: list[Asks] = [
+        asks_consent(answers.question, is_closing=place >= max(closing, 1))
+        if _has_few_answers(answers.question)
+        else ""
+        for place, answers in enumerate(questions)
+    ]
+    # A consent form runs from its first item to its last, whatever the words of those between.
+    form = [n for n, own in enumerate(asks) if own in ("perhaps", "plainly") and asks[:n].count("") < _OPENING]
+    for place in range(form[0], form[-1]) if form else ():
+        is_item = _has_few_answers(question := questions[place].question) and any(map(agrees, question.choices))
+        asks[place] = asks[place] or ("perhaps" if is_item else "")
     others = [answers for answers, own in zip(questions, asks, strict=True) if not own]
     explained = {name for name, *_ in responses.settings.named_in_rules()}
     rows = responses.real & ~(responses.screening.unfinished() if rules.unfinished else np.False_)
     before = 0
     for answers, own in zip(questions, asks, strict=True):
-        is_opening, question = before < _OPENING, answers.question
+        is_opening, question = before < _OPENING and own != "debriefing", answers.question
         before += not own
         if own or (is_opening and _has_few_answers(question) and question.name not in explained):
             yield _Candidate(answers, own, is_opening, rows, others[before:])

@@ -5,7 +5,8 @@ from typing import Literal
 
 from ..question import Question
 
-Asks = Literal["", "perhaps", "plainly", "withdrawal"]
+Asks = Literal["", "invitation", "perhaps", "plainly", "debriefing", "withdrawal"]
+"""An "invitation" is to something other than the study. A "debriefing" may allow a "withdrawal", or plainly does."""
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -22,7 +23,7 @@ _ASKS = _any_of(
     rf"{_WILLING}(\W*$|{_THE_STUDY})",
 )
 _MAY_ASK = _any_of(
-    _WILLING,
+    _TAKE_PART + _THE_STUDY,
     r"\bconsent (form|statement)|informed[ _]?consent|^\S*consent\S*$|information sheet",
     r"\b(i|you)( have|.ve) read (and understood|th(e|is) (above|information|form))|participation.{0,30} voluntary",
     r"einwillig|einverst|consentement|consentimi?ento|consenso|toestemming|teil(zu)?nehmen|teilnahme",
@@ -30,6 +31,7 @@ _MAY_ASK = _any_of(
 )
 _ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
 _WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
+_OWN_DATA = _any_of(r"debrief|withdraw from th|\b(my|your) (\w+ )?(data|answers|responses)\b")
 _OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
 _REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
 _AGREES = _any_of(
@@ -43,15 +45,19 @@ _REFUSES = _any_of(
 )
 
 
-def asks_consent(question: Question) -> Asks:
+def asks_consent(question: Question, is_closing: bool) -> Asks:
     """How clearly a question asks for the respondent's own consent, or offers her a withdrawal."""
     headings, last = (question.name, *question.aliases[:1], question.text), _last_sentence(question)
     if any(map(_WITHDRAWS.search, question.choices)):
         return "withdrawal"
     if any(map(_ASKS.search, headings)) or any(map(_ANSWER_ASKS.search, question.choices)):
         is_other = _OTHER_MATTER.search(" ".join([*question.aliases[:1], last]))
-        return "perhaps" if is_other and not re.search(_TAKE_PART + _THE_STUDY, last) else "plainly"
-    return "perhaps" if any(map(_MAY_ASK.search, headings)) else ""
+        return "invitation" if is_other and not re.search(_TAKE_PART + _THE_STUDY, last) else "plainly"
+    if is_closing and any(map(_OWN_DATA.search, (*headings, *question.choices))):
+        return "debriefing"
+    if any(map(_MAY_ASK.search, headings)):
+        return "perhaps"
+    return "invitation" if re.search(_WILLING, question.text, re.IGNORECASE) else ""
 
 
 def is_reversed(question: Question) -> bool:
@@ -64,7 +70,13 @@ def agrees(answer: str) -> bool:
 
 
 def refuses(answer: str) -> bool:
-    return bool(_REFUSES.search(answer) and not _AGREES.match(answer))
+    return bool(_REFUSES.search(answer)) and not is_mixed(answer)
+
+
+def is_mixed(answer: str) -> bool:
+    """Whether it may be a yes with a condition, as in "Yes, but do not quote me"."""
+    start, refusal = _AGREES.match(answer), _REFUSES.search(answer)
+    return bool(start and refusal and start.end() <= refusal.start())
 
 
 def _last_sentence(question: Question) -> str:

@@ -97,7 +97,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         fieldwork=_fieldwork(responses, rows),
         unmatched=_unmatched(responses),
         consent=str(consent),
-        consent_questions=(*consent.rule, *([consent.unclear.name] if consent.unclear else [])),
+        consent_questions=(*consent.rule, *consent.unclear),
         released={name: verdict.release for name, verdict in verdicts.items()},
         true_answers={name: verdicts[name].true.take(rows) for name in safe},
         texts=answer_frame(texts, index, "str"),

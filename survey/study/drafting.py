@@ -6,6 +6,7 @@ import tomlkit
 
 from ...data.study import FORMAT
 from ..estimates.sources.default_tables import default_tables
+from ..intake.consent import consent_line
 from ..intake.wave import Wave, held_back, with_advice
 from ..platforms.columns import shared_heading
 from ..platforms.prolific import is_demographic
@@ -40,11 +41,7 @@ _QUESTIONS = """
 
 def opening(consent: Conditions | None) -> str:
     """The start of the study file, with its rule on consent if it has one."""
-    rule = tomlkit.inline_table()
-    for name, wanted in (consent or {}).items():
-        (condition := tomlkit.inline_table()).update(wanted.model_dump(exclude_defaults=True))
-        rule[name] = condition if wanted.or_blank else wanted.one_of
-    line = '# consent = { Q1 = "I agree" }' if consent is None else tomlkit.dumps({"consent": rule}).strip()
+    line = '# consent = { Q1 = "I agree" }' if consent is None else consent_line(consent)
     return _OPENING.format(format=FORMAT, consent=line)
 
 

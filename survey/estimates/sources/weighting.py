@@ -57,7 +57,7 @@ def _supplied(wave: Wave, column: str) -> Weighting:
             f"wave {wave.name!r}, survey.weights.column: {unusable:,} of {len(weights):,} respondents have no weight "
             f"above zero in {column!r}. In study.toml, "
             + f'under [survey.question."{column}"], set kind = "number", and ' * (not variate.is_numeric)
-            + f'under [survey.exclude], leave them out with screeners = {{ "{column}" = {{ at_least = 1e-9 }} }}.'
+            + f'leave them out with one more line under [survey.exclude.screeners]: "{column}" = {{ at_least = 1e-9 }}'
         )
     return _weighting(wave, weights, pd.DataFrame())
 

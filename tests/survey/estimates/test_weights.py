@@ -120,5 +120,5 @@ def test_the_advice_on_a_missing_weight_mends_it(tmp_path, lacking):
     with pytest.raises(InputError, match="no weight") as error:
         analyse(study)
     with (study / "study.toml").open("a") as file:
-        file.write("\n[survey.exclude]\n" + str(error.value).rpartition("with ")[2].rstrip("."))
+        file.write("\n" + str(error.value).rpartition("under ")[2].replace(": ", "\n"))
     assert len(analyse(study).weighting.weights) == 9

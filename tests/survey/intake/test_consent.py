@@ -81,6 +81,7 @@ def surveyed(tmp_path, questions):
         ([*DRINKS, PRIZE, *DRINKS], 10),
         ([("Do you drink?", SIX_AND_FOUR), ("What?", FIRST_SIX)], 10),
         ([OPT_OUT, *SOME_DRINKS], 6),
+        ([CONSENT, ("I understand that taking part is unpaid", SIX_AND_FOUR), CONSENT, *SOME_DRINKS], 6),
         ([("Do you consent?", [2] * 6 + [1] * 4), *SOME_DRINKS], 6),
         ([("Consent: do you wish to withdraw?", ["No"] * 6 + ["Yes"] * 4), *SOME_DRINKS], 6),
         ([CONSENT, ("I consent to the use of my answers", SIX_AND_FOUR), *SOME_DRINKS], 6),
@@ -99,6 +100,11 @@ def test_where_a_question_stands_and_who_went_on_settle_whether_it_is_consent(tm
         [("Tervetuloa", ["Jatka"] * 6 + ["Lopeta"] * 4), *SOME_DRINKS],
         [CONSENT, ("I consent to the use of my answers", SIX_AND_FOUR), *DRINKS],
         [CONSENT, *DRINKS, ("Do you consent to our use of these answers?", SIX_AND_FOUR)],
+        [CONSENT, *DRINKS, ("Now that you know the purpose, may we use your data?", SIX_AND_FOUR)],
+        [CONSENT, *DRINKS, ("One last thing", ["Keep my data"] * 6 + ["Please delete my data"] * 4)],
+        [CONSENT, ("I understand that taking part is unpaid", SIX_AND_FOUR), CONSENT, *DRINKS],
+        [("Do you decline to participate in this study?", ["No"] * 6 + ["Yes"] * 4), *DRINKS],
+        [("Do you consent?", ["Yes"] * 6 + ["Yes, but do not quote me"] * 4), *DRINKS],
     ],
 )
 @pytest.mark.parametrize(("advice", "kept"), [(0, 6), (1, 10)])
@@ -107,9 +113,15 @@ def test_what_the_export_does_not_settle_is_asked_and_either_advice_mends_it(tmp
     with pytest.raises(InputError, match=r"does not settle") as error:
         load_wave(study)
     agreeing = questions[int(re.search(r"'Q(\d)'", str(error.value))[1]) - 1][1][0]
-    line = re.findall(r"consent = {.*?}", str(error.value))[advice].replace("ANSWER", agreeing)
+    line = re.findall(r"consent = {.*?}(?= with|\. )", str(error.value))[advice].replace("ANSWER", agreeing)
     study.file.write_text(study.file.read_text().replace("[survey.exclude]", f"[survey.exclude]\n{line}"))
     assert len(load_wave(study).answers) == kept
+
+
+def test_a_recorded_rule_does_not_silence_a_later_waves_debriefing(tmp_path):
+    people = [{"Q1": "I consent", "Q2": "Tea", "Q9": f"{answer} my data"} for answer in ["Keep", "Delete"] * 5]
+    with pytest.raises(InputError, match="'Q9' looks like a consent question"):
+        load_wave(write_study(tmp_path, people, '[survey.exclude]\nconsent = { Q1 = "I consent" }'))
 
 
 def test_a_prize_draw_that_everyone_enters_is_not_recorded_as_a_rule(tmp_path):

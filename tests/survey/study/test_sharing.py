@@ -4,13 +4,24 @@ import os
 import shutil
 import subprocess
 
+import openpyxl
 import pandas as pd
 import pytest
 from surveys import pid, snapshot, write_export, write_prolific, write_table
 
 from altruism.data.errors import InputError
 from altruism.reports import write_report
-from altruism.survey import add_wave, final_codes, forget, init_study, load_wave, load_waves, rename_code
+from altruism.survey import (
+    add_wave,
+    coding_sheet,
+    final_codes,
+    forget,
+    init_study,
+    load_wave,
+    load_waves,
+    merge_sheet,
+    rename_code,
+)
 from altruism.survey.coding.coded import open_coding
 from altruism.survey.coding.notes import read_notes, set_notes
 from altruism.survey.coding.recording import record
@@ -174,3 +185,16 @@ def test_forget_erases_her_from_the_studys_own_files_and_names_every_download(tm
     for trace, holders in {ids[0]: ["withdrawn.csv"], wave.respondents[0]: [], WHY[0]: []}.items():
         assert [str(name) for name, text in own.items() if trace.encode() in text] == holders
     assert sum(ids[1].encode() in text for text in own.values()) == 4 and WHY[1].encode() in own["report/report.md"]
+
+
+def test_a_workbook_outlives_a_rename_and_brings_no_forgotten_person_back(study, tmp_path):
+    wave = load_wave(study)
+    book = openpyxl.load_workbook(path := coding_sheet(study, tmp_path / "a.xlsx", "A").path)
+    column = next(cell.column for cell in book["Answers"][1] if cell.value == "warm")
+    for row in range(2, 14):
+        book["Answers"].cell(row, column, 1)
+    book.save(path)
+    forget(study, wave.respondents[3])
+    edit(study / "study.toml", f'name = "{wave.name}"', 'name = "spring"')
+    merge_sheet(study, path)
+    assert len(pd.read_csv(wave.folder / "codes.csv")) == len(marks(study)) == 11
