@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ...data.errors import InputError, find_name, listing
+from ...data.errors import InputError, find_name, listing, name_key
 from ...data.tables import Cells, TableSource, read_table
+from ..codebook import code_key
 from ..questionnaire.spelling import fold
-from .marks import ADJUDICATED, AIDED, mark_values
+from .marks import ADJUDICATED, AIDED, mark_values, one_spelling
 
 _KEY = ["response", "question", "code"]
 _LONG_FORM = {
@@ -29,6 +30,8 @@ def read_mark_table(
     marks = _from_long(table) if not coders and "coder" in table.columns else _from_wide(table, coders)
     marks = marks.apply(lambda column: column.map(fold, "ignore")).replace("", None)
     given = pd.Series(marks.to_numpy().ravel()).dropna().drop_duplicates()
+    if given.empty:
+        raise InputError(f"{table.source}: holds no marks.")
     if len(given) > _MOST_CATEGORIES:
         raise InputError(
             f"{table.source}: its marks take {len(given):,} values, so they are no codes. Name the coders' columns."
@@ -65,6 +68,11 @@ def _from_long(table: Cells) -> pd.DataFrame:
     if lacking := [name for name in ("response", "value") if name not in cells]:
         raise InputError(f"{table.source}: has a column of coders, and so needs one named {lacking[0]!r} too.")
     cells = cells.reindex(columns=list(_LONG_FORM), fill_value="").replace({"code": {"": "all"}})
+    cells = cells.assign(
+        question=one_spelling(cells["question"], name_key),
+        coder=one_spelling(cells["coder"], name_key, ADJUDICATED),
+        code=one_spelling(cells["code"], code_key),
+    )
     cells = cells[(cells["coder"] != ADJUDICATED) & ~cells["picked"].isin(AIDED)].drop_duplicates(
         [*_KEY, "coder", "value"]
     )

@@ -77,9 +77,9 @@ def _filed_marks(file: Path, codebook: Codebook) -> pd.DataFrame:
         table.require_filled(column)
     marks = table.frame().loc[lambda rows: rows["value"] != ""]
     marks = marks.assign(
-        question=_one_spelling(marks["question"], name_key),
-        coder=_one_spelling(marks["coder"], name_key, ADJUDICATED),
-        code=_one_spelling(marks["code"], code_key),
+        question=one_spelling(marks["question"], name_key),
+        coder=one_spelling(marks["coder"], name_key, ADJUDICATED),
+        code=one_spelling(marks["code"], code_key),
         value=mark_values(marks["value"]),
         **{name: marks.get(name, "") for name in DETAILS},
         revision=each_distinct(marks[REVISION], _revision).astype(int) if REVISION in marks else 0,
@@ -103,7 +103,7 @@ def _latest(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame:
     return marks.drop(revised.index[revised[REVISION] < latest])
 
 
-def _one_spelling(names: pd.Series, key: Callable[[str], str], *fixed: str) -> pd.Series:
+def one_spelling(names: pd.Series, key: Callable[[str], str], *fixed: str) -> pd.Series:
     first = {key(name): name for name in reversed([*fixed, *names.unique()])}
     return each_distinct(names, lambda name: first[key(name)])
 

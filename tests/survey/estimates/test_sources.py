@@ -186,3 +186,11 @@ def test_an_id_is_the_same_as_a_number_and_as_text_and_occasions_have_one_test()
     expected = pytest.approx(binomtest(np.sum(after & ~before), np.sum(after != before)).pvalue)
     assert compare(long, "y", "time", person="id").test.p == expected
     assert crosstab(long, "y", "time", person="id").tests["p"].item() == expected
+
+
+def test_a_table_of_marks_knows_a_coder_in_any_spelling():
+    marks = pd.DataFrame({"response": [1, 1, 2, 2, 3, 3], "coder": ["AB", "CD"] * 3, "value": [1, 1, 0, 0, 1, 0]})
+    typed = marks.assign(coder=["AB", "CD", "ab", "CD", "AB", "Cd"])
+    pd.testing.assert_frame_equal(agreement(typed).statistics, agreement(marks).statistics)
+    with pytest.raises(InputError, match="holds no marks"):
+        agreement(marks.assign(value=None))
