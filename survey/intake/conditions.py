@@ -18,7 +18,7 @@ from ..settings.conditions import Wanted
 def meets(answers: Answers, wanted: Wanted) -> np.ndarray:
     """Whether each row's answer meets the condition."""
     question, values = answers.question, pd.Series(answers.values, dtype=object)
-    met = values.notna()
+    met = values.notna() & (not wanted.is_only_blank)
     if wanted.one_of:
         met &= _is_one_of(question, values, wanted.one_of)
     if wanted.contains:

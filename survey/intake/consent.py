@@ -42,9 +42,9 @@ class Consent:
             return (
                 f"{listing(self.unclear)} looks like a consent question, and the export does not settle who must be "
                 "left out. Nothing is reported or exported until you say. In study.toml, under [survey.exclude], set "
-                f"{consent_line({**self.rule, **with_them})} with the answers that agree, or if nobody is to be left "
-                f"out for it, {consent_line({**self.rule, **without})}. In a new folder, `init` takes "
-                "--consent QUESTION=ANSWER or --consent none."
+                f"{consent_line({**self.rule, **with_them})} with the answers that agree ([] if only a blank does). "
+                f"If nobody is to be left out for it, set {consent_line({**self.rule, **without})}. In a new folder, "
+                f"`init` takes --consent QUESTION=ANSWER{'' if self.rule else ' or --consent none'}."
             )
         if not self.rule:
             return "There is no rule on consent, so nobody is dropped for an answer to a consent question."
@@ -53,7 +53,7 @@ class Consent:
 
 
 def _either(wanted: Wanted) -> str:
-    answers = [f"“{answer}”" for answer in wanted.one_of] or ["within the set range"]
+    answers = [f"“{answer}”" for answer in wanted.one_of] or ([] if wanted.is_only_blank else ["within the set range"])
     return " or ".join([*answers, *(["nothing"] if wanted.or_blank else [])])
 
 
@@ -161,7 +161,9 @@ def consent_of(responses: Responses) -> Consent:
         for each in doubtful
         if each.needs_asking(is_first=not rule)
     }
-    return Consent(rule if unclear else {name: own for name, own in rule.items() if own != _ANYTHING}, unclear)
+    return Consent(
+        rule if unclear else {name: own for name, own in rule.items() if own.is_only_blank or own != _ANYTHING}, unclear
+    )
 
 
 def _without_refusals(wanted: Wanted) -> Wanted:

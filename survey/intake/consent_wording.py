@@ -15,7 +15,8 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _TAKE_PART = r"(take part|participate|continue|proceed|be in)"
 _WILLING = rf"\b(consent|agree|wish|want|like|willing|happy) to (\w+ )?{_TAKE_PART}"
-_THE_STUDY = r" (in|with) (th\w+|our) (\w+ ){0,2}(study|survey|research|experiment|project|questionnaire)"
+_STUDY = "(study|survey|research|experiment|project|questionnaire)"
+_THE_STUDY = rf" (in|with) (th\w+|our) (\w+ ){{0,2}}{_STUDY}"
 _ASKS = _any_of(
     r"^\W*(informed[ _])?consent(?![^\W_])",
     r"\b(do you|i) (\w+ ){0,2}consent\b",
@@ -24,6 +25,7 @@ _ASKS = _any_of(
 )
 _MAY_ASK = _any_of(
     _TAKE_PART + _THE_STUDY,
+    r"^[^?]*\bconsent\b[^?]*$",
     r"\bconsent (form|statement)|informed[ _]?consent|^\S*consent\S*$|information sheet",
     r"\b(i|you)( have|.ve) read (and understood|th(e|is) (above|information|form))|participation.{0,30} voluntary",
     r"einwillig|einverst|consentement|consentimi?ento|consenso|toestemming|teil(zu)?nehmen|teilnahme",
@@ -32,6 +34,7 @@ _MAY_ASK = _any_of(
 _ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
 _WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
 _OWN_DATA = _any_of(r"debrief|withdraw from th|\b(my|your) (\w+ )?(data|answers|responses)\b")
+_OWN_MATTER = _any_of(_STUDY, rf"{_TAKE_PART}(?! in\b)", r"\b(data|answers|responses|above|terms)\b")
 _OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
 _REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")
 _AGREES = _any_of(
@@ -47,17 +50,27 @@ _REFUSES = _any_of(
 
 def asks_consent(question: Question, is_closing: bool) -> Asks:
     """How clearly a question asks for the respondent's own consent, or offers her a withdrawal."""
-    headings, last = (question.name, *question.aliases[:1], question.text), _last_sentence(question)
+    headings = question.name, *question.aliases[:1], question.text
     if any(map(_WITHDRAWS.search, question.choices)):
         return "withdrawal"
     if any(map(_ASKS.search, headings)) or any(map(_ANSWER_ASKS.search, question.choices)):
-        is_other = _OTHER_MATTER.search(" ".join([*question.aliases[:1], last]))
-        return "invitation" if is_other and not re.search(_TAKE_PART + _THE_STUDY, last) else "plainly"
+        return "invitation" if _is_for_something_else(question) else "plainly"
     if is_closing and any(map(_OWN_DATA.search, (*headings, *question.choices))):
         return "debriefing"
-    if any(map(_MAY_ASK.search, headings)):
+    if any(map(_MAY_ASK.search, headings)) or (_OWN_DATA.search(question.text) and agrees(question.text)):
         return "perhaps"
     return "invitation" if re.search(_WILLING, question.text, re.IGNORECASE) else ""
+
+
+def _is_for_something_else(question: Question) -> bool:
+    """Whether it says what the consent is to, and that is neither the study nor the use of her answers."""
+    last = _last_sentence(question).casefold()
+    if re.search(_TAKE_PART + _THE_STUDY, last):
+        return False
+    matter = last.partition("consent to ")[2]
+    return bool(
+        _OTHER_MATTER.search(" ".join([*question.aliases[:1], last])) or (matter and not _OWN_MATTER.search(matter))
+    )
 
 
 def is_reversed(question: Question) -> bool:

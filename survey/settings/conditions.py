@@ -18,8 +18,15 @@ class Wanted(Settings):
     at_most: float | datetime.date | None = Field(default=None, description="The number or date is at most this.")
     or_blank: bool = Field(default=False, description="No answer meets the condition too.")
 
+    @property
+    def is_only_blank(self) -> bool:
+        """Whether it is written `one_of = [], or_blank = true`, as for a box that must not be ticked."""
+        return self.or_blank and not self.one_of and "one_of" in self.model_fields_set
+
     def __str__(self) -> str:
         """What follows a question's wording in a sentence."""
+        if self.is_only_blank:
+            return "is blank"
         texts = {"is": self.one_of, "contains": self.contains}
         parts = [f"{verb} “{'” or “'.join(answers)}”" for verb, answers in texts.items() if answers]
         for words, bound in {"is at least": self.at_least, "is at most": self.at_most}.items():

@@ -78,6 +78,7 @@ def surveyed(tmp_path, questions):
         ([CONSENT, PRIZE], 10),
         ([CONSENT, PRIZE, ("Which prize?", FIRST_SIX)], 10),
         ([CONSENT, *DRINKS, PRIZE], 10),
+        ([CONSENT, *DRINKS, ("Do you consent to be entered into the prize draw?", SIX_AND_FOUR)], 10),
         ([*DRINKS, PRIZE, *DRINKS], 10),
         ([("Do you drink?", SIX_AND_FOUR), ("What?", FIRST_SIX)], 10),
         ([OPT_OUT, *SOME_DRINKS], 6),
@@ -96,6 +97,9 @@ def test_where_a_question_stands_and_who_went_on_settle_whether_it_is_consent(tm
     [
         [OPT_OUT, *DRINKS],
         [PRIZE, *DRINKS],
+        [("I consent to being entered in the prize draw", SIX_AND_FOUR), *DRINKS],
+        [("Electronic consent: choose one.", ["Agree"] * 6 + ["Disagree"] * 4), *DRINKS],
+        [CONSENT, ("I agree that my answers may be analysed", SIX_AND_FOUR), *DRINKS],
         [*DRINKS, PRIZE],
         [("Tervetuloa", ["Jatka"] * 6 + ["Lopeta"] * 4), *SOME_DRINKS],
         [CONSENT, ("I consent to the use of my answers", SIX_AND_FOUR), *DRINKS],
@@ -122,6 +126,14 @@ def test_a_recorded_rule_does_not_silence_a_later_waves_debriefing(tmp_path):
     people = [{"Q1": "I consent", "Q2": "Tea", "Q9": f"{answer} my data"} for answer in ["Keep", "Delete"] * 5]
     with pytest.raises(InputError, match="'Q9' looks like a consent question"):
         load_wave(write_study(tmp_path, people, '[survey.exclude]\nconsent = { Q1 = "I consent" }'))
+
+
+def test_a_rule_can_keep_only_those_who_left_a_box_blank(tmp_path):
+    people = [{"Q1": "Tea", "Q9": box} for box in [""] * 6 + ["Remove my data"] * 4]
+    wave = load_wave(
+        write_study(tmp_path, people, "[survey.exclude]\nconsent = { Q9 = { one_of = [], or_blank = true } }")
+    )
+    assert len(wave.answers) == 6 and "answered nothing to Q9" in wave.consent
 
 
 def test_a_prize_draw_that_everyone_enters_is_not_recorded_as_a_rule(tmp_path):
