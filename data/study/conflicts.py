@@ -1,6 +1,7 @@
 """What git and synced folders leave behind when two people change one of a study's files."""
 
 import filecmp
+import mmap
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -20,14 +21,22 @@ _COPY_ENDINGS = {
 
 def refuse_conflict_markers(path: Path) -> None:
     """A line inside a quoted cell is somebody's text, and no marker."""
-    content = path.read_bytes() if path.is_file() else b""
-    for marker in _MARKER_LINE.finditer(content) if any(marker in content for marker in _MARKERS) else ():
+    content = path.read_bytes() if _has_any_marker(path) else b""
+    for marker in _MARKER_LINE.finditer(content):
         if path.suffix.lower() not in (".csv", ".tsv") or content.count(b'"', 0, marker.start()) % 2 == 0:
             line = content.count(b"\n", 0, marker.start()) + 1
             raise InputError(
                 f"{path}, line {line}: has git's conflict markers, as two people changed it. Keep the lines that are "
                 "right, and delete those that start with <<<<<<<, ======= or >>>>>>>."
             )
+
+
+def _has_any_marker(path: Path) -> bool:
+    """The file is searched in place, as a download or a list of ratings may be very large."""
+    if not (path.is_file() and path.stat().st_size):
+        return False
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return any(content.find(marker) >= 0 for marker in _MARKERS)
 
 
 def refuse_conflicted_copies(folder: Path, own: Collection[str], but: Collection[str] = ()) -> None:

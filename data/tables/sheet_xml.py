@@ -53,14 +53,15 @@ def _xlsx_sheet(archive: ZipFile, sheet: str) -> bytes:
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
     book = next(name for name in parts if posixpath.basename(name) == "workbook.xml")
     folder = posixpath.dirname(book)
-    entry = next(each for each in fromstring(archive.read(parts[book])).iterfind("*/*") if each.get("name") == sheet)
+    workbook = archive.read(parts[book])
+    entry = next(each for each in fromstring(workbook).iterfind("*/*") if each.get("name") == sheet)
     link = next(value for key, value in entry.items() if key.endswith("}id"))
     links = fromstring(archive.read(parts[posixpath.join(folder, "_rels/workbook.xml.rels")]))
     target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
     # Some libraries write the path from the archive's root, but without the slash that says so.
     path = posixpath.join("/", folder, target.lower().removeprefix(f"{folder}/"))
     xml = archive.read(parts[posixpath.normpath(path)[1:]])
-    return _without_stand_ins(xml) if b'fullCalcOnLoad="1"' in archive.read(parts[book]) else xml
+    return _without_stand_ins(xml) if b'fullCalcOnLoad="1"' in workbook else xml
 
 
 def _without_stand_ins(xml: bytes) -> bytes:

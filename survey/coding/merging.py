@@ -68,7 +68,8 @@ def merge_sheet(
         coded = _with_codes(coded, new_codes, filled.questions) if new_codes else coded
         contents = workbook_contents(filled, coded)
         # A workbook that went out before somebody withdrew must not bring her back.
-        cells, notes = (rows[~rows["response"].isin(_withdrawn(coded))] for rows in (contents.marks, contents.notes))
+        withdrawn = _withdrawn(coded)
+        cells, notes = (rows[~rows["response"].isin(withdrawn)] for rows in (contents.marks, contents.notes))
         problems = contents.problems
         if coder == ADJUDICATED:
             _refuse_rulings_on_parts(filled.source, cells["code"].unique().tolist(), coded.codebook)

@@ -61,10 +61,9 @@ class Reviewing:
     def themes(self) -> dict:
         coded = self._desk.coding()
         variables = wave_variables(coded, coded.study.section("survey", SurveySettings))
-        weights = variables.design.weights if variables.design.is_weighted else None
-        shares = theme_shares(coded, variables.all_themes, weights).drop(columns="coders")
+        shares = theme_shares(coded, variables.all_themes, variables.design.weights_if_any).drop(columns="coders")
         own = shares[shares["question"].isin(self._desk.questions)]
-        return {"themes": own.to_dict("records"), "weighted": weights is not None}
+        return {"themes": own.to_dict("records"), "weighted": variables.design.is_weighted}
 
     def theme(self, question: str, code: str, start: NonNegativeInt = 0, everything: bool = False) -> dict:
         """The answers whose final code is 1, with the excerpts that the report quotes."""

@@ -58,10 +58,11 @@ def _crossed(everyone: Variables, wanted: Iterable[tuple[Variables, str, str]]) 
         for place, (group, own) in enumerate(zip(groups.shown.choices, people, strict=True)):
             for row, others in zip(table.rows(place), choices, strict=True):
                 shares.append(labels | {"group": group} | row | subgroup | {ABOUT: (own, *others)})
-        large = shares_of(variate, design, large_groups(groups, each_group(variables, variate.name, groups)))
+        large = large_groups(groups, each_group(variables, variate.name, groups) if groups.withheld else people)
+        counted = table if large is table.by and variate is table.variate else shares_of(variate, design, large)
         about = {ABOUT: (*tested(people), *chain(*choices))}
-        for box, test in choice_tests(large, variables.seed).items():
-            base = {"answer": box, "base": int(large.bases.people.sum())}
+        for box, test in choice_tests(counted, variables.seed).items():
+            base = {"answer": box, "base": int(counted.bases.people.sum())}
             tests.append(labels | base | test._asdict() | subgroup | about)
     return Crosstabs(
         variables=everyone,

@@ -269,16 +269,14 @@ class Regression(Analysis):
             for term in slopes.sort_values("p").to_dict("records")
             if term["p"] < LEVEL and (len(term["parts"]) > 1 or term["parts"][0].name not in interacting)
         ]
-        none = "no term that is shown" if self.terms["hidden"].any() else "no term"
-        none = (
-            f"{'no interaction, and no predictor outside one,' if interacting else none} is significant at the 5% level"
-        )
-        none = (
-            none
-            if len(slopes) or not self.summary["hidden"].item()
-            else "its terms are hidden, to protect a group of fewer than five people"
-        )
-        result = "the {kind} is {effects}" + ", among others" * (len(clear) > MOST_FINDINGS) if clear else none
+        if clear:
+            result = "the {kind} is {effects}" + ", among others" * (len(clear) > MOST_FINDINGS)
+        elif slopes.empty and self.summary["hidden"].item():
+            result = "its terms are hidden, to protect a group of fewer than five people"
+        elif interacting:
+            result = "no interaction, and no predictor outside one, is significant at the 5% level"
+        else:
+            result = f"no term{' that is shown' * bool(self.terms['hidden'].any())} is significant at the 5% level"
         text = prose(
             "In the {model} regression of {outcome} ({table}), " + result + ".",
             table=Reference(self._key),

@@ -30,8 +30,7 @@ def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
 
 
 def _themes(variables: WaveVariables, waves: Callable[[], Sequence[Wave]]) -> Themes:
-    weights = variables.design.weights if variables.design.is_weighted else None
-    return themes_of(variables.coding, variables.all_themes, weights, waves)
+    return themes_of(variables.coding, variables.all_themes, variables.design.weights_if_any, waves)
 
 
 def _theme_shares(asked: Asked) -> "ThemeShares":

@@ -60,11 +60,9 @@ def pooled_waves(waves: Sequence[WaveVariables]) -> PooledVariables:
 
 def waves_of(variables: Variables) -> Sequence[WaveVariables]:
     """The waves that these variables come from: none for a file or a DataFrame."""
-    return (
-        variables.waves
-        if isinstance(variables, PooledVariables)
-        else [variables] * isinstance(variables, WaveVariables)
-    )  # pyright: ignore[reportReturnType]
+    if isinstance(variables, PooledVariables):
+        return variables.waves
+    return [variables] if isinstance(variables, WaveVariables) else []
 
 
 def names_the_wave(names: Iterable[str], waves: Sequence[WaveVariables]) -> bool:

@@ -24,6 +24,10 @@ class Design:
     def __len__(self) -> int:
         return len(self.weights)
 
+    @property
+    def weights_if_any(self) -> np.ndarray | None:
+        return self.weights if self.is_weighted else None
+
     @cached_property
     def squares(self) -> np.ndarray:
         return self.weights**2

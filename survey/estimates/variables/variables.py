@@ -51,9 +51,10 @@ class Variables(ABC):
 
     def __getitem__(self, spelt: str) -> Variate:
         if (name := self.name(spelt)) not in self._variates:
-            is_whole = self.rows is None
-            variate = replace(self._read(name), text=self.texts[name]) if is_whole else self.whole[name]
-            self._variates[name] = variate if self.rows is None else variate.take(self.rows)
+            if self.rows is None:
+                self._variates[name] = replace(self._read(name), text=self.texts[name])
+            else:
+                self._variates[name] = self.whole[name].take(self.rows)
         return self._variates[name]
 
     def groups(self, spelt: str) -> Variate:
