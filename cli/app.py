@@ -5,7 +5,22 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from . import banner, coding, estimates, export, exposure, intake, matrix, plan, report, simulate, study, tipping
+from . import (
+    banner,
+    coding,
+    comparison,
+    estimates,
+    export,
+    exposure,
+    intake,
+    matrix,
+    plan,
+    regression,
+    report,
+    simulate,
+    study,
+    tipping,
+)
 
 app = typer.Typer(
     help="Study how users act together to steer recommender systems. Start with: altruism report --out report",
@@ -33,6 +48,6 @@ survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is
 
 for module in (study, report, export, matrix, tipping, simulate, exposure, plan):
     app.add_typer(module.commands)
-for module in (intake, estimates, banner, coding):
+for module in (intake, estimates, comparison, regression, banner, coding):
     survey.add_typer(module.commands)
 app.add_typer(survey, name="survey")

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .arguments import AnyData, AsCsv, DefinitionFile, StudyOrFile, StudyOrSample, WaveName
-from .output import note, note_generated, print_blocks, print_csv, print_csv_rows, print_rows
+from .output import note, note_generated, print_blocks, print_csv, print_csv_rows, print_rows, show_result
 from .reading import EncodingName, SheetName, reads_answers
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from ..survey.estimates.analyses.analysis import Analysis
+    pass
 
 commands = typer.Typer()
 _By = Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or in a study `wave`.")]
@@ -81,23 +79,6 @@ def tables(
 
 @commands.command()
 @reads_answers
-def compare(
-    data: StudyOrFile,
-    question: Annotated[str, typer.Argument(metavar="QUESTION", help="A number, scale, rating or yes-or-no question.")],
-    by: _By,
-    reference: Annotated[str, typer.Option(metavar="NAME", help="The group that comes first.")] = "",
-    csv: AsCsv = False,
-    **reading: Any,
-) -> None:
-    """Compare a mean between groups, with intervals, tests and effect sizes."""
-    from ..survey import compare
-
-    found = compare(data, question, by, reference=reference, **reading)
-    _show(found, found.groups if csv else None)
-
-
-@commands.command()
-@reads_answers
 def crosstab(
     data: StudyOrFile,
     questions: Annotated[list[str], typer.Argument(metavar="QUESTION...", help="Questions with choices.")],
@@ -109,7 +90,7 @@ def crosstab(
     from ..survey import crosstab
 
     found = crosstab(data, questions, by, **reading)
-    _show(found, found.tidy() if csv else None)
+    show_result(found, found.tidy() if csv else None)
 
 
 @commands.command()
@@ -127,7 +108,7 @@ def correlate(
     from ..survey import correlate
 
     found = correlate(data, questions, method, **reading)
-    _show(found, found.tidy() if csv else None)
+    show_result(found, found.tidy() if csv else None)
 
 
 @commands.command()
@@ -156,40 +137,4 @@ def scales(
         note("The study has no scale. Declare one in study.toml, as [survey.scale.NAME] with its `items`.")
     for scale, name in found.items.query("item_rest < 0")[["scale", "item"]].to_numpy():
         note(f"In {scale}, {name} runs backwards against the other items. Check the scale's `reverse`.")
-    _show(found, found.reliability if csv else None)
-
-
-@commands.command()
-@reads_answers
-def regress(
-    data: StudyOrFile,
-    formula: Annotated[str, typer.Argument(metavar="FORMULA", help='Such as "trust ~ C(arm) * log(age)".')],
-    model: Annotated[
-        str | None, typer.Option(metavar="linear|logistic|ordinal", help="By default, the one that suits the outcome.")
-    ] = None,
-    answer: Annotated[str, typer.Option(metavar="TEXT", help="The answer whose odds are modelled.")] = "",
-    reference: Annotated[
-        list[str] | None, typer.Option(metavar="QUESTION=LEVEL", help="The level to compare with. Repeatable.")
-    ] = None,
-    errors: Annotated[str, typer.Option(metavar="HC3|classical", help="Of an unweighted linear model.")] = "HC3",
-    csv: AsCsv = False,
-    **reading: Any,
-) -> None:
-    """Fit a linear, logistic or ordinal regression."""
-    from ..data.errors import InputError
-    from ..survey import regress
-
-    levels = {name.strip(): level.strip() for name, _, level in (each.partition("=") for each in reference or [])}
-    if not all(levels.values()):
-        raise typer.BadParameter("it takes QUESTION=LEVEL.", param_hint="--reference")
-    found = regress(data, formula, model=model, answer=answer, reference=levels, errors=errors, **reading)
-    if found.problem:
-        raise InputError(str(found.blocks()[0]))
-    _show(found, found.tidy() if csv else None)
-
-
-def _show(result: "Analysis", as_csv: "pd.DataFrame | None") -> None:
-    note_generated(result.generated)
-    for message in result.notes:
-        note(message)
-    print_blocks(result.blocks()) if as_csv is None else print_csv(as_csv)
+    show_result(found, found.reliability if csv else None)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from ..data.document import Block
     from ..data.results import Progress
+    from ..survey.estimates.analyses.analysis import Analysis
 
 
 def _printable(text: str) -> str:
@@ -113,3 +114,10 @@ def progress_bar(description: str) -> Iterator[Progress]:
     with Bar(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def show_result(result: Analysis, as_csv: pd.DataFrame | None) -> None:
+    note_generated(result.generated)
+    for message in result.notes:
+        note(message)
+    print_blocks(result.blocks()) if as_csv is None else print_csv(as_csv)

@@ -1,11 +1,14 @@
 """Paragraphs in which every number is a named, computed value."""
 
 import dataclasses
+import re
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .numbers import Number
+
+_ITALIC = re.compile(r"\*(\w+)\*")
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,8 @@ class Paragraph:
 def prose(template: str, **fields: Inline | Paragraph) -> Paragraph:
     """Fill a template that we wrote. Users' text goes in through `fields`, never into the template.
 
-    A number takes its field's name, by which an analyst quotes it and LaTeX gets a macro for it.
+    A number takes its field's name, by which an analyst quotes it and LaTeX gets a macro for it. A symbol
+    between asterisks, as in `*p*`, is in italics.
 
     >>> from .numbers import PERCENT
     >>> print(prose("Welfare {moved} by {gain}.", moved="rose", gain=PERCENT(0.08)))
@@ -63,7 +67,8 @@ def prose(template: str, **fields: Inline | Paragraph) -> Paragraph:
     """
     inlines: list[Inline] = []
     for literal, name, _, _ in string.Formatter().parse(template):
-        inlines += [literal] if literal else []
+        for place, text in enumerate(_ITALIC.split(literal)):
+            inlines += [Span(text, italic=True) if place % 2 else text] if text else []
         match fields[name] if name else None:
             case Paragraph() as inner:
                 inlines += inner.inlines

@@ -1,35 +1,23 @@
 """What is tabulated and tested."""
 
-import re
-from collections.abc import Iterator
 from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
 from ...data.study.settings import Names, Settings
-from .conditions import Conditions, named_in
-from .formulas import with_placeholders
-
-Named = Iterator[tuple[str, ...]]
-"""Questions, each followed by any of its answers that are named too."""
-
-
-class SubgroupSettings(Settings):
-    """What an estimate needs to be made for some of the respondents only."""
-
-    where: Conditions = Field(default={}, description="Only those who meet all of these.")
-
-    def named(self) -> Named:
-        """By default, the questions in `where`, `questions` and `by`."""
-        yield from named_in(self.where)
-        for names in (getattr(self, "questions", []), getattr(self, "by", [])):
-            yield from ((name,) for name in ([names] if isinstance(names, str) else names) if name)
+from .factors import FactorSettings
+from .mediation import MediationSettings
+from .patterns import QuestionNames
+from .regression import RegressionSettings
+from .subgroups import Named, SubgroupSettings
 
 
 class TableSettings(SubgroupSettings):
     """A table of answers. Without any, every closed question gets one."""
 
-    questions: Names = Field(min_length=1, description="Its questions. Those that share their choices get a row each.")
+    questions: QuestionNames = Field(
+        min_length=1, description="Its questions. Those that share their choices get a row each."
+    )
     title: str = Field(default="", description="Its caption.")
     number: str = Field(
         default="",
@@ -42,15 +30,15 @@ class TableSettings(SubgroupSettings):
 class DescribeSettings(SubgroupSettings):
     """The sample table: mean and SD, or n and percent."""
 
-    questions: Names = Field(min_length=1, description="What describes the sample.")
+    questions: QuestionNames = Field(min_length=1, description="What describes the sample.")
     by: str = Field(default="", description="The groups. By default, the arms of a randomised question.")
 
 
 class CrosstabSettings(SubgroupSettings):
     """Questions by group, with a test of each."""
 
-    questions: Names = Field(min_length=1, description="The questions to break down.")
-    by: Names = Field(min_length=1, description="The single-choice questions that give the groups.")
+    questions: QuestionNames = Field(min_length=1, description="The questions to break down.")
+    by: QuestionNames = Field(min_length=1, description="The single-choice questions that give the groups.")
 
 
 class CompareSettings(CrosstabSettings):
@@ -66,8 +54,14 @@ class CompareSettings(CrosstabSettings):
 class CorrelationSettings(SubgroupSettings):
     """Correlations, each among those who answered both questions."""
 
-    questions: Names = Field(min_length=2, description="Numbers, scales or ordinal questions.")
+    questions: QuestionNames = Field(min_length=1, description="Numbers, scales or ordinal questions.")
     method: Literal["pearson", "spearman"] = Field(default="pearson", description="Of the numbers, or of their ranks.")
+
+    @model_validator(mode="after")
+    def _has_a_pair(self) -> Self:
+        if len(self.questions) < 2 and "*" not in self.questions[0]:
+            raise ValueError("a correlation needs two or more `questions`.")
+        return self
 
 
 class PairSettings(SubgroupSettings):
@@ -86,54 +80,11 @@ class OrderSettings(Settings):
     """The effect of a randomised block order."""
 
     by: str = Field(description="The question that holds the order; give it the display-order column as its `column`.")
-    questions: Names = Field(min_length=1, description="The questions that the order may sway.")
+    questions: QuestionNames = Field(min_length=1, description="The questions that the order may sway.")
     answer: str = Field(default="Yes", description="The answer whose share is compared between orders.")
 
     def named(self) -> Named:
         yield from ((self.by,), *((question, self.answer) for question in self.questions))
-
-
-class RegressionSettings(SubgroupSettings):
-    """A linear, logistic or ordinal regression."""
-
-    formula: str = Field(default="", max_length=10_000, description="The model, such as `trust ~ arm * log(age)`.")
-    outcome: str = Field(default="", description="In place of a formula, the question to explain.")
-    predictors: Names = Field(
-        default=[], description="With `outcome`: single choices or numbers. `a:b` is an interaction, `a*b` all three."
-    )
-    model: Literal["linear", "logistic", "ordinal"] | None = Field(
-        default=None, description="By default logistic for an `answer`, ordinal for a worded scale, and else linear."
-    )
-    answer: str = Field(default="", description="The answer whose odds are modelled. By default Yes, if there is one.")
-    reference: dict[str, str] = Field(
-        default={}, description="Each predictor's level to compare with. By default, its commonest."
-    )
-    errors: Literal["HC3", "classical"] = Field(
-        default="HC3", description="The standard errors of an unweighted linear model."
-    )
-
-    @model_validator(mode="after")
-    def _settings_fit_the_model(self) -> Self:
-        if (bool(self.outcome), bool(self.predictors)) != (not self.formula,) * 2:
-            raise ValueError("give either a `formula`, or an `outcome` with its `predictors`.")
-        if self.answer and self.model == "ordinal":
-            raise ValueError("an ordinal model takes all the answers in order, so it has no `answer`.")
-        return self
-
-    @property
-    def written(self) -> str:
-        """The formula, or the one that `outcome` and `predictors` stand for."""
-        terms = (re.sub(r"[^*:]+", lambda name: f"`{name[0].strip()}`", term) for term in self.predictors)
-        return self.formula or f"`{self.outcome}` ~ {' + '.join(terms)}"
-
-    @property
-    def variables(self) -> list[str]:
-        """The outcome comes first."""
-        return list(with_placeholders(self.written)[1].values())
-
-    def named(self) -> Named:
-        yield from (*super().named(), *self.reference.items(), *((name,) for name in self.variables))
-        yield from ((name, self.answer or "Yes") for name in self.variables[:1])
 
 
 class WeightSettings(Settings):
@@ -193,9 +144,11 @@ class EstimateSettings(Settings):
     correlation: list[CorrelationSettings] = Field(default=[], description="Tables of correlations.")
     order: OrderSettings | None = Field(default=None, description="The effect of block order.")
     regression: list[RegressionSettings] = Field(default=[], description="Regressions.")
+    mediation: list[MediationSettings] = Field(default=[], description="Mediations.")
+    factors: list[FactorSettings] = Field(default=[], description="Exploratory factor analyses.")
     weights: WeightSettings | None = Field(default=None, description="Weights.")
     next_wave: NextWaveSettings = Field(default_factory=NextWaveSettings, description="Planning the next wave.")
-    summarise: Names = Field(default=[], description="Typed numbers whose summaries may leave the study.")
+    summarise: QuestionNames = Field(default=[], description="Typed numbers whose summaries may leave the study.")
     allow_subtraction: bool = Field(
         default=False,
         description="Hide only the groups of fewer than five, and not the others from which a reader could subtract "

@@ -12,7 +12,7 @@ from ..estimators.inference import LEVEL
 from ..sources.asked import Asked
 from ..sources.waves import WaveVariables
 from .analysis import Analysis, Jobs, as_tidy
-from .wording import p_clause
+from .apa import p_clause
 
 
 def _attrition(variables: WaveVariables, name: str) -> "Attrition":

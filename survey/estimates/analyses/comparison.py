@@ -21,15 +21,14 @@ from ..variables.design import ratio
 from ..variables.variables import MOST_GROUPS, Variables
 from ..variables.variates import NotEstimableError, Variate
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of, with_holm
+from .apa import degrees, p_clause
 from .wording import (
     MEAN,
     MOST_FINDINGS,
     among,
-    degrees,
     dots_of,
     interval,
     method_note,
-    p_clause,
     p_columns,
     precise_enough,
 )

@@ -18,7 +18,8 @@ from ..sources.asked import Asked
 from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.variables import MOST_GROUPS, Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
-from .wording import HOLM, MEAN, MOST_FINDINGS, among, degrees, each, leading, once, p_columns, share_columns, verdict
+from .apa import degrees
+from .wording import HOLM, MEAN, MOST_FINDINGS, among, each, leading, once, p_columns, share_columns, verdict
 
 _MOST_SERIES, _MOST_PANELS = 8, 12
 

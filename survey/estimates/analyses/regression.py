@@ -14,7 +14,7 @@ from ....data.errors import InputError, listing
 from ....data.study.settings import validated
 from ....data.tables import cell_text
 from ...questionnaire.rarity import FEWEST_SHOWN
-from ...settings.estimates import RegressionSettings
+from ...settings.regression import RegressionSettings
 from ..disclosure.model_terms import each_term
 from ..disclosure.people import ABOUT
 from ..estimators.families import FAMILIES, Family, SeparationError, fitted

@@ -19,6 +19,7 @@ from ..sources.asked import Asked
 from ..sources.pooled import PooledVariables, pooled_waves
 from ..sources.waves import WaveVariables
 from .analysis import Analysis, Jobs, as_tidy, frame_of
+from .apa import p_clause
 from .wording import (
     CHANGE,
     HOLM,
@@ -29,7 +30,6 @@ from .wording import (
     generated_waves,
     method_note,
     once,
-    p_clause,
     verdict,
     wording,
 )

@@ -109,14 +109,6 @@ def p_columns(tests: pd.DataFrame) -> tuple[Column, Column]:
     return numbers("p", tests["p"], P_VALUE), numbers("Holm's p", tests["p_holm"], P_VALUE)
 
 
-def p_clause(p: float, key: str) -> Paragraph:
-    return prose("p {p}" if p < 0.001 else "p = {p}", p=P_VALUE(p, f"{key}_p"))
-
-
-def degrees(df: float, df_error: float) -> str:
-    return ", ".join(f"{round(value, 1):.10g}" for value in (df, df_error) if value == value)
-
-
 def verdict(tests: pd.DataFrame, names: Sequence[str], key: str, subject: str) -> Paragraph:
     """What a family of tests found, once corrected for their number."""
     run = int(tests["p_holm"].count())

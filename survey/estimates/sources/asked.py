@@ -8,7 +8,8 @@ from typing import TypeVar
 from ....data.errors import find_name
 from ...intake.wave import Wave
 from ...settings import SurveySettings
-from ...settings.estimates import SubgroupSettings, TableSettings
+from ...settings.estimates import TableSettings
+from ...settings.subgroups import SubgroupSettings
 from .default_tables import default_tables
 from .waves import WaveVariables
 

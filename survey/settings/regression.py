@@ -1,0 +1,53 @@
+"""A model, and what is asked of it."""
+
+import re
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from ...data.study.settings import Names
+from .formulas import with_placeholders
+from .subgroups import Named, SubgroupSettings
+
+
+class RegressionSettings(SubgroupSettings):
+    """A linear, logistic or ordinal regression."""
+
+    formula: str = Field(default="", max_length=10_000, description="The model, such as `trust ~ arm * log(age)`.")
+    outcome: str = Field(default="", description="In place of a formula, the question to explain.")
+    predictors: Names = Field(
+        default=[], description="With `outcome`: single choices or numbers. `a:b` is an interaction, `a*b` all three."
+    )
+    model: Literal["linear", "logistic", "ordinal"] | None = Field(
+        default=None, description="By default logistic for an `answer`, ordinal for a worded scale, and else linear."
+    )
+    answer: str = Field(default="", description="The answer whose odds are modelled. By default Yes, if there is one.")
+    reference: dict[str, str] = Field(
+        default={}, description="Each predictor's level to compare with. By default, its commonest."
+    )
+    errors: Literal["HC3", "classical"] = Field(
+        default="HC3", description="The standard errors of an unweighted linear model."
+    )
+
+    @model_validator(mode="after")
+    def _settings_fit_the_model(self) -> Self:
+        if (bool(self.outcome), bool(self.predictors)) != (not self.formula,) * 2:
+            raise ValueError("give either a `formula`, or an `outcome` with its `predictors`.")
+        if self.answer and self.model == "ordinal":
+            raise ValueError("an ordinal model takes all the answers in order, so it has no `answer`.")
+        return self
+
+    @property
+    def written(self) -> str:
+        """The formula, or the one that `outcome` and `predictors` stand for."""
+        terms = (re.sub(r"[^*:]+", lambda name: f"`{name[0].strip()}`", term) for term in self.predictors)
+        return self.formula or f"`{self.outcome}` ~ {' + '.join(terms)}"
+
+    @property
+    def variables(self) -> list[str]:
+        """The outcome comes first."""
+        return list(with_placeholders(self.written)[1].values())
+
+    def named(self) -> Named:
+        yield from (*super().named(), *self.reference.items(), *((name,) for name in self.variables))
+        yield from ((name, self.answer or "Yes") for name in self.variables[:1])

@@ -1,0 +1,23 @@
+"""What the settings of all estimates share."""
+
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from ...data.study.settings import Settings
+from .conditions import Conditions, named_in
+
+Named = Iterator[tuple[str, ...]]
+"""Questions, each followed by any of its answers that are named too."""
+
+
+class SubgroupSettings(Settings):
+    """What an estimate needs to be made for some of the respondents only."""
+
+    where: Conditions = Field(default={}, description="Only those who meet all of these.")
+
+    def named(self) -> Named:
+        """By default, the questions in `where`, `questions` and `by`."""
+        yield from named_in(self.where)
+        for names in (getattr(self, "questions", []), getattr(self, "by", [])):
+            yield from ((name,) for name in ([names] if isinstance(names, str) else names) if name)
