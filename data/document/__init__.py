@@ -3,6 +3,7 @@
 from .blocks import Block, Bullets, Document, Figure, Part, Quote, Section, walk
 from .charts import Bars, Chart, Curve, Curves, Dots, Heatmap, Marker, Stacks, Timeline
 from .numbers import (
+    CORRELATION,
     COUNT,
     DATE,
     DURATION,

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,9 +11,12 @@ MISSING = "–"
 
 @dataclass(frozen=True)
 class Format:
-    """Percents and points take a share (0.08 is 8%), durations take seconds, dates take a day's ordinal."""
+    """Percents and points take a share (0.08 is 8%), durations take seconds, dates take a day's ordinal.
 
-    kind: Literal["fixed", "general", "percent", "points", "p", "duration", "date"]
+    What is `bounded` by 1, as p and r are, has no zero before its point.
+    """
+
+    kind: Literal["fixed", "general", "percent", "points", "p", "bounded", "duration", "date"]
     places: int = 0
     signed: bool = False
 
@@ -28,7 +32,9 @@ class Format:
             case "points":
                 return self._fixed(100 * value)
             case "p" if value < 0.001:
-                return "< 0.001"
+                return "< .001"
+            case "p" | "bounded":
+                return re.sub(r"^(\D?)0\.", r"\1.", self._fixed(value))
             case "duration":
                 minutes, seconds = divmod(round(value), 60)
                 return f"{minutes}:{seconds:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
@@ -59,6 +65,7 @@ PERCENT = percent(1)
 SIGNED_PERCENT = percent(1, signed=True)
 POINTS = Format("points", 1, signed=True)
 P_VALUE = Format("p", 3)
+CORRELATION = Format("bounded", 2)
 DURATION = Format("duration")
 DATE = Format("date")
 

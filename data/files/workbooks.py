@@ -35,7 +35,7 @@ LINK = {"font_color": "#005A8E", "underline": 1}
 SOFT = {"font_color": "#545C66"}
 WARNING = {"font_color": "#8A4B00", "bold": True}
 NO_CELL = "<c/>"
-P_PATTERN = '[<0.001]"< 0.001";0.000'
+P_PATTERN = '[<0.001]"< .001";.000'
 
 
 def workbook_in(content: io.BytesIO) -> Workbook:

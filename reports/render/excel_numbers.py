@@ -27,5 +27,6 @@ def stored_value(value: float, shown: Format) -> float:
 
 
 def number_pattern(shown: Format) -> str:
-    pattern = "#,##0" + ("." + "0" * shown.places if shown.places else "") + ("%" if shown.kind == "percent" else "")
+    whole = "" if shown.kind == "bounded" else "#,##0"
+    pattern = whole + ("." + "0" * shown.places if shown.places else "") + ("%" if shown.kind == "percent" else "")
     return _PATTERNS.get(shown.kind, f"+{pattern};-{pattern};{pattern}" if shown.signed else pattern)

@@ -12,7 +12,7 @@ CHARACTER_MACRO = r"""
   \DeclareRobustCommand{\altruismchar}[1]{\allowbreak{\tiny[U+#1]}}
 \fi"""
 
-_GREEK = {"α": "alpha", "β": "beta", "δ": "delta", "η": "eta", "κ": "kappa", "ρ": "rho", "σ": "sigma", "Δ": "Delta"}
+_GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβδηκρστφχω"} | {"Δ": "Delta"}
 _SYMBOLS = {"≤": "leq", "≥": "geq", "×": "times", "±": "pm", "≈": "approx", "√": "surd", "→": "rightarrow"}
 _REPLACEMENTS = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

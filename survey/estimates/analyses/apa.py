@@ -1,12 +1,14 @@
 """Statistics in sentences, in the form of the APA's manual: *t*(98) = 2.31, *p* = .023, 95% CI [0.07, 0.85]."""
 
+import math
 import re
 
-from ....data.document import P_VALUE, Format, Paragraph, Span, decimals, prose
+from ....data.document import COUNT, P_VALUE, Format, Paragraph, Span, decimals, prose
 from ..estimators.inference import Significance
 
 _STATISTIC = decimals(2)
-_SYMBOL = re.compile(r"(?:^| )([tFUHz]|χ²)$")
+_CHI_SQUARED = "χ²"
+_SYMBOL = re.compile(rf"(?:^| )([tFUHz]|{_CHI_SQUARED})$")
 
 
 def p_clause(p: float, key: str) -> Paragraph:
@@ -21,17 +23,26 @@ def degrees(*df: float) -> str:
     return ", ".join(f"{round(value, 1):.10g}" for value in df if 0 < value < float("inf"))
 
 
-def statistic_clause(test: Significance, key: str) -> Paragraph:
-    """A test whose name ends in its symbol, as "Welch's t" does, gives its statistic. Any other gives its name."""
-    p, df = p_clause(test.p, key), degrees(test.df, test.df_error)
-    if test.statistic != test.statistic:
+def statistic_clause(test: Significance, key: str, n: float | None = None) -> Paragraph:
+    """A test whose name ends in its symbol, as "Welch's t" does, gives its statistic. Any other gives its name.
+
+    A chi-squared test also gives `n`, the people that it counts.
+
+    >>> print(statistic_clause(Significance("chi-squared", 4.2, 1, p=0.04), "vote", n=90))
+    χ²(1, N = 90) = 4.20, p = .040
+    """
+    p, name = p_clause(test.p, key), test.test.replace("chi-squared", _CHI_SQUARED)
+    if math.isnan(test.statistic):
         return prose("{test}, {p}", test=test.test, p=p)
-    symbol = found[1] if (found := _SYMBOL.search(test.test)) else ""
+    symbol = found[1] if (found := _SYMBOL.search(name)) else ""
+    df = degrees(test.df, test.df_error)
+    has_size = symbol == _CHI_SQUARED and n is not None
     return prose(
         "{test}{symbol}{df} = {statistic}, {p}",
-        test=test.test.removesuffix(symbol),
-        symbol=Span(symbol, italic=symbol.isascii()) if symbol else "",
-        df=f"({df})" if df else "",
+        test=name.removesuffix(symbol),
+        # Greek letters stay upright.
+        symbol=Span(symbol, italic=True) if symbol.isalpha() else symbol,
+        df=prose("({df}, *N* = {n})" if has_size else "({df})" if df else "", df=df, n=COUNT(n, f"{key}_n")),
         statistic=_STATISTIC(test.statistic, f"{key}_statistic"),
         p=p,
     )

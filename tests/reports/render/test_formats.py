@@ -143,7 +143,7 @@ def test_every_output_is_labelled_as_sample_data(sample_report, name):
         *[
             (DURATION(599.6), "10:00"),
             (DURATION(3725), "1:02:05"),
-            (P_VALUE(1e-9), "< 0.001"),
+            (P_VALUE(1e-9), "< .001"),
             (GENERAL(12345.6), "12,346"),
         ],
     ],
