@@ -6,9 +6,10 @@ from .banner import BannerSection
 from .coding import CodingSettings
 from .estimates import EstimateSettings
 from .intake import IntakeSettings
+from .labels import LabelSettings
 
 
-class SurveySettings(BannerSection, CodingSettings, EstimateSettings, IntakeSettings):
+class SurveySettings(BannerSection, CodingSettings, EstimateSettings, LabelSettings, IntakeSettings):
     """How waves are read and cleaned, what is estimated from them, and how their text is coded."""
 
     def compares(self, question: str) -> bool:
