@@ -1,5 +1,7 @@
 """An exploratory factor analysis."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from .patterns import QuestionNames
@@ -9,7 +11,11 @@ from .subgroups import Named, SubgroupSettings
 class FactorSettings(SubgroupSettings):
     """Which items go together."""
 
-    items: QuestionNames = Field(min_length=1, description="Numbers, or choices that lie on a scale.")
+    items: QuestionNames = Field(min_length=1, description="Three or more numbers, or choices that lie on a scale.")
+    count: int | None = Field(default=None, ge=1, description="How many factors. By default, parallel analysis says.")
+    rotation: Literal["oblimin", "varimax", "none"] = Field(
+        default="oblimin", description="Oblimin lets the factors correlate, and varimax does not."
+    )
 
     def named(self) -> Named:
         yield from (*super().named(), *((name,) for name in self.items))

@@ -1,4 +1,4 @@
-"""How well a scale's items hang together: Cronbach's alpha and each item's correlation with the rest."""
+"""How well a scale's items hang together: alpha, omega and each item's correlation with the rest."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from ....data.study.settings import validated
 from ...intake.scale_scores import mean_of_items, shared_ends
 from ...settings.questions import ScaleSettings
 from ..disclosure.people import ABOUT, People
+from ..estimators.factors import is_heywood, omega
 from ..estimators.inference import LEVEL, Row
 from ..estimators.means import group_means
 from ..sources.asked import Asked
@@ -27,7 +28,7 @@ from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published
 from .wording import MEAN, interval, once
 
-_SCALE_COLUMNS = ["scale", "items", "n", "alpha", "low", "high", "scored", "mean", "sd", "backwards"]
+_SCALE_COLUMNS = ["scale", "items", "n", "alpha", "low", "high", "omega", "scored", "mean", "sd", "backwards"]
 _ITEM_COLUMNS = ["scale", "item", "reversed", "item_rest", "alpha_without", "backwards"]
 
 
@@ -69,7 +70,8 @@ def scales(
     wanted, reverse = {name: as_names(own) for name, own in wanted.items()}, as_names(reverse)
     named = [*chain(*wanted.values()), *reverse]
     variables = open_variables(study, named, wave=wave, weights=weights, person=person, **reading)
-    if strangers := set(map(variables.name, reverse)) - set(map(variables.name, chain(*wanted.values()))):
+    wanted, reverse = {name: variables.matching(own) for name, own in wanted.items()}, variables.matching(reverse)
+    if strangers := set(reverse) - set(chain(*wanted.values())):
         raise InputError(f"`reverse` names {min(strangers)!r}, which is no item.")
     if wanted:
         own = [_keyed(variables, name, own, reverse, range) for name, own in wanted.items()]
@@ -90,8 +92,7 @@ def _in_study(variables: WaveVariables) -> list[_Scale]:
 def _keyed(
     variables: Variables, name: str, items: list[str], reverse: list[str], bounds: tuple[float, float] | None
 ) -> _Scale:
-    items, reverse = (list(map(variables.name, names)) for names in (items, reverse))
-    if len(set(items)) < 2:
+    if len(items) < 2:
         raise InputError("A scale needs two items or more.")
     validated(ScaleSettings, {"items": items, "range": bounds}, name)
     values = pd.DataFrame({item: variables[item].numbers for item in items})
@@ -118,15 +119,14 @@ def _reliability(variables: Variables, own: Sequence[_Scale]) -> "Scales":
         alpha = _alpha(covariance)
         low, high = 1 - (1 - alpha) * special.fdtri(size - 1, (size - 1) * (count - 1), [1 - LEVEL / 2, LEVEL / 2])
         backwards = ", ".join(str(item["item"]) for item in own_items if item["backwards"])
-        alphas.append(
-            about | {"items": count, "n": size, "alpha": alpha, "low": low, "high": high, "backwards": backwards}
-        )
+        found = {"items": count, "n": size, "alpha": alpha, "low": low, "high": high, "backwards": backwards}
+        alphas.append(about | found | dict(zip(("omega", "least_uniqueness"), omega(covariance), strict=True)))
         (score,) = group_means(scale.scores, variables.design).rows()
         about |= {ABOUT: (People(variables, scale.name, is_mean=True),)} if scale.name in variables else {}
         means.append(about | {"scored": score["base"], "mean": score["mean"], "sd": score["sd"]})
     return Scales(
         variables=variables,
-        alphas=frame_of(alphas, _SCALE_COLUMNS),
+        alphas=frame_of(alphas, [*_SCALE_COLUMNS, "least_uniqueness"]),
         means=frame_of(means, _SCALE_COLUMNS),
         items=frame_of(items, _ITEM_COLUMNS),
         _scores=pd.DataFrame({scale.name: scale.scores for scale in own}),
@@ -151,9 +151,10 @@ def _alpha(covariance: np.ndarray) -> float:
 class Scales(Analysis):
     """`reliability` has a row for each scale, and `items` one for each of its items.
 
-    `alpha`, with Feldt's interval, is unweighted and rests on the `n` who answered every item. `mean` and `sd` are
-    those of the people who are `scored`, under the weights. An item runs `backwards` if, as it is keyed, it falls
-    where the rest of its scale rises. Outside a study, `scores` has each score, by a frame's index or a file's row.
+    `alpha`, with Feldt's interval, and `omega`, from one factor, are unweighted and rest on the `n` who answered every
+    item. `mean` and `sd` are those of the people who are `scored`, under the weights. An item runs `backwards` if, as
+    it is keyed, it falls where the rest of its scale rises. Outside a study, `scores` has each score, by a frame's
+    index or a file's row.
     """
 
     section = "Scales"
@@ -202,6 +203,7 @@ class Scales(Analysis):
             numbers("Base", alphas["n"], COUNT),
             numbers("Alpha", alphas["alpha"], MEAN),
             interval(alphas, MEAN),
+            *([numbers("Omega", alphas["omega"], MEAN)] if alphas["omega"].notna().any() else []),
         )
         item_columns = (
             texts("Scale", once(items["scale"].map(wordings))),
@@ -212,7 +214,7 @@ class Scales(Analysis):
             numbers("Alpha without it", items["alpha_without"], MEAN),
         )
         base, hidden = prose("Base: those who answered every item of the scale."), alphas["hidden"]
-        note = base + prose("Intervals are Feldt's.")
+        note = base + prose("Alpha's intervals are Feldt's.") + self._omega_note(wordings)
         return [
             self._sentence(wordings) + self._backwards(),
             self.table("scales", "Reliability of the scales", scale_columns, note, hidden, uses_weights=False),
@@ -222,17 +224,33 @@ class Scales(Analysis):
     def _sentence(self, wordings: Mapping[str, str]) -> Paragraph:
         alphas = (
             prose(
-                "{alpha} for “{scale}” ({items} items)",
+                "{alpha} for “{scale}” ({items} items" + ("; McDonald's ω = {omega})" if pd.notna(own_omega) else ")"),
                 alpha=MEAN(alpha, f"{name}_alpha"),
+                omega=MEAN(own_omega, f"{name}_omega"),
                 scale=wordings[name],
                 items=COUNT((self.items["scale"] == name).sum(), f"{name}_items"),
             )
-            for name, alpha in self.alphas[["scale", "alpha"]].to_numpy()
+            for name, alpha, own_omega in self.alphas[["scale", "alpha", "omega"]].to_numpy()
         )
         line = "A scale's score is the mean of its items, for those who answered at least half of them. "
         return prose(
             line + "Cronbach's alpha was {alphas} ({table}).", alphas=doc.clauses(alphas), table=Reference("scales")
         )
+
+    def _omega_note(self, wordings: Mapping[str, str]) -> Paragraph:
+        alphas, note = self.alphas, Paragraph()
+        if alphas["omega"].notna().any():
+            note += prose("Omega is from one factor of the standardised items, by maximum likelihood.")
+        if (alphas["omega"].isna() & alphas["alpha"].notna()).any():
+            note += prose("Omega needs three or more items that vary, none of which follows from the others.")
+        if names := [
+            f"“{wordings[name]}”" for name in alphas["scale"][is_heywood(alphas["least_uniqueness"].to_numpy())]
+        ]:
+            line = (
+                "In {names}, the factor leaves an item with no unique variance (a Heywood case), so omega is doubtful."
+            )
+            note += prose(line, names=doc.series(names))
+        return note
 
     def _backwards(self) -> Paragraph:
         names = list(map(self.variables.quoted, self.items["item"][self.items["item_rest"] < 0]))

@@ -1,0 +1,319 @@
+"""How much of a treatment's effect runs through mediators: the paths, and the direct, indirect and total effects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ....data import document as doc
+from ....data.document import COUNT, Block, Paragraph, Reference, numbers, prose
+from ....data.errors import InputError
+from ....data.study.settings import validated
+from ....data.tables import cell_text
+from ...settings.mediation import MediationSettings
+from ..disclosure.model_terms import each_term
+from ..disclosure.people import ABOUT
+from ..estimators.families import FAMILIES, fitted
+from ..estimators.formulas import Factor, model_matrix, parsed
+from ..estimators.inference import Row, Significance, t_test
+from ..estimators.mediation import Intervals, Paths, bootstrap, ends_at_zero, with_sum
+from ..estimators.monte_carlo import chosen_seed
+from ..sources.asked import Asked
+from ..sources.opening import DataSource, as_names, open_variables
+from ..variables.variables import Variables
+from ..variables.variates import NotEstimableError
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published
+from .apa import ci_clause, statistic_clause
+from .wording import among, dots_of, interval, precise_enough
+
+_ASSUMED = (
+    "To read these effects as causal, one must assume that nothing left out of the model sways two of the treatment, "
+    "the mediators and the outcome (randomising the treatment does not ensure this for a mediator and the outcome); "
+    "that each mediator comes before the outcome, is measured without error and sways no other mediator; and that "
+    "the effects are linear, with no interaction of treatment and mediator."
+)
+_TEST = ("se", "df", "p", "low", "high")
+
+
+def mediate(
+    data: DataSource,
+    outcome: str,
+    treatment: str,
+    mediators: Sequence[str] | str,
+    wave: str | None = None,
+    *,
+    covariates: Sequence[str] | str = (),
+    reference: object = "",
+    resamples: int = 5000,
+    errors: str = "HC3",
+    seed: int | None = None,
+    weights: str | None = None,
+    person: str | None = None,
+    **reading: Any,
+) -> "Mediation":
+    """Split a `treatment`'s effect on an `outcome` into what runs through each of the `mediators`, and the rest.
+
+    `data` is a study, a table's path or a DataFrame. `covariates`, `reference`, `resamples` and `errors` are as under
+    `[[survey.mediation]]`. The `seed` of the bootstrap is by default the study's, or 0. With `person`, whole people
+    are resampled. The result has the paths, and the direct, indirect and total effects.
+
+    >>> frame = pd.DataFrame({"dose": [0, 0, 1, 1] * 9, "calm": [1, 3, 3, 5] * 9, "sleep": [5, 7, 9, 9] * 9})
+    >>> mediate(frame, "sleep", "dose", "calm").tidy().set_index("term")["estimate"].round(2).to_dict()
+    {'a': 2.0, 'b': 0.5, 'indirect': 1.0, 'direct': 2.0, 'total': 3.0}
+    """
+    given = {"outcome": outcome, "treatment": treatment, "reference": cell_text(reference)}
+    given |= {"mediators": as_names(mediators), "covariates": as_names(covariates)}
+    settings = validated(MediationSettings, given | {"resamples": resamples, "errors": errors}, "The mediation")
+    variables = open_variables(data, settings.variables, wave=wave, weights=weights, person=person, **reading)
+    try:
+        return published(_mediated(variables, settings, chosen_seed(seed, variables.seed)))[0]
+    except NotEstimableError as error:
+        raise NotEstimableError(f"There is no mediation model, as {error}.") from None
+
+
+class _Regressions(NamedTuple):
+    """The linear models of one mediation, which share their `rows`."""
+
+    variables: Variables
+    rows: np.ndarray
+    errors: str
+
+    def fit(self, name: str, factors: Sequence[Factor], columns: np.ndarray) -> list[Row]:
+        """A row for each column's coefficient."""
+        values, design = self.variables[name].numbers[self.rows], self.variables.design.take(self.rows)
+        fit = fitted(FAMILIES["linear"], values, columns, design, self.errors)
+        test = t_test(fit.estimates, np.sqrt(fit.covariance.diagonal()), fit.df)
+        about = each_term(self.variables, name, self.rows, [(each,) for each in factors], columns, fit.loadings)
+        parts = {"estimate": fit.estimates, **{part: getattr(test, part) for part in _TEST}, "errors": fit.errors}
+        each = pd.DataFrame({part: np.broadcast_to(own, len(about)) for part, own in parts.items()})
+        return [row | {ABOUT: people} for row, people in zip(each.to_dict("records"), about, strict=True)]
+
+
+def _mediated(variables: Variables, settings: MediationSettings, seed: int) -> "Mediation":
+    settings = _with_exact_names(variables, settings)
+    outcome, names = settings.outcome, settings.mediators
+    rows, predictors, mediators = _complete_rows(variables, settings)
+    labels, columns = model_matrix([(), *((each,) for each in predictors)], len(rows))
+    treated = np.flatnonzero(labels["predictor"] == settings.treatment)
+    values = np.column_stack([each.values() for each in mediators])
+    models = _Regressions(variables, rows, settings.errors)
+    totals, *firsts = (models.fit(name, predictors, columns) for name in (outcome, *names))
+    last = models.fit(outcome, [*mediators, *predictors], np.hstack([values, columns]))
+    seconds, directs = last[: len(names)], last[len(names) :]
+    paths = Paths(columns, treated, values, variables[outcome].numbers[rows])
+    intervals = bootstrap(paths, variables.design.take(rows), settings.resamples, seed)
+    effects = [row | {"effect": "b", "mediator": name} for name, row in zip(names, seconds, strict=True)]
+    for place, column in enumerate(treated):
+        level = labels.iloc[column][["level", "reference"]].to_dict()
+        if predictors[0].variate.withheld.isdisjoint(level.values()):
+            own = Intervals(*(part[place] for part in intervals))
+            found = _effects(names, [each[column] for each in firsts], seconds, directs[column], totals[column], own)
+            effects += [row | level for row in found]
+    ordered = sorted(effects, key=lambda row: row["effect"] if row["effect"] in ("a", "b") else "effects")
+    blank = {"effect": "", "mediator": "", "level": "", "reference": "", "base": len(rows)}
+    blank |= dict.fromkeys(("resamples", "usable", "tail"), np.nan)
+    frame = frame_of(blank | row for row in ordered)
+    return Mediation(variables=variables, settings=settings, errors=last[0]["errors"], effects=frame)
+
+
+def _with_exact_names(variables: Variables, settings: MediationSettings) -> MediationSettings:
+    single = {part: variables.name(getattr(settings, part)) for part in ("outcome", "treatment")}
+    several = {part: variables.matching(getattr(settings, part)) for part in ("mediators", "covariates")}
+    names = (settings := settings.model_copy(update=single | several)).variables
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{twice[0]!r} can be only one of the outcome, the treatment, a mediator and a covariate.")
+    return settings
+
+
+def _complete_rows(variables: Variables, settings: MediationSettings) -> tuple[np.ndarray, list[Factor], list[Factor]]:
+    """Those who answered everything; and for them the treatment with the covariates, and the mediators."""
+    written = [f"`{name}`" for name in (settings.treatment, *settings.covariates)]
+    formula = f"`{settings.outcome}` ~ " + " + ".join([*written, *(f"I(`{name}`)" for name in settings.mediators)])
+    model = parsed(formula, variables, {settings.treatment: settings.reference} if settings.reference else {})
+    factors = [model.outcome, *chain(*model.terms)]
+    if not len(rows := np.flatnonzero(~np.isnan([each.values() for each in factors]).any(axis=0))):
+        raise NotEstimableError("nobody answered every question")
+    factors = [each.take(rows) for each in factors]
+    if same := [each.variate.name for each in factors if not np.ptp(each.values())]:
+        raise NotEstimableError(f"{variables.quoted(same[0])} does not vary among those who answered every question")
+    return rows, factors[1 : 1 + len(written)], factors[1 + len(written) :]
+
+
+def _effects(
+    names: Sequence[str], firsts: Sequence[Row], seconds: Sequence[Row], direct: Row, total: Row, intervals: Intervals
+) -> Iterator[Row]:
+    """Those of one column of the treatment. As total = direct + Σab gives any from the rest, all hide together."""
+    about = {ABOUT: sum((row[ABOUT] for row in (*firsts, *seconds, direct, total)), ())}
+    products = with_sum(np.array([a["estimate"] * b["estimate"] for a, b in zip(firsts, seconds, strict=True)]))
+    yield from (row | about | {"effect": "a", "mediator": name} for name, row in zip(names, firsts, strict=True))
+    for place, name in enumerate([*names, ""] if len(names) > 1 else names):
+        drawn = {part: float(values[place]) for part, values in intervals._asdict().items()}
+        yield about | drawn | {"effect": "indirect", "mediator": name, "estimate": products[place]}
+    yield from (direct | about | {"effect": "direct"}, total | about | {"effect": "total"})
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Mediation(Analysis):
+    """`tidy()` has a row for each `effect`: the paths "a" and "b", then "indirect", "direct" and "total".
+
+    Path a leads from the treatment to a `mediator`, and b from there to the outcome. An indirect effect with no
+    mediator is that through all. A treatment with levels has its effects for each `level`, against the `reference`.
+    An indirect effect has the percentile interval of its `resamples`, and no p. It is `borderline` if an end of the
+    interval is within Monte Carlo error of zero.
+    """
+
+    section = "Models"
+    settings: MediationSettings
+    errors: str
+    effects: pd.DataFrame
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        for settings in asked.settings.mediation:
+            if variables := asked.rows_for(settings, *settings.variables):
+                yield partial(_mediated, variables, settings, variables.seed)
+
+    def tidy(self) -> pd.DataFrame:
+        rows = self.effects
+        own = rows.assign(borderline=ends_at_zero(rows["tail"].to_numpy(float), rows["usable"].to_numpy(float)))
+        return as_tidy(own.drop(columns=["tail", "usable", "errors"]), map(self._term, self._rows), "estimate")
+
+    def findings(self) -> list[Paragraph]:
+        return [self._sentences(in_full=False)]
+
+    def blocks(self) -> list[Block]:
+        figure = self.figure()
+        return [self._sentences(in_full=True), self._table(), *([figure] if figure else [])]
+
+    def figure(self) -> doc.Figure | None:
+        if (rows := self.effects.query("effect not in ('a', 'b')").dropna(subset="low")).empty:
+            return None
+        labels = map(self._label, rows.to_dict("records"))
+        dots = dots_of(labels, rows[["estimate", "low", "high"]], "Effect", "Estimate", self._shown, no_effect=0)
+        note = prose("Base and assumptions: as in {table}. Lines are 95% intervals.", table=Reference(self._key))
+        alt = "The indirect, direct and total effects, each with its interval."
+        return doc.Figure(f"{self._key}_figure", self.caption(f"Effects {self._subject}"), alt, (dots,), note)
+
+    @property
+    def _key(self) -> str:
+        return f"mediation_{self.position}"
+
+    @property
+    def _rows(self) -> list[Row]:
+        return self.effects.to_dict("records")
+
+    @property
+    def _shown(self) -> doc.Format:
+        return precise_enough(self.effects["se"])
+
+    @property
+    def _subject(self) -> str:
+        treatment, outcome = map(self.variables.quoted, (self.settings.treatment, self.settings.outcome))
+        return f"of {treatment} on {outcome}{among(self.subgroup)}"
+
+    @property
+    def _has_contrasts(self) -> bool:
+        return len(set(self.effects["level"]) - {""}) > 1
+
+    def _term(self, row: Row) -> str:
+        through = f"[{row['mediator']}]" if row["mediator"] and len(self.settings.mediators) > 1 else ""
+        level = f":{self.settings.treatment}[{row['level']}]" if row["level"] and self._has_contrasts else ""
+        return row["effect"] + through + level
+
+    def _label(self, row: Row) -> str:
+        texts, settings = self.variables.texts, self.settings
+        mediator = texts.get(row["mediator"], "all mediators")
+        label = {
+            "a": f"Path a: {texts[settings.treatment]} to {mediator}",
+            "b": f"Path b: {mediator} to {texts[settings.outcome]}",
+            "indirect": f"Indirect, through {mediator}",
+        }.get(row["effect"], row["effect"].capitalize())
+        return label + (f" ({row['level']})" if row["level"] and self._has_contrasts else "")
+
+    def _sentences(self, in_full: bool) -> Paragraph:
+        """The indirect effects of each level that is shown, and `in_full` the direct and total ones too."""
+        shown = [row for row in self._rows if row["effect"] not in ("a", "b") and not row["hidden"]]
+        about = {"subject": self._subject, "table": Reference(self._key)}
+        if not shown:
+            line = "The effects {subject} are hidden, to protect a group of fewer than five people ({table})."
+            return prose(line, **about)
+        text = prose("The effect {subject} was split into a direct and an indirect part ({table}).", **about)
+        for level in dict.fromkeys(row["level"] for row in shown):
+            *indirect, direct, total = (row for row in shown if row["level"] == level)
+            text += prose(
+                "{opening} indirect effect was {effects}.",
+                opening=f"For “{level}” against “{total['reference']}”, the" if level else "The",
+                effects=doc.clauses(map(self._indirect_clause, indirect)),
+            )
+            if in_full:
+                clauses = {row["effect"]: self._tested_clause(row) for row in (direct, total)}
+                text += prose("The direct effect was {direct}, and the total effect {total}.", **clauses)
+        if any(ends_at_zero(row["tail"], row["usable"]) for row in shown):
+            text += prose("A borderline interval ends too near zero for the resamples to tell whether it holds zero.")
+        return text
+
+    def _indirect_clause(self, row: Row) -> Paragraph:
+        key = f"{self._key}_{self._term(row)}"
+        if ends_at_zero(row["tail"], row["usable"]):
+            verdict = "is borderline"
+        else:
+            verdict = "includes zero" if row["low"] <= 0 <= row["high"] else "excludes zero"
+        return prose(
+            "{value} through {mediator} " + ("(no interval)" if pd.isna(row["low"]) else "({ends}, which {verdict})"),
+            value=self._shown(row["estimate"], key),
+            mediator=self.variables.quoted(row["mediator"]) if row["mediator"] else "all mediators together",
+            ends=ci_clause(row["low"], row["high"], self._shown, key),
+            verdict=verdict,
+        )
+
+    def _tested_clause(self, row: Row) -> Paragraph:
+        value = self._shown(row["estimate"], key := f"{self._key}_{self._term(row)}")
+        if not row["se"] > 0:
+            return prose("{value}", value=value)
+        test = statistic_clause(Significance("t", row["estimate"] / row["se"], row["df"], p=row["p"]), key)
+        ends = ci_clause(row["low"], row["high"], self._shown, key)
+        return prose("{value}, {test}, {ends}", value=value, test=test, ends=ends)
+
+    def _table(self) -> doc.Table:
+        rows, shown = self.effects, precise_enough(self.effects["se"], 3)
+        columns = (
+            doc.texts("Path or effect", map(self._label, self._rows)),
+            numbers("Estimate", rows["estimate"], shown),
+            numbers("SE", rows["se"], shown),
+            interval(rows, shown),
+            numbers("p", rows["p"], doc.P_VALUE),
+        )
+        note = self._model_note() + self._bootstrap_note() + prose(_ASSUMED)
+        return self.table(self._key, f"Mediation of the effect {self._subject}", columns, note, rows["hidden"])
+
+    def _model_note(self) -> Paragraph:
+        settings, quoted = self.settings, self.variables.quoted
+        base = self.effects["base"].astype(float).max()
+        note = prose(
+            "Base: " + ("those" if pd.isna(base) else "the {base}") + " who answered every question. "
+            "Paths are linear regressions{adjusted}, with {errors} standard errors.",
+            base=COUNT(base, f"{self._key}_base"),
+            adjusted=f", adjusted for {doc.series(map(quoted, settings.covariates))}" if settings.covariates else "",
+            errors=self.errors,
+        )
+        if reference := self.effects["reference"].max():
+            which = "each level" if self._has_contrasts else f"“{self.effects['level'].max()}”"
+            note += prose("Effects are of {which} against “{reference}”.", which=which, reference=reference)
+        elif (self.effects["effect"] == "a").any():
+            note += prose("Effects are for each unit more of {treatment}.", treatment=quoted(settings.treatment))
+        if binary := [quoted(name) for name in (*settings.mediators, settings.outcome) if self.variables[name].yes]:
+            note += prose("In {names}, Yes counts as 1 and No as 0.", names=doc.series(binary))
+        return note
+
+    def _bootstrap_note(self) -> Paragraph:
+        if (rows := self.effects.dropna(subset="resamples")).empty:
+            return Paragraph()
+        drawn = rows["resamples"].max()
+        line = "Indirect effects have percentile intervals from {resamples} bootstrap resamples of people."
+        if rows["usable"].min() < drawn:
+            line += " Resamples that cannot estimate an effect, as they lack a small group, are left out of it."
+        return prose(line, resamples=COUNT(drawn, f"{self._key}_resamples"))
