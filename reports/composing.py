@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from ..data.document import Bullets, Document, Figure, Number, Paragraph, Part, Reference, Section, Table, prose, series
 from ..data.document.blocks import exhibits_of
@@ -50,9 +50,15 @@ def compose(study: StudySource = None, progress: Progress = no_progress, workers
     chosen = [_labelled_if_generated(parts[key]) for key in order if key in parts and parts[key].blocks]
     if not chosen:
         raise InputError(f"{study.file}, report.sections: the study has no data for {series(order, 'or')}.")
-    return rewritten(
-        Document(settings.title_of(study), tuple(settings.authors), with_labels(chosen), notice, values), printable
-    )
+    whole = _with_appendix(with_labels(chosen))
+    return rewritten(Document(settings.title_of(study), tuple(settings.authors), whole, notice, values), printable)
+
+
+def _with_appendix(parts: Sequence[Part]) -> tuple[Part, ...]:
+    """What the parts keep for the end, as a part after all of them."""
+    blocks = [block for part in parts for block in part.appendix]
+    appendix = Part("appendix", "Appendix", blocks, generated=any(part.generated for part in parts if part.appendix))
+    return *(dataclasses.replace(part, appendix=()) for part in parts), *([appendix] if blocks else [])
 
 
 def _order(study: Study, settings: ReportSettings) -> list[str]:

@@ -62,7 +62,7 @@ Block = Paragraph | Bullets | Quote | Table | Figure | Section
 class Part:
     """A top-level section. Its `key` prefixes the names of its numbers, and its `findings` open the report.
 
-    A part that is real but shows some generated data says so in its `notice`.
+    A part that is real but shows some generated data says so in its `notice`. Its `appendix` closes the report.
     """
 
     key: str
@@ -71,6 +71,7 @@ class Part:
     findings: tuple[Paragraph, ...] = ()
     generated: bool = False
     notice: str = ""
+    appendix: Sequence[Block] = ()
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,8 @@ class Document:
 
 
 def exhibits_of(parts: Iterable[Part]) -> list[Table | Figure]:
-    return [block for part in parts for block in walk(part.blocks) if isinstance(block, Table | Figure)]
+    blocks = (block for part in parts for block in walk([*part.blocks, *part.appendix]))
+    return [block for block in blocks if isinstance(block, Table | Figure)]
 
 
 def _on_the_page(section: Section) -> Section:

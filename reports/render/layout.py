@@ -1,6 +1,7 @@
 """What the formats share in setting a table: even decimals, cells turned into text once, and wide tables in pieces."""
 
 import dataclasses
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ from ...data.document import (
 
 _GAP = 2
 """Between two columns, in characters."""
+_NARROWEST, _SPARE = 20, 0.1
 _MOST_PLACES = 6
 
 
@@ -92,14 +94,24 @@ def _with_format(cell: Cell, shown: Format) -> Cell:
     return shown(cell.value) if isinstance(cell, Number) and cell.format.kind == "general" else cell
 
 
-def widths_of(columns: Iterable[Column]) -> list[float]:
-    return [column.width + _GAP for column in columns]
+def widths_of(columns: Sequence[Column], line: float = math.inf) -> list[float]:
+    """In characters. Columns of words are narrowed, and so wrap more, if that lets the table fit the `line`."""
+    widths = [column.width + _GAP for column in columns]
+    slack = [0 if column.numeric else max(0, width - _NARROWEST) for column, width in zip(columns, widths, strict=True)]
+    excess = sum(widths) - line + _SPARE
+    if not _SPARE < excess <= sum(slack):
+        return widths
+    return [width - own * excess / sum(slack) for width, own in zip(widths, slack, strict=True)]
+
+
+def fits(table: Table, line: float) -> bool:
+    return sum(widths_of(table.columns, line)) <= line
 
 
 def in_pieces(table: Table, line: float) -> list[Table]:
     """The table, or pieces of it that each fit a `line` of so many characters and repeat the labels of its rows."""
     widths = widths_of(table.columns)
-    if sum(widths) <= line or len(widths) < 3:
+    if fits(table, line) or len(widths) < 3:
         return [table]
     two_labels = not table.columns[1].numeric and sum(widths[:2]) < 0.6 * line
     labels = 2 if two_labels else 1

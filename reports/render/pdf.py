@@ -61,7 +61,7 @@ def _table(table: Table, is_long: bool) -> str:
     if is_long and sum(map(_most_ems, table.columns)) < _LINE_EMS:
         columns = _array("\n".join(str(cell) or "\xa0" for cell in column.cells) for column in table.columns)
         return f"#listing({_titles(table)}, {breakable}, ({sides}), {headers}, {columns})"
-    widths = "".join(f"{width:.1f}," for width in widths_of(table.columns))
+    widths = "".join(f"{width:.1f}," for width in widths_of(table.columns, _LONGEST_LINE))
     cells = _array(str(cell) for row in table.rows for cell in row)
     return f"#tabulation({_titles(table)}, {breakable}, ({widths}), ({sides}), {headers}, {cells})"
 

@@ -12,7 +12,7 @@ from docx.shared import Emu, Inches
 from ...data.document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from ...data.files.workbooks import EPOCH
 from . import word_xml
-from .layout import in_pieces, widths_of
+from .layout import fits, in_pieces
 from .pictures import WIDTH_INCHES, Pictures
 from .word_styles import NOTE, NOTICE, page_xml, set_up
 
@@ -93,7 +93,7 @@ def _turned(blocks: Sequence[Block]) -> list[bool]:
     turned = [False] * (len(blocks) + 1)
     for place, (block, below) in reversed(list(enumerate(itertools.zip_longest(blocks, blocks[1:])))):
         if isinstance(block, Table):
-            turned[place] = word_xml.longest_line(False) < sum(widths_of(block.columns)) <= word_xml.longest_line(True)
+            turned[place] = not fits(block, word_xml.longest_line(False)) and fits(block, word_xml.longest_line(True))
         elif isinstance(block, Section) or (isinstance(block, Paragraph) and isinstance(below, Table)):
             turned[place] = turned[place + 1]
     return turned[:-1]

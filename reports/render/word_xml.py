@@ -32,7 +32,7 @@ def longest_line(sideways: bool, points: float = _SMALLEST_POINTS) -> float:
 
 
 def table(table: Table, sideways: bool) -> str:
-    widths = widths_of(table.columns)
+    widths = widths_of(table.columns, longest_line(sideways))
     twips = [round(text_width(sideways).twips * width / sum(widths)) for width in widths]
     look = f'<w:sz w:val="{2 * _SMALLEST_POINTS}"/>' if sum(widths) > longest_line(sideways, _POINTS) else ""
     styles = [NUMBER_CELL if column.numeric else CELL for column in table.columns]

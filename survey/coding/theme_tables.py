@@ -130,7 +130,7 @@ def _findings(rows: pd.DataFrame, question: str, wording: str, weighted: bool) -
         return text + prose("The coding so far supports no estimate of any theme.")
     shares = (
         prose(
-            "“{label}” was in {share} of the answers (95% interval {low} to {high})"
+            "“{label}” was in {share} of the answers (95% CI [{low}, {high}])"
             if place == 0
             else "“{label}” in {share} ({low} to {high})",
             label=row["label"],

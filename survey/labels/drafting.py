@@ -21,11 +21,10 @@ def labels_of(wordings: Mapping[str, str], own: Mapping[str, str], others: Itera
     >>> labels_of({"Q1_1": stem + "Doctors", "Q1_2": stem + "Judges", "Q2": "Your age?"}, {"Q2": "Age"})
     {'Q1_1': 'Doctors', 'Q1_2': 'Judges', 'Q2': 'Age'}
     """
-    drafts = _drafts([*wordings.values(), *others])
-    labels = {name: drafts[text] for name, text in wordings.items()}
-    orders = [name for name, text in wordings.items() if _is_display_order(text) and name not in own]
+    drafts = _drafts([*wordings.values(), *others]) if wordings.keys() - own.keys() else {}
+    labels = {name: own[name] if name in own else drafts[text] for name, text in wordings.items()}
+    orders = [name for name, text in wordings.items() if name not in own and is_display_order(text)]
     labels |= {name: _DISPLAY_ORDER + f" {place}" * (len(orders) > 1) for place, name in enumerate(orders, 1)}
-    labels |= {name: own[name] for name in wordings if name in own}
     uses, own_uses = Counter(labels.values()), Counter(labels[name] for name in wordings if name in own)
     return {
         name: label if (own_uses if name in own else uses)[label] == 1 else f"{label} ({name})"
@@ -42,7 +41,7 @@ def _is_short(text: str) -> bool:
     return len(text.strip()) <= LONGEST
 
 
-def _is_display_order(text: str) -> bool:
+def is_display_order(text: str) -> bool:
     """Whether the platform's name for a randomiser is all that its wording says."""
     start = text.partition(" ")[0]
     return bool(ORDER_NAME.fullmatch(start) or ("Display Order" in text and ORDER_NAME.fullmatch(f"{start}_DO")))

@@ -1,18 +1,22 @@
 """What each column of a wave was taken for, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from ...data.errors import listing
 from ...data.results import Result
-from ...data.study import StudySource, open_study
+from ...data.study import Study, StudySource, open_study
 from ..answer_list import Basis, described
+from ..codebook import read_codebook
+from ..estimates.sources.own_labels import check_labels, own_labels, wordings_of
 from ..intake.doubts import doubts
 from ..intake.reading import read_downloads, require_waves
 from ..intake.responses import Responses
+from ..intake.wave import Wave
 from ..intake.waves import build_wave
+from ..labels import labels_of
 from ..question import Question
 from ..questionnaire.decision import Decision
 from ..questionnaire.notes import reading_notes
@@ -20,11 +24,11 @@ from ..questionnaire.notes import reading_notes
 
 @dataclass(frozen=True, eq=False)
 class Questions(Result):
-    """`table` has `column, role, kind, why, released, question, wording, scores` for each column or family of boxes.
+    """`table` has `column, role, kind, why, released, question, wording, scores, label` for each column or its boxes.
 
     `released` is "yes", "no", "partly" where rare answers are counted together, or "summaries". `question` is the
-    study's name for it, and `scores` says what its answers count as in a mean. `notes` are
-    things that the analyst should check or settle.
+    study's name for it, and `scores` says what its answers count as in a mean. `label` is what a report calls it.
+    `notes` are things that the analyst should check or settle.
     """
 
     wave: str
@@ -35,7 +39,7 @@ class Questions(Result):
 
 def questions(study: StudySource = None, wave: str | None = None) -> Questions:
     """The role and kind of each column in the latest wave, or in the one named, with the evidence that decided."""
-    require_waves(downloads := read_downloads(open_study(study), wave))
+    require_waves(downloads := read_downloads(study := open_study(study), wave))
     *earlier, responses = downloads.responses
     built = build_wave(downloads, len(earlier))
     names = {column: name for name, column in responses.sources.columns.items()}
@@ -51,11 +55,23 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
     table = pd.DataFrame(
         rows, columns=["column", "role", "kind", "why", "released", "question", "wording", "scores"], dtype="str"
     )
+    labels = _labels(study, built, downloads.responses, is_latest=wave is None)
+    table["label"] = table["question"].map(lambda name: labels.get(name, "")).astype("str")
     notes = (
         *reading_notes(responses.export, responses.decisions),
         *doubts(responses, earlier[-1] if earlier else None),
     )
     return Questions(built.name, table, notes, built.generated)
+
+
+def _labels(study: Study, wave: Wave, responses: Sequence[Responses], is_latest: bool) -> dict[str, str]:
+    settings, wordings = responses[-1].settings, wordings_of(wave)
+    if is_latest and settings.labels:
+        themes = [f"{question}_{code.name}" for code in read_codebook(study) for question in wave.texts]
+        earlier = [name for each in responses for name in each.sources.columns]
+        check_labels(settings, [wave], [*themes, *earlier], str(study.file))
+    labels = labels_of(wordings, own_labels(wave, settings, wordings))
+    return {name: label for name, label in labels.items() if name in wave.questions}
 
 
 def _scores(question: Question, waits: bool) -> str:

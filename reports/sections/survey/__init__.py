@@ -1,27 +1,58 @@
 """The survey part: who was asked, what they said, and what may be concluded."""
 
-from ....data.document import Block, Part, Section
+from collections.abc import Iterator
+
+from ....data.document import Block, Paragraph, Part, Section
 from ....survey.estimates.analyses.analysis import Unavailable
-from ....survey.estimates.analyses.headline import Headline
+from ....survey.estimates.analyses.answers import Answers
 from ....survey.estimates.analyses.wording import generated_waves
 from ....survey.estimates.survey import ANALYSES, Survey
+from .blank_tables import without_blank_tables
+from .questionnaire import questionnaire_blocks
 from .sample import limits, sample_blocks
 from .weights import weighting_blocks
 
 
 def survey_part(survey: Survey) -> Part:
-    blocks = [*survey_results(survey), Section("Limits", [limits(survey)])]
-    # Differences in generated answers are only chance.
-    found = survey.of(Headline) if survey.wave.generated else survey.results
-    findings = tuple(finding for result in found for finding in result.findings())
-    return Part("survey", "Survey", blocks, findings, survey.wave.generated, str(generated_waves(survey.history)))
+    results, tables = [*_results(survey), Section("Limits", [limits(survey)])], _reference_tables(survey)
+    findings = tuple(_findings(survey))
+    appendix = [*tables, *_sections({"Questions": questionnaire_blocks(survey.variables)})]
+    notice = str(generated_waves(survey.history))
+    return Part("survey", "Survey", results, findings, survey.wave.generated, notice, appendix)
 
 
 def survey_results(survey: Survey) -> list[Block]:
+    """Every table and sentence, for a terminal."""
+    return [*_results(survey), *_reference_tables(survey)]
+
+
+def _results(survey: Survey) -> list[Block]:
     sections = {"Sample and method": sample_blocks(survey)}
     if len(survey.wave.respondents):
         sections |= {"Weights": weighting_blocks(survey)}
         sections |= {kind.section: [] for kind in ANALYSES if kind.section not in sections}
         for result in survey.results:
-            sections[(result.kind if isinstance(result, Unavailable) else result).section] += result.blocks()
+            kind = result.kind if isinstance(result, Unavailable) else result
+            sections[kind.section] += without_blank_tables(
+                result.featured() if isinstance(result, Answers) else result.blocks()
+            )
+    return _sections(sections)
+
+
+def _reference_tables(survey: Survey) -> list[Block]:
+    answers = survey.of(Answers) if len(survey.wave.respondents) else ()
+    blocks = [block for result in answers for block in result.for_reference()]
+    return _sections({"Answers to each question": without_blank_tables(blocks)})
+
+
+def _sections(sections: dict[str, list[Block]]) -> list[Block]:
     return [Section(title, blocks) for title, blocks in sections.items() if blocks]
+
+
+def _findings(survey: Survey) -> Iterator[Paragraph]:
+    """One that could not be computed is a finding too, so that none of the analyst's goes missing."""
+    for result in survey.results:
+        if isinstance(result, Unavailable):
+            yield from (block for block in result.blocks() if isinstance(block, Paragraph))
+        else:
+            yield from result.findings()

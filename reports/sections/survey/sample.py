@@ -102,6 +102,9 @@ def _gaps(wave: Wave) -> Paragraph:
     )
     if wave.unchecked:
         text += prose("Nobody could be checked against the rules on {names}.", names=series(wave.unchecked))
+    for name, (count, reason, _) in wave.gaps.items():
+        line = "Respondents who have no {name}, as {reason}: {count}."
+        text += prose(line, name=name, reason=reason, count=COUNT(count, f"{name}_gap"))
     for name, count in wave.invalid.items():
         text += prose(
             "In {name}, {count} {answers} outside the valid range, and left out.",

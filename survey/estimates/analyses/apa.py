@@ -2,9 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from ....data.document import COUNT, P_VALUE, Format, Paragraph, Span, decimals, prose
-from ..estimators.inference import Significance
+from ..estimators.inference import Row, Significance
 
 _STATISTIC = decimals(2)
 _CHI_SQUARED = "χ²"
@@ -46,3 +47,24 @@ def statistic_clause(test: Significance, key: str, n: float | None = None) -> Pa
         statistic=_STATISTIC(test.statistic, f"{key}_statistic"),
         p=p,
     )
+
+
+def coefficient_clause(row: Row, shown: Format, key: str) -> Paragraph:
+    """*b* = 0.83, 95% CI [0.13, 1.54], *t*(123) = 2.35, *p* = .020, with an odds ratio in place of log odds."""
+    symbol, parts = (
+        ("OR", ("odds_ratio", "odds_low", "odds_high")) if "odds_ratio" in row else ("b", ("estimate", "low", "high"))
+    )
+    value, low, high = map(row.__getitem__, parts)
+    test = Significance("z" if math.isinf(row["df"]) else "t", row["estimate"] / row["se"], row["df"], p=row["p"])
+    return prose(
+        f"*{symbol}* = {{value}}, {{interval}}, {{test}}",
+        value=shown(value, key),
+        interval=ci_clause(low, high, shown, key),
+        test=statistic_clause(test, key),
+    )
+
+
+def in_turn(clauses: Sequence[Paragraph]) -> Paragraph:
+    """Clauses that hold commas, with semicolons between them."""
+    named = {f"clause_{place}": clause for place, clause in enumerate(clauses)}
+    return prose("; ".join(f"{{{name}}}" for name in named), **named)

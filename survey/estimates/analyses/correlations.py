@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ....data import document as doc
-from ....data.document import COUNT, Block, numbers, prose, texts
+from ....data.document import CORRELATION, COUNT, Block, Paragraph, numbers, prose, texts
 from ....data.errors import InputError, find_name
 from ..disclosure.people import ABOUT, People
 from ..estimators.inference import Row, t_test
@@ -20,7 +20,9 @@ from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.design import Design, ratio
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
-from .wording import HOLM, MEAN, among, dots_of, interval, p_columns, wording
+from .apa import ci_clause, degrees, p_clause
+from .family_findings import family_findings
+from .wording import HOLM, among, dots_of, interval, p_columns, wording
 
 _MOST_DOTS = 21
 
@@ -44,7 +46,7 @@ def correlate(
     [0.8]
     """
     variables = open_variables(data, as_names(questions), wave=wave, weights=weights, person=person, **reading)
-    if len(names := list(dict.fromkeys(map(variables.name, as_names(questions))))) < 2:
+    if len(names := variables.matching(as_names(questions))) < 2:
         raise InputError("A correlation needs two questions or more.")
     return published(_correlated(variables, names, find_name("method", method, ["pearson", "spearman"])))[0]
 
@@ -101,36 +103,60 @@ class Correlations(Analysis):
         return as_tidy(self.pairs, self.pairs["first"] + " with " + self.pairs["second"], "r")
 
     def blocks(self) -> list[Block]:
-        rows, variables, key = self.pairs, self.variables, f"correlations_{self.position}"
+        rows, variables, key = self.pairs, self.variables, self._key
         columns = (
             texts("Question", wording(variables, rows["first"])),
             texts("With", (variables.texts[name] for name in rows["second"])),
             numbers("Base", rows["base"], COUNT),
-            numbers("r", rows["r"], MEAN),
-            interval(rows, MEAN),
+            numbers("r", rows["r"], CORRELATION),
+            interval(rows, CORRELATION),
             *p_columns(rows),
         )
         caption = f"{rows['method'].iloc[0].capitalize()} correlations{among(self.subgroup)}"
         table = self.table(
             key, caption, columns, prose("Base: those who answered both questions. " + HOLM), rows["hidden"]
         )
-        strongest = rows.sort_values("r", key=abs, ascending=False).iloc[0]
+        if rows["r"].isna().all():
+            return [prose("Too few people answered, or their answers do not vary, so there is no correlation.")]
+        strongest = rows.sort_values("r", key=abs, ascending=False).iloc[0].to_dict()
         text = prose(
-            "The {which}correlation, of {first} with {second}, was {r} (95% interval {low} to {high}; {table}).",
-            which="strongest " if len(rows) > 1 else "",
-            **{side: variables.quoted(strongest[side]) for side in ("first", "second")},
-            **{part: MEAN(strongest[part], f"{key}_{part}") for part in ("r", "low", "high")},
+            "{finding} ({table}).",
+            finding=self._finding(strongest, key, "strongest " * (len(rows) > 1)),
             table=doc.Reference(key),
         )
-        none = prose("Too few people answered, or their answers do not vary, so there is no correlation.")
-        return [text if pd.notna(strongest["r"]) else none, table]
+        return [text, table]
+
+    def findings(self) -> list[Paragraph]:
+        def said(row: Row) -> Paragraph:
+            return self._finding(row, f"{self._key}_{row['first']}_{row['second']}")
+
+        return family_findings(self.pairs, self._key, "the correlations", said)
+
+    @property
+    def _key(self) -> str:
+        return f"correlations_{self.position}"
+
+    def _finding(self, row: Row, name: str, which: str = "") -> Paragraph:
+        return prose(
+            "The {which}{ranks}correlation of {first} with {second}{subgroup} was *r*({df}) = {r}, {interval}, {p}",
+            which=which,
+            ranks="rank " * (row["method"] == "spearman"),
+            **{side: self.variables.quoted(row[side]) for side in ("first", "second")},
+            subgroup=f"{among(self.subgroup)}," if self.subgroup else "",
+            df=degrees(row["df"]),
+            r=CORRELATION(row["r"], f"{name}_r"),
+            interval=ci_clause(row["low"], row["high"], CORRELATION, name),
+            p=p_clause(row["p"], name),
+        )
 
     def figure(self) -> doc.Figure:
         if len(rows := self.tidy()) > _MOST_DOTS:
             names = list(dict.fromkeys([*rows["first"], *rows["second"]]))
             half = rows.pivot(index="first", columns="second", values="estimate").reindex(index=names, columns=names)
             values = np.where(np.eye(len(names)), 1, np.fmax(half.to_numpy(), half.to_numpy().T))
-            grid = doc.Heatmap(values[::-1].tolist(), names, names[::-1], "", "", "r", MEAN)
+            labels = [self.variables.texts[name] for name in names]
+            grid = doc.Heatmap(values[::-1].tolist(), labels, labels[::-1], "", "", "r", CORRELATION)
             return doc.Figure("correlations", self.caption("Correlations"), "A heat map of the correlations.", (grid,))
-        dots = dots_of(rows["term"], rows[["estimate", "low", "high"]], "Pair", "r", MEAN, no_effect=0)
+        pairs = rows["first"].map(self.variables.texts) + " with " + rows["second"].map(self.variables.texts)
+        dots = dots_of(pairs, rows[["estimate", "low", "high"]], "Pair", "r", CORRELATION, no_effect=0)
         return doc.Figure("correlations", self.caption("Correlations"), "Each correlation with its interval.", (dots,))

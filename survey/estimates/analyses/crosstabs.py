@@ -8,18 +8,19 @@ from typing import Any
 import pandas as pd
 
 from ....data import document as doc
-from ....data.document import COUNT, Block, Paragraph, numbers, prose, texts
+from ....data.document import CORRELATION, COUNT, Block, Paragraph, numbers, prose, texts
 from ....data.errors import slug
 from ..disclosure.people import ABOUT, each_choice, each_group, large_groups, tested
 from ..estimators.differences import choice_tests
-from ..estimators.inference import LEVEL, Significance
+from ..estimators.inference import LEVEL, Row, Significance
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.variables import MOST_GROUPS, Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
-from .apa import degrees
-from .wording import HOLM, MEAN, MOST_FINDINGS, among, each, leading, once, p_columns, share_columns, verdict
+from .apa import degrees, statistic_clause
+from .family_findings import family_findings
+from .wording import HOLM, MEAN, among, each, leading, once, p_columns, share_columns, verdict
 
 _MOST_SERIES, _MOST_PANELS = 8, 12
 
@@ -104,18 +105,28 @@ class Crosstabs(Analysis):
         return as_tidy(rows.drop(columns="answer"), rows["answer"], "share")
 
     def findings(self) -> list[Paragraph]:
-        if (clear := self.tests[self.tests["p_holm"] < LEVEL]).empty:
-            return []
-        names = self._names(clear.nlargest(MOST_FINDINGS, "effect"))
-        which = "Shares differ most" if len(clear) > len(names) else "Shares differ"
+        by_groups = self.tests.groupby(["by", "subgroup"], sort=False)
         return [
-            prose(
-                "{which} in {names} ({table}).",
-                which=which,
-                names=doc.series(names),
-                table=doc.Reference("group_tests"),
+            finding
+            for (by, subgroup), tests in by_groups
+            for finding in family_findings(
+                tests, "group_tests", f"shares by {self.variables.quoted(str(by))}{among(str(subgroup))}", self._finding
             )
         ]
+
+    def _finding(self, row: Row) -> Paragraph:
+        name = "_".join(filter(None, ["by_group", row["question"], row["answer"], row["by"]]))
+        test = Significance(*(row[part] for part in Significance._fields))
+        claim = "The {shares} differed" if row["p_holm"] < LEVEL else "No difference was found in the {shares}"
+        return prose(
+            claim + " by {by}{subgroup}, {test}" + ", *V* = {effect}" * pd.notna(test.effect),
+            shares=(f"share of “{row['answer']}” in " if row["answer"] else "answers to ")
+            + self.variables.quoted(row["question"]),
+            by=self.variables.quoted(row["by"]),
+            subgroup=among(row["subgroup"]),
+            test=statistic_clause(test, name, row["base"]),
+            effect=CORRELATION(test.effect, f"{name}_v"),
+        )
 
     def blocks(self) -> list[Block]:
         tests, wordings, design = self.tests, self.variables.texts, self.variables.design
@@ -125,7 +136,7 @@ class Crosstabs(Analysis):
             method = "The test is chi-squared where every expected count is at least five, and otherwise Fisher's."
         if any(self.variables.groups(by).role == "occasions" for by in set(tests["by"])):
             method += " Occasions are compared among those who answered on all."
-        note = prose(f"Base: those who answered both questions. {method} V is Cramér's. {HOLM}")
+        note = prose(f"Base: those who answered both questions. {method} *V* is Cramér's. {HOLM}")
         if any(self.variables[name].withheld for name in (*tests["question"], *tests["by"])):
             note += prose("The tests keep apart the rare answers that the tables count as one.")
         columns = (
@@ -138,7 +149,7 @@ class Crosstabs(Analysis):
             texts("Test", tests["test"]),
             numbers("Statistic", tests["statistic"], MEAN),
             texts("df", map(degrees, tests["df"], tests["df_error"])),
-            numbers("V", tests["effect"], MEAN),
+            numbers("V", tests["effect"], CORRELATION),
             *p_columns(tests),
         )
         by_question = self.shares.groupby(["question", "subgroup"], sort=False)
@@ -184,6 +195,6 @@ class Crosstabs(Analysis):
             *share_columns(rows),
         )
         note = prose("Base: those in each group who answered{subgroup}.", subgroup=among(subgroup))
-        key = "_".join(filter(None, ["by_group", name, slug(subgroup)]))
+        key = "_".join(filter(None, ["by_group", name, slug(self.variables.in_full(subgroup))]))
         caption = f"{self.variables.quoted(name)}, by group"
         return self.table(key, caption + among(subgroup), columns, note, shares["hidden"])

@@ -116,21 +116,23 @@ class Description(Analysis):
         """A page joins two numbers in a cell, so the workbook also gets them apart."""
         if (rows := self.rows).empty:
             return []
+        if rows["hidden"].all():
+            return [prose("The sample is not described, to protect a group of fewer than five people.")]
         groups = {str(group): cells.to_dict("records") for group, cells in rows.groupby("group", sort=False)}
         lines, variables = rows[rows["group"] == ""], self.variables
         columns = [
             texts("Question", wording(variables, lines["question"])),
             texts("Answer", (answer or "Mean (SD)" for answer in lines["answer"])),
-            *(texts(f"{g or 'All'} (n={COUNT(self.sizes[g])})", map(_cell, cells)) for g, cells in groups.items()),
+            *(texts(f"{g or 'All'} (n = {COUNT(self.sizes[g])})", map(_cell, cells)) for g, cells in groups.items()),
         ]
         note = prose("Base: those who answered each question. Cells give the mean (SD), or the count (share).")
         note += ends_note(variables, lines["question"][lines["answer"] == ""])
-        if len(self.balance):
+        if self.balance["p"].notna().any():
             tests, is_first = self.balance.set_index("question").loc[lines["question"]], ~lines["question"].duplicated()
             for header, part, shown in (("Largest gap", "largest_gap", MEAN), ("p", "p", P_VALUE)):
                 cells = (shown(value) if first else "" for value, first in zip(tests[part], is_first, strict=True))
                 columns.append(Column(header, tuple(cells)))
-            note += prose("The gap is the largest standardised difference between two arms; p is not corrected.")
+            note += prose("The gap is the largest standardised difference between two arms; *p* is not corrected.")
         caption = "The sample" + (f", by {variables.quoted(self.by)}" if self.by else "") + among(self.subgroup)
         apart = (
             texts("Question", rows["question"].map(variables.texts)),

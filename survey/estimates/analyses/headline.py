@@ -10,6 +10,7 @@ from ..estimators.inference import Row
 from ..sources.asked import Asked
 from .analysis import Analysis, Jobs, as_tidy, frame_of
 from .answers.estimates import share_rows
+from .apa import ci_clause
 
 
 def headline_row(asked: Asked) -> Row | None:
@@ -53,9 +54,10 @@ class Headline(Analysis):
             ]
         text = prose(
             "In the survey, {headline_count} of {headline_base} respondents {meaning}: {headline_share}{weighted}, "
-            "with a 95% interval of {headline_low} to {headline_high}.",
+            "{interval}.",
             **{f"headline_{name}": COUNT(row[name]) for name in ("count", "base")},
-            **{f"headline_{name}": PERCENT(row[name]) for name in ("share", "low", "high")},
+            headline_share=PERCENT(row["share"]),
+            interval=ci_clause(row["low"], row["high"], PERCENT, "headline"),
             meaning=self.meaning or f"answered “{row['answer']}” to {question}",
             weighted=" weighted" * self.weighted,
         )

@@ -16,9 +16,9 @@ from .analysis import Analysis, Jobs, as_tidy, frame_of
 from .headline import headline_row
 
 
-def _planned(asked: Asked) -> "NextWave":
+def _planned(asked: Asked, goal: NextWaveSettings) -> "NextWave":
     """For the headline share, and for an even split, which needs the most people."""
-    now, goal, cases = asked.now, asked.settings.next_wave, [("any", 0.5, 1.0, ())]
+    now, cases = asked.now, [("any", 0.5, 1.0, ())]
     if (row := headline_row(asked)) and row["base"]:
         # Of the shares that this wave leaves plausible, the one that needs the most people.
         share = min(max(0.5, row["low"]), row["high"])
@@ -65,8 +65,8 @@ class NextWave(Analysis):
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
-        has_shares = any(variables[name].choices for variables, name in asked.tabulated)
-        return [lambda: _planned(asked)] if has_shares and len(asked.now.design) else []
+        goal = asked.settings.next_wave
+        return [lambda: _planned(asked, goal)] if goal and len(asked.now.design) else []
 
     def tidy(self) -> pd.DataFrame:
         return as_tidy(self.sizes, self.sizes["question"], "share", "for_margin")

@@ -1,20 +1,24 @@
 """Whether the order in which people got the blocks swayed their answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ....data.document import COUNT, Block, numbers, prose, texts
+from ....data.document import COUNT, POINTS, Block, Paragraph, numbers, prose, texts
 from ...settings.estimates import OrderSettings
 from ..disclosure.people import ABOUT, each_group
 from ..estimators.differences import share_differences
+from ..estimators.inference import Row
 from ..estimators.means import rows_of
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, with_holm
+from .apa import ci_clause, p_clause
+from .family_findings import family_findings
 from .wording import HOLM, difference_columns, method_note, verdict, wording
 
 
@@ -48,16 +52,39 @@ class OrderEffects(Analysis):
     def tidy(self) -> pd.DataFrame:
         return as_tidy(self.effects, self.effects["question"], "difference")
 
+    def findings(self) -> list[Paragraph]:
+        return [
+            finding
+            for key, _, rows in self._by_orders()
+            for finding in family_findings(rows, key, "the order of the blocks", partial(self._finding, key))
+        ]
+
+    def _finding(self, key: str, row: Row) -> Paragraph:
+        name = f"{key}_{row['question']}"
+        return prose(
+            "The share of “{answer}” to {question}, in the order “{second}” minus “{first}”, was {difference} points, "
+            "{interval}, {p}",
+            **{part: row[part] for part in ("answer", "first", "second")},
+            question=self.variables.quoted(row["question"]),
+            difference=POINTS(row["difference"], f"{name}_difference"),
+            interval=ci_clause(row["low"], row["high"], POINTS, name),
+            p=p_clause(row["p"], name),
+        )
+
+    def _by_orders(self) -> Iterator[tuple[str, tuple[str, str], pd.DataFrame]]:
+        """The key of each table, with the two orders that it compares and its rows."""
+        for position, ((first, second), rows) in enumerate(self.effects.groupby(["first", "second"], sort=False), 1):
+            yield f"order_{position}" if position > 1 else "order", (str(first), str(second)), rows
+
     def blocks(self) -> list[Block]:
         """A table for each two orders that are compared."""
         blocks: list[Block] = []
-        for position, ((first, second), rows) in enumerate(self.effects.groupby(["first", "second"], sort=False), 1):
-            key = f"order_{position}" if position > 1 else "order"
+        for key, (first, second), rows in self._by_orders():
             columns = (
                 texts("Question", wording(self.variables, rows["question"])),
                 texts("Answer", rows["answer"]),
                 *(numbers(f"Base, {side}", rows[f"{side}_base"], COUNT) for side in ("first", "second")),
-                *difference_columns(rows, str(first), str(second)),
+                *difference_columns(rows, first, second),
             )
             note = method_note(self.variables, is_share=True, is_paired=False) + prose(HOLM)
             names = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ....data.document import COUNT, PERCENT, POINTS, Block, numbers, prose, texts
+from ....data.document import COUNT, PERCENT, POINTS, Block, Paragraph, Reference, numbers, prose, texts
 from ....data.errors import InputError
 from ..disclosure.people import ABOUT, People
 from ..estimators.inference import Row
@@ -13,6 +13,7 @@ from ..estimators.means import group_means
 from ..sources.asked import Asked
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of
+from .apa import ci_clause
 from .wording import interval, wording
 
 _LEAST_PROMOTER, _MOST_DETRACTOR = 9, 6
@@ -45,6 +46,20 @@ class Promoters(Analysis):
 
     def tidy(self) -> pd.DataFrame:
         return as_tidy(self.scores, self.scores["question"], "score")
+
+    def findings(self) -> list[Paragraph]:
+        return [
+            prose(
+                "The Net Promoter Score of {question} was {score}, {interval} ({table})."
+                if pd.notna(row["score"])
+                else "Too few people answered {question} for a Net Promoter Score.",
+                question=self.variables.quoted(row["question"]),
+                score=POINTS(row["score"], f"{row['question']}_nps"),
+                interval=ci_clause(row["low"], row["high"], POINTS, f"{row['question']}_nps"),
+                table=Reference("nps"),
+            )
+            for row in self.scores.to_dict("records")
+        ]
 
     def blocks(self) -> list[Block]:
         rows = self.scores

@@ -12,7 +12,6 @@ from ...coding.coded import WaveSource, open_coding
 from ...coding.themes import Themes, themes_of
 from ...intake.wave import Wave
 from ...intake.waves import load_waves
-from ...settings import SurveySettings
 from ..disclosure.people import People
 from ..sources.asked import Asked
 from ..sources.waves import WaveVariables, wave_variables
@@ -25,7 +24,7 @@ def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
     This is the coders' own view, so it hides no theme for having few answers. A report does.
     """
     coded = open_coding(study, wave)
-    variables = wave_variables(coded, coded.study.section("survey", SurveySettings))
+    variables = wave_variables(coded)
     return _themes(variables, functools.cache(lambda: load_waves(coded.study)))
 
 
@@ -37,7 +36,8 @@ def _theme_shares(asked: Asked) -> "ThemeShares":
     now, found = asked.now, _themes(asked.now, asked.all_waves)
     names = found.prevalence["question"] + "_" + found.prevalence["code"]
     about = [(People(now, name),) if name in now.themes else () for name in names]
-    return ThemeShares(variables=now, coded=found, prevalence=telling_of(found.prevalence, about))
+    coded = replace(found, wording={**found.wording, **now.texts})
+    return ThemeShares(variables=now, coded=coded, prevalence=telling_of(found.prevalence, about))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -19,7 +19,8 @@ from ..sources.asked import Asked
 from ..sources.pooled import PooledVariables, pooled_waves
 from ..sources.waves import WaveVariables
 from .analysis import Analysis, Jobs, as_tidy, frame_of
-from .apa import p_clause
+from .apa import ci_clause, p_clause
+from .declared import declares_analyses
 from .wording import (
     CHANGE,
     HOLM,
@@ -148,7 +149,10 @@ class Trends(Analysis):
         return as_tidy(rows, rows.get("question", []), "difference", "second_base")
 
     def findings(self) -> list[Paragraph]:
-        """The clearest changes that are significant after correction, except those against a generated wave."""
+        """The clearest changes that are significant after correction, except those against a generated wave.
+
+        Beside declared analyses, only the analyst's own measures count: her headline and her scales.
+        """
         if any(wave.generated for wave in self.history):
             return []
         return self._clearest(self.mean_changes, "mean_changes", CHANGE) + self._clearest(
@@ -253,17 +257,21 @@ class Trends(Analysis):
         if changes.empty:
             return []
         clear = changes[changes["main"] & ~changes["mirror"] & (changes["p_holm"] < LEVEL)]
+        if declares_analyses(settings := self.variables.settings):
+            headline = [self.variables.wave.present_name(settings.headline.question)] if settings.headline else []
+            clear = clear[clear["question"].isin([*headline, *settings.scale])]
         return [
             prose(
-                "From wave {first} to {second}, {subject} changed by {difference}{unit} (95% interval {low} to {high}; "
-                "Holm's {p}; {table}).",
+                "From wave {first} to {second}, {subject} changed by {difference}{unit}, {interval}, Holm's {p} "
+                "({table}).",
                 first=row["first"],
                 second=row["second"],
                 subject=self._subject(row),
                 unit=" points" if "answer" in row else "",
                 p=p_clause(row["p_holm"], key),
                 table=Reference(key),
-                **{part: shown(row[part], f"{key}_{part}") for part in ("difference", "low", "high")},
+                difference=shown(row["difference"], f"{key}_difference"),
+                interval=ci_clause(row["low"], row["high"], shown, key),
             )
             for _, row in clear.nsmallest(MOST_FINDINGS, "p_holm").iterrows()
         ]

@@ -13,7 +13,7 @@ from ..sources.waves import WaveVariables
 from ..variables.variables import Variables
 
 MEAN, CHANGE = doc.decimals(2), doc.decimals(2, signed=True)
-HOLM = "Holm's p corrects for all the tests of its kind."
+HOLM = "Holm's *p* corrects for all the tests of its kind."
 MOST_FINDINGS = 3
 _MOST_DECIMALS, _MOST_NAMED = 8, 5
 
@@ -98,10 +98,10 @@ def method_note(variables: Variables, is_share: bool, is_paired: bool) -> Paragr
             else "Pearson's or Fisher's tests, with Newcombe's intervals"
         )
     elif is_paired:
-        method = "Paired t tests; d is in standard deviations of the change"
+        method = "Paired *t* tests; *d* is in standard deviations of the change"
     else:
         test = "Design-based" if not design.is_simple else "Welch's"
-        method = f"{test} t tests; d is in pooled standard deviations"
+        method = f"{test} *t* tests; *d* is in pooled standard deviations"
     return prose(f"Base: those who answered {who}. {method}. Intervals are not corrected.")
 
 

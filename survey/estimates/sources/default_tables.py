@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Collection
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from ...intake.wave import Wave
 from ...platforms import prolific
 from ...question import Question
 from ...settings.estimates import TableSettings
+from .checks import reads_as_check
 
 
-def default_tables(wave: Wave) -> list[TableSettings]:
-    """A table for each closed question that was answered, with the rows of a matrix together."""
+def default_tables(wave: Wave, checks: Collection[str] = ()) -> list[TableSettings]:
+    """A table for each closed question that was answered, other than `checks`, with the rows of a matrix together."""
 
     def family(question: Question) -> tuple[str, ...]:
         heading, dash, _ = question.text.rpartition(" - ")
@@ -34,10 +36,14 @@ def default_tables(wave: Wave) -> list[TableSettings]:
         """Embedded data, which has no wording, says nothing if it is the same for all."""
         least = 2 if question.text == question.name and len(wave.respondents) > 5 else 1
         given = wave.true_answers[question.name]
-        distinct = {given.values[place] for place in np.flatnonzero(np.bincount(given.positions)).tolist()} - {None}
+        counts = np.bincount(given.positions)
+        places = [place for place in np.flatnonzero(counts).tolist() if given.values[place] is not None]
+        distinct = {given.values[place] for place in places}
+        if reads_as_check(question, counts[places]):
+            return False
         return len(distinct) >= least and (question.kind.is_number or wave.lets_out(question.name))
 
-    unasked = {prolific.STATUS, *wave.consent_questions}
+    unasked = {prolific.STATUS, *wave.consent_questions, *checks}
     closed = [
         q for q in wave.questions.values() if q.kind.can_be_counted and q.name not in unasked and says_something(q)
     ]

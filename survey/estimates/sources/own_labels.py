@@ -8,6 +8,11 @@ from ...labels import is_platform_name
 from ...settings import SurveySettings
 
 
+def wordings_of(wave: Wave) -> dict[str, str]:
+    """A question that is held back goes by its name alone."""
+    return {name: wave.questions[name].text if name in wave.questions else name for name in wave.released}
+
+
 def own_labels(wave: Wave, settings: SurveySettings, known: Collection[str]) -> dict[str, str]:
     """Her label, or else her `text`, or else the name that she gave. `known` are the names that a label may be for."""
     given = {name: own.text or name for name, own in settings.scale.items()}

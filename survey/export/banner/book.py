@@ -28,6 +28,7 @@ from ...estimates.variables.variables import Variables
 from ...intake.wave import Release, held_back
 from ...settings import SurveySettings
 from ...settings.banner import BannerSettings
+from ...settings.patterns import expanded
 from ..delimited import csv_bytes
 from ..held_back import held_back_from
 from .columns import Header, header_of
@@ -179,6 +180,7 @@ def banner_book(
         variables = pooled_waves(waves) if isinstance(variables, PooledVariables) else waves[0]
     if not len(variables.design):
         raise InputError(f"{variables.place}: nobody is left for a banner book. Check `where` and the exclusions.")
+    settings = expanded(settings, lambda pattern, _: variables.matching([pattern]), variables.place, ("banner",))
     header = header_of(variables, settings.by)
     allow_subtraction |= variables.allows_subtraction
     tabulator = Tabulator(variables, header, settings.small_base, allow_subtraction, cache(lambda: _in_report(history)))
@@ -187,7 +189,8 @@ def banner_book(
     if not tables:
         raise InputError(f"{variables.place}: nobody answered the questions of the banner book.")
     lacking = held_back_from([each.wave for each in waves]) if waves else _left_out(variables, tables, settings)
-    notes = dict(notes_on(variables, waves, settings, lacking, allow_subtraction))
+    headings = dict.fromkeys(name for span in header.spans for name in span.sources)
+    notes = dict(notes_on(variables, waves, headings, settings, lacking, allow_subtraction))
     tests, is_weighted = _tests(header, tables), variables.design.is_weighted
     return BannerBook(tests, variables.generated, lacking, notes, header, tables, settings, is_weighted)
 

@@ -1,6 +1,6 @@
 """What a reader needs to know to trust a banner book: who is in it, how it is weighted, and how it is tested."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ....data.errors import listing
 from ....data.results import SAMPLE_NOTICE
@@ -38,17 +38,23 @@ _COVERED = (
 def notes_on(
     variables: Variables,
     waves: Sequence[WaveVariables],
+    headings: Iterable[str],
     settings: BannerSettings,
     held_back: str,
     allows_subtraction: bool,
 ) -> Iterator[tuple[str, str]]:
-    """Each topic, with what is to be said of it. A table that is in no study has no `waves`."""
+    """Each topic, with what is to be said of it. A table that is in no study has no `waves`.
+
+    `headings` are the questions that head the columns, where there is room only for their labels.
+    """
     size, subgroup, is_weighted = len(variables.design), variables.subgroup, variables.design.is_weighted
     if variables.generated:
         yield "Data", SAMPLE_NOTICE
     together = " The total and the other groups hold all these waves together." if len(waves) > 1 else ""
     yield "Respondents", " ".join([*map(_respondents, waves)] or [f"{size:,} rows."]) + together
-    yield "Filter", f"Only the {size:,} for whom {subgroup}." if subgroup else "None."
+    yield "Filter", f"Only the {size:,} for whom {variables.in_full(subgroup)}." if subgroup else "None."
+    if short := [name for name in headings if variables.texts[name] != variables.full_texts[name]]:
+        yield "Groups", " ".join(f"{variables.quoted(name)} is “{variables.full_texts[name]}”." for name in short)
     if waves and waves[-1].settings.weights:
         yield "Weights", " ".join(map(_weights, waves))
     else:
@@ -88,8 +94,8 @@ def _weights(variables: WaveVariables) -> str:
     else:
         margins = weighting.margins.groupby("question", sort=False)
         how = "is raked to " + "; ".join(
-            f"{variables.texts[str(question)]} ({', '.join(rows['answer'] + rows['target'].map(' {:.1%}'.format))})"
-            for question, rows in margins
+            f"{variables.full_texts[str(name)]} ({', '.join(rows['answer'] + rows['target'].map(' {:.1%}'.format))})"
+            for name, rows in margins
         )
     extent = f"from {weighting.weights.min():.2f} to {weighting.weights.max():.2f}"
     return f"Wave {name} {how}. The weights run {extent}, with a design effect of {weighting.design_effect:.2f}."

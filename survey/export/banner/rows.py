@@ -44,13 +44,15 @@ def stubs_of(variables: Variables, themes: Mapping[str, CodedTheme], settings: B
     for name in names:
         if name in themes or (name in coded and name not in variables.countable()):
             continue
-        if (variate := variables[name]).kind.is_number and not (variate.has_numbers or settings.questions):
+        variate = replace(variables[name], text=variables.full_texts[name])
+        if variate.kind.is_number and not (variate.has_numbers or settings.questions):
             yield Stub(replace(variate, answer_list=None), has_mean=True, note=_WAITING, is_waiting=True)
         else:
             yield _question(variate, nets.get(name))
     for question in coded:
         wanted = (own for own in themes.values() if own.question == question and {own.name, question} & set(names))
-        yield from _themes(question, variables.texts[question], {own.label: variables[own.name] for own in wanted})
+        marks = {own.label: variables[own.name] for own in wanted}
+        yield from _themes(question, variables.full_texts[question], marks)
 
 
 def _question(variate: Variate, own_nets: Mapping[str, list[str]] | None) -> Stub:

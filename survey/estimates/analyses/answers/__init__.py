@@ -1,8 +1,8 @@
 """The study's tables of answers: shares, nets and means, in the form that suits each table's questions."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from ...estimators.inference import Row
 from ...sources.asked import Asked
 from ...sources.waves import WaveVariables
 from ..analysis import Analysis, Jobs, as_tidy, frame_of
+from ..declared import declares_analyses, is_for_reference
 from ..wording import among, each, ends_note, interval, leading, once, precise_enough, share_columns
 from .batteries import battery_columns, battery_figure, battery_note, battery_sentence, ranking_columns
 from .estimates import net_rows, number_row, share_rows
@@ -21,7 +22,7 @@ from .layout import AnswerTable, answer_tables, base_columns
 from .sentences import across_questions, commonest, named_share
 
 _MOST_SIDE_BY_SIDE, _MOST_BARS, _UNASKED_FIGURES, _UNASKED_BAR_CHARTS = 6, 30, 4, 2
-_MOST_NAMED, _LONG_WORDING = 6, 90
+_MOST_NAMED = 6
 
 
 def _answers(asked: Asked) -> "Answers":
@@ -58,27 +59,46 @@ class Answers(Analysis):
         return as_tidy(self.shares.drop(columns="answer"), self.shares["answer"], "share")
 
     def blocks(self) -> list[Block]:
-        shares = self.shares.to_dict("records")
+        return [*self.featured(), *self.for_reference()]
+
+    def featured(self) -> list[Block]:
+        """What stands among a report's results."""
+        return self._placed[False]
+
+    def for_reference(self) -> list[Block]:
+        """What follows the results in a study that declares analyses, which would drown among these tables."""
+        return self._placed[True]
+
+    @cached_property
+    def _placed(self) -> dict[bool, list[Block]]:
+        """The blocks, by whether they are for reference."""
+        settings, shares = self.variables.settings, self.shares.to_dict("records")
         tables = answer_tables(self.tables, self.shares, self.nets, self.numbers)
-        yes_figure, blocks = self._yes_figure(shares), self._means_left_out()
+        featured = {
+            name for table, _ in self.tables if not is_for_reference(table, settings) for name in table.questions
+        }
+        yeses = [row for row in shares if row["answer"].casefold() == "yes" and row["base"] > 0 and not row["subgroup"]]
+        numeric = [name for name in self.numbers.get("question", []) if self.variables[name].kind.is_number]
+        yes_figure, has_analyses = self._yes_figure(yeses), declares_analyses(settings)
         drawn = _drawn(tables, has_figure=bool(yes_figure))
+        placed: dict[bool, list[Block]] = {False: [], True: []}
+        placed[has_analyses] += self._means_left_out()
         for table in tables:
-            blocks += self._table_blocks(table)
-            if table.key in drawn:
-                blocks.append((battery_figure if table.has_middle else _bar_figure)(table, self.caption(table.caption)))
-        return [*blocks, *yes_figure, *self._numbers_table(), *self._every_share(shares)]
+            placed[is_for_reference(table.settings, settings)] += self._table_blocks(table, table.key in drawn)
+        placed[has_analyses and featured.isdisjoint(each(yeses, "question"))] += yes_figure
+        placed[has_analyses and featured.isdisjoint(numeric)] += self._numbers_table()
+        placed[has_analyses and bool(placed[True])] += self._every_share(shares)
+        return placed
 
     def _means_left_out(self) -> list[Block]:
         tabulated = {name for table, _ in self.tables for name in table.questions}
         names = [name for name in self.variables.wave.unconfirmed if name in tabulated]
-        named = [
-            textwrap.shorten(self.variables.texts[n], _LONG_WORDING, placeholder=" ...") for n in names[:_MOST_NAMED]
-        ]
+        named = list(map(self.variables.quoted, names[:_MOST_NAMED]))
         more = [f"{len(names) - len(named):,} more"] if len(names) > len(named) else []
         line = "Means are left out for {names}, as it is not confirmed what their answers count as."
-        return [prose(line, names=series([*(f"“{name}”" for name in named), *more]))] if names else []
+        return [prose(line, names=series([*named, *more]))] if names else []
 
-    def _table_blocks(self, table: AnswerTable) -> list[Block]:
+    def _table_blocks(self, table: AnswerTable, is_drawn: bool) -> list[Block]:
         note, variables, hidden = _base_note(table), self.variables, each(table.rows, "hidden")
         if table.is_battery or table.is_ranking:
             text = battery_sentence(table)
@@ -98,10 +118,11 @@ class Answers(Analysis):
             )
         if any(variate.kind.has_ticks for variate in table.variates):
             note += prose("People could give several answers.")
-        return [text, self.table(table.key, table.caption, columns, note, hidden, number=table.settings.number)]
+        shown = self.table(table.key, table.caption, columns, note, hidden, number=table.settings.number)
+        draw = battery_figure if table.has_middle else _bar_figure
+        return [text, shown, *([draw(table, self.caption(table.caption))] if is_drawn else [])]
 
-    def _yes_figure(self, shares: Sequence[Row]) -> list[Block]:
-        rows = [row for row in shares if row["answer"].casefold() == "yes" and row["base"] > 0 and not row["subgroup"]]
+    def _yes_figure(self, rows: Sequence[Row]) -> list[Block]:
         if not 2 <= len(rows) <= _MOST_BARS:
             return []
         bars = _share_bars(
@@ -137,7 +158,7 @@ class Answers(Analysis):
     def _every_share(self, rows: Sequence[Row]) -> list[Block]:
         if not rows:
             return []
-        named = list(map(named_share, rows))
+        named = [named_share(self.variables, row) for row in rows]
         columns = (
             texts("Question", (row["question"] + among(row["subgroup"]) for row in rows)),
             texts("Answer", each(rows, "answer")),
@@ -204,7 +225,7 @@ def _base_note(table: AnswerTable) -> Paragraph:
     for row, *_ in table.shares:
         declared = variables.settings.declared.get(row["question"])
         conditions = [
-            f"said {' or '.join(f'“{answer}”' for answer in wanted.one_of)} to “{wave.question(gate).text}”"
+            f"said {' or '.join(f'“{answer}”' for answer in wanted.one_of)} to {variables.quoted(variables.name(gate))}"
             for gate, wanted in (declared.shown_if if declared else {}).items()
             if wanted.one_of and gate not in wave.unavailable
         ]

@@ -10,6 +10,7 @@ import pandas as pd
 from .....data.document import COUNT, Column, numbers
 from ....answer_list import AnswerList, shared_list
 from ....kinds import Kind
+from ....labels import row_part, shortened
 from ....platforms.columns import shared_heading
 from ....settings.estimates import TableSettings
 from ...estimators.inference import Row
@@ -34,7 +35,10 @@ class AnswerTable:
 
     @cached_property
     def _heading(self) -> str:
-        return self.variates[0].text if len(self.variates) == 1 else shared_heading([v.text for v in self.variates])
+        if len(self.variates) == 1:
+            return self.variates[0].text
+        questions = self.variables.wave.questions
+        return shortened(shared_heading([questions.get(variate.name, variate).text for variate in self.variates]))
 
     @property
     def caption(self) -> str:
@@ -46,7 +50,8 @@ class AnswerTable:
     def labels(self) -> list[str]:
         """The rows of a matrix go without the heading that they share, which the caption gives."""
         wordings = [variate.text for variate in self.variates]
-        return wordings if self.settings.title else [t.removeprefix(self._heading).strip(" -") or t for t in wordings]
+        heading = "" if self.settings.title else shared_heading(wordings)
+        return [row_part(text, heading) or text for text in wordings]
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -8,7 +8,6 @@ from ...variables.variables import Variables
 from ..wording import among, leading
 
 _MOST_NAMED = 4
-_LONG_WORDING = 150
 _SAME_SHARE = 1e-6
 
 
@@ -36,15 +35,12 @@ def commonest(variables: Variables, answers: Sequence[Row], table: str = "") -> 
         template = "The commonest answers to {question} were {answers}, each from {count} of {base} ({share}{table})"
     else:
         template = "The commonest answer to {question} was {answers}, from {count} of {base} ({share}{table})"
-    question = variables.quoted(name)
-    if table and len(question) > _LONG_WORDING:  # the table below gives it
-        question = "the next question"
     return prose(
         template + ".",
-        question=question + among(answers[0]["subgroup"]),
+        question=variables.quoted(name) + among(answers[0]["subgroup"]),
         answers=series(f"“{row['answer']}”" for row in top),
         table=prose("{how}; {table}" if table else "{how}", how=_weighted(variables), table=Reference(table)),
-        **named_share(top[0]),
+        **named_share(variables, top[0]),
     )
 
 
@@ -62,7 +58,7 @@ def across_questions(variables: Variables, shares: Sequence[Row], labels: list[s
             "{count} of {base} ({share}{how}) for “{label}”",
             label=r["label"],
             how=_weighted(variables),
-            **named_share(r),
+            **named_share(variables, r),
         )
         for r in (rows if len(rows) <= _MOST_NAMED else [rows[0], rows[-1]])
     ]
@@ -78,9 +74,12 @@ def across_questions(variables: Variables, shares: Sequence[Row], labels: list[s
     )
 
 
-def named_share(row: Row) -> dict[str, Number]:
-    """A row of shares under the names by which an analyst quotes them, such as `own_aware_yes_share`."""
-    question = f"{row['question']} where {row['subgroup']}" if row["subgroup"] else row["question"]
+def named_share(variables: Variables, row: Row) -> dict[str, Number]:
+    """A row of shares under the names by which an analyst quotes them, such as `own_aware_yes_share`.
+
+    No name holds a label, so that editing one breaks none of her text.
+    """
+    question = f"{row['question']} where {variables.in_full(row['subgroup'])}" if row["subgroup"] else row["question"]
     stem = f"{question}_{row['answer']}"
     return {
         "count": COUNT(row["count"], f"{stem}_count"),
