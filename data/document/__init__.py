@@ -19,5 +19,5 @@ from .numbers import (
     percent,
     visible_percent,
 )
-from .prose import Paragraph, Reference, Span, clauses, plural, prose, series, share_word
+from .prose import Paragraph, Reference, Span, clauses, plural, prose, series, share_word, some_of
 from .tables import Cell, Column, Table, numbers, ranges, texts

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from .numbers import Number
@@ -92,6 +92,15 @@ def series(words: Iterable[str], conjunction: str = "and") -> str:
     if any("," in word for word in (*others, last)) and len(others) > 1:
         return f"{'; '.join(others)}; {conjunction} {last}"
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def some_of(words: Sequence[str], most: int) -> str:
+    """The first words in a row, and the number of the others.
+
+    >>> some_of(["a", "b", "c", "d"], 2)
+    'a, b and 2 more'
+    """
+    return series([*words[:most], *([f"{len(words) - most:,} more"] if len(words) > most else [])])
 
 
 def clauses(parts: Iterable[Paragraph]) -> Paragraph:

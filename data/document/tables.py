@@ -1,6 +1,6 @@
 """Tables as columns of typed cells."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -28,6 +28,7 @@ class Column:
         return max(
             3,
             1.15 * longest_word,
+            longest_word + 1.2,  # a short word in bold has no narrow letters to make up for its wide ones
             len(self.header) / 3,
             longest if self.numeric else min(longest, 12 + longest / 2.5, 45),
         )
@@ -54,6 +55,7 @@ class Table:
     """`note` stands under the table and gives its base. `key` is unique in the document.
 
     A table that answers one of the paper's has the paper's `number`; the rest are numbered within their part.
+    `short_headers` stand in for the headers of some columns where a page is too narrow for those.
     """
 
     key: str
@@ -62,6 +64,7 @@ class Table:
     note: Paragraph = field(default_factory=Paragraph)
     number: str = ""
     workbook_only: bool = False
+    short_headers: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def label(self) -> str:

@@ -18,6 +18,7 @@ from ...data.document import (
     Section,
     Table,
     decimals,
+    prose,
 )
 
 _GAP = 2
@@ -106,6 +107,21 @@ def widths_of(columns: Sequence[Column], line: float = math.inf) -> list[float]:
 
 def fits(table: Table, line: float) -> bool:
     return sum(widths_of(table.columns, line)) <= line
+
+
+def narrowed(table: Table, line: float) -> Table:
+    """With its short headers, and a key to them in its note, if it is too wide for the `line` without."""
+    short = {c.header: own for c in table.columns if (own := table.short_headers.get(c.header, c.header)) != c.header}
+    if not short or fits(table, line):
+        return table
+    columns = tuple(
+        PrintedColumn(short[c.header], c.cells, c.numeric, max(map(len, [short[c.header], *c.texts])))
+        if c.header in short
+        else c
+        for c in table.columns
+    )
+    key = prose("{key}.", key="; ".join(f"{own} = {header}" for header, own in short.items()))
+    return dataclasses.replace(table, columns=columns, note=key + table.note)
 
 
 def in_pieces(table: Table, line: float) -> list[Table]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...data.document import Block, Bullets, Column, Document, Figure, Paragraph, Quote, Section, Span, Table, walk
 from ...data.document.prose import Inline
-from .layout import in_pieces, widths_of
+from .layout import in_pieces, narrowed, widths_of
 from .pictures import Pictures
 from .typesetting import typeset
 
@@ -44,7 +44,9 @@ def _blocks(blocks: Sequence[Block], level: int, is_long: bool) -> Iterator[str]
             case Quote():
                 yield f"#quotation({_string(block.text)}, {_string(block.attribution)})"
             case Table():
-                yield from (_table(piece, is_long) for piece in in_pieces(block, _LONGEST_LINE))
+                yield from (
+                    _table(piece, is_long) for piece in in_pieces(narrowed(block, _LONGEST_LINE), _LONGEST_LINE)
+                )
             case Figure():
                 yield f"#picture({_titles(block)}, {_string(f'{block.stem}.svg')}, {_string(block.alt)})"
 

@@ -12,7 +12,7 @@ from docx.shared import Emu, Inches
 from ...data.document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from ...data.files.workbooks import EPOCH
 from . import word_xml
-from .layout import fits, in_pieces
+from .layout import fits, in_pieces, narrowed
 from .pictures import WIDTH_INCHES, Pictures
 from .word_styles import NOTE, NOTICE, page_xml, set_up
 
@@ -80,7 +80,7 @@ class _WordWriter:
 
 def _in_order(blocks: Sequence[Block], level: int) -> Iterator[tuple[Block, int]]:
     for block in blocks:
-        yield block, level
+        yield narrowed(block, word_xml.longest_line(False)) if isinstance(block, Table) else block, level
         if isinstance(block, Section):
             yield from _in_order(block.blocks, level + 1)
 

@@ -20,7 +20,9 @@ _JOINT = re.compile(r" - | \[|(?<=[.?:])-(?=[A-Z])")
 _SENTENCE_END = re.compile(r"(?:[?!:]|(?:[^\W\d_]{3}|\b[a-z]{2}|[\d)\"”])\.)[\"'”’)]*$")
 _TITLES = {"mrs.", "prof.", "vs."}
 _ASIDE = re.compile(r"\s*\(([^()]*)\)")
-_SCALE_OPENING = re.compile(r"\b(on|using) (a|the) (\S+ ){0,2}scale\b[^?]*?, (?=how|wh|to what|please|rate|do )", re.I)
+_SCALE_OPENING = re.compile(
+    r"\b(?:on|using) (?:a|the) (?:\S+ ){0,2}scale\b[^?]*?, (how|what|which|to what|please|rate|do)\b", re.IGNORECASE
+)
 _PLATFORM_NAME = re.compile(r"(Q|QID|V)\d[\w.#]*")
 
 
@@ -117,7 +119,8 @@ def _words(text: str) -> list[str]:
         is_about_answering = "=" in aside[1] or _phrase_at(_keys(aside[1].split()), 0, "instructions")
         return "" if is_about_answering else aside[0]
 
-    return _SCALE_OPENING.sub("", _ASIDE.sub(kept, text)).split() or text.split()
+    plain = _SCALE_OPENING.sub(lambda opening: opening[1].capitalize(), _ASIDE.sub(kept, text))
+    return plain.split() or text.split()
 
 
 def _keys(words: Sequence[str]) -> tuple[str, ...]:

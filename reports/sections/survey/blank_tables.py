@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from ....data.document import COUNT, Block, Figure, Number, Paragraph, Range, Reference, Table, prose, series
+from ....data.document import COUNT, Block, Figure, Number, Paragraph, Range, Reference, Table, prose, some_of
 from ....data.document.numbers import MISSING
 from ....survey.questionnaire.rarity import HIDDEN
 
@@ -56,7 +56,6 @@ def _cited(text: Paragraph) -> set[str]:
 
 
 def _left_out(captions: Sequence[str], reason: str) -> Iterator[Paragraph]:
-    more = [f"{len(captions) - _MOST_NAMED:,} more"] if len(captions) > _MOST_NAMED else []
-    named = [caption if "“" in caption else f"“{caption}”" for caption in captions[:_MOST_NAMED]]
+    named = [caption if "“" in caption else f"“{caption}”" for caption in captions]
     if captions:
-        yield prose("There is no table of {captions}, {reason}.", captions=series([*named, *more]), reason=reason)
+        yield prose("There is no table of {captions}, {reason}.", captions=some_of(named, _MOST_NAMED), reason=reason)

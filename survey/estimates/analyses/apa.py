@@ -9,6 +9,11 @@ from ..estimators.inference import Row, Significance
 
 _STATISTIC = decimals(2)
 _CHI_SQUARED = "χ²"
+_IN_A_SENTENCE = {
+    "chi-squared": _CHI_SQUARED,
+    "Fisher's exact": "Fisher's exact test",
+    "Fisher's, simulated": "Fisher's test by simulation",
+}
 _SYMBOL = re.compile(rf"(?:^| )([tFUHz]|{_CHI_SQUARED})$")
 
 
@@ -32,9 +37,9 @@ def statistic_clause(test: Significance, key: str, n: float | None = None) -> Pa
     >>> print(statistic_clause(Significance("chi-squared", 4.2, 1, p=0.04), "vote", n=90))
     χ²(1, N = 90) = 4.20, p = .040
     """
-    p, name = p_clause(test.p, key), test.test.replace("chi-squared", _CHI_SQUARED)
+    p, name = p_clause(test.p, key), _IN_A_SENTENCE.get(test.test, test.test)
     if math.isnan(test.statistic):
-        return prose("{test}, {p}", test=test.test, p=p)
+        return prose("{test}, {p}", test=name, p=p)
     symbol = found[1] if (found := _SYMBOL.search(name)) else ""
     df = degrees(test.df, test.df_error)
     has_size = symbol == _CHI_SQUARED and n is not None

@@ -22,7 +22,7 @@ from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
 from .apa import ci_clause, degrees, p_clause
 from .family_findings import family_findings
-from .wording import HOLM, among, dots_of, interval, p_columns, wording
+from .wording import HOLM, MOST_FINDINGS, among, dots_of, interval, p_columns, wording
 
 _MOST_DOTS = 21
 
@@ -130,7 +130,9 @@ class Correlations(Analysis):
         def said(row: Row) -> Paragraph:
             return self._finding(row, f"{self._key}_{row['first']}_{row['second']}")
 
-        return family_findings(self.pairs, self._key, "the correlations", said)
+        first, second = (self.pairs[side].map(self.variables.quoted) for side in ("first", "second"))
+        tests = self.pairs.assign(name=first + " with " + second)
+        return family_findings(tests, self._key, "the correlations", said, MOST_FINDINGS)
 
     @property
     def _key(self) -> str:
@@ -138,11 +140,13 @@ class Correlations(Analysis):
 
     def _finding(self, row: Row, name: str, which: str = "") -> Paragraph:
         return prose(
-            "The {which}{ranks}correlation of {first} with {second}{subgroup} was *r*({df}) = {r}, {interval}, {p}",
+            "The {which}{ranks}correlation{comma} of {first} with {second}{subgroup} was "
+            "*r*({df}) = {r}, {interval}, {p}",
             which=which,
             ranks="rank " * (row["method"] == "spearman"),
             **{side: self.variables.quoted(row[side]) for side in ("first", "second")},
-            subgroup=f"{among(self.subgroup)}," if self.subgroup else "",
+            comma="," * bool(which),
+            subgroup=among(self.subgroup) + "," * bool(which or self.subgroup),
             df=degrees(row["df"]),
             r=CORRELATION(row["r"], f"{name}_r"),
             interval=ci_clause(row["low"], row["high"], CORRELATION, name),

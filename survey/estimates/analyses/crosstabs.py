@@ -45,6 +45,7 @@ def crosstab(
     """
     questions, groups = as_names(question), as_names(by)
     variables = open_variables(data, [*questions, *groups], wave=wave, weights=weights, person=person, **reading)
+    questions, groups = variables.matching(questions), variables.matching(groups)
     return published(_crossed(variables, [(variables, name, group) for name in questions for group in groups]))[0]
 
 
@@ -105,7 +106,7 @@ class Crosstabs(Analysis):
         return as_tidy(rows.drop(columns="answer"), rows["answer"], "share")
 
     def findings(self) -> list[Paragraph]:
-        by_groups = self.tests.groupby(["by", "subgroup"], sort=False)
+        by_groups = self.tests.assign(name=self._names(self.tests)).groupby(["by", "subgroup"], sort=False)
         return [
             finding
             for (by, subgroup), tests in by_groups

@@ -123,7 +123,7 @@ class Description(Analysis):
         columns = [
             texts("Question", wording(variables, lines["question"])),
             texts("Answer", (answer or "Mean (SD)" for answer in lines["answer"])),
-            *(texts(f"{g or 'All'} (n = {COUNT(self.sizes[g])})", map(_cell, cells)) for g, cells in groups.items()),
+            *(texts(f"{g or 'All'} (n={COUNT(self.sizes[g])})", map(_cell, cells)) for g, cells in groups.items()),
         ]
         note = prose("Base: those who answered each question. Cells give the mean (SD), or the count (share).")
         note += ends_note(variables, lines["question"][lines["answer"] == ""])

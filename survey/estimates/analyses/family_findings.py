@@ -4,33 +4,28 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from ....data.document import COUNT, Paragraph, Reference, plural, prose
+from ....data.document import COUNT, Paragraph, Reference, prose, some_of
 from ..estimators.inference import LEVEL, Row
 from .apa import p_clause
 
-_MOST_IN_FULL = 8
+_MOST_IN_FULL, _MOST_NAMED = 8, 5
 
 
-def family_findings(tests: pd.DataFrame, key: str, subject: str, said: Callable[[Row], Paragraph]) -> list[Paragraph]:
-    """Each test as it is `said`, whatever it found. Of very many, the clearest are given and the others are counted.
+def family_findings(
+    tests: pd.DataFrame, key: str, subject: str, said: Callable[[Row], Paragraph], most: int = _MOST_IN_FULL
+) -> list[Paragraph]:
+    """Each test as it is `said`, whatever it found. Of very many, the `most` clearest are given and all are counted.
 
-    `key` is that of the table that has them all.
+    Each of the `tests` has a `name` for sentences. `key` is that of the table that has them all.
     """
     run = tests.dropna(subset="p")
     is_long = len(run) > _MOST_IN_FULL
-    given = run[run["p_holm"] < LEVEL].nsmallest(_MOST_IN_FULL, "p") if is_long else run
+    given = run[run["p_holm"] < LEVEL].nsmallest(most, "p") if is_long else run
     findings = [_in_full(row, key, said(row)) for row in given.to_dict("records")]
-    if is_long:
-        findings.append(_counted(run, len(given), key, subject))
-    if lacking := len(tests) - len(run):
-        findings.append(
-            prose(
-                "For {subject}, {count} {tests} cannot be given, as too few people answered or all answered alike.",
-                subject=subject,
-                count=COUNT(lacking, f"{key}_lacking"),
-                tests=plural(lacking, "test"),
-            )
-        )
+    findings += [_counted(run, len(given), key, subject)] if is_long else []
+    if lacking := list(tests["name"][tests["p"].isna()]):
+        line = "There is no test of {names}, as too few people in a group answered, or all answered alike."
+        findings.append(prose(line, names=some_of(lacking, _MOST_NAMED)))
     return findings
 
 

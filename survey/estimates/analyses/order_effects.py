@@ -56,7 +56,12 @@ class OrderEffects(Analysis):
         return [
             finding
             for key, _, rows in self._by_orders()
-            for finding in family_findings(rows, key, "the order of the blocks", partial(self._finding, key))
+            for finding in family_findings(
+                rows.assign(name=rows["question"].map(self.variables.quoted) + " by block order"),
+                key,
+                "the order of the blocks",
+                partial(self._finding, key),
+            )
         ]
 
     def _finding(self, key: str, row: Row) -> Paragraph:

@@ -11,6 +11,7 @@ from ....data.document import COUNT, P_VALUE, PERCENT, POINTS, Column, Format, P
 from ..estimators.inference import LEVEL, Row
 from ..sources.waves import WaveVariables
 from ..variables.variables import Variables
+from ..variables.variates import Variate
 
 MEAN, CHANGE = doc.decimals(2), doc.decimals(2, signed=True)
 HOLM = "Holm's *p* corrects for all the tests of its kind."
@@ -95,6 +96,8 @@ def method_note(variables: Variables, is_share: bool, is_paired: bool) -> Paragr
         method = (
             "McNemar's tests, with Bonett and Price's intervals"
             if is_paired
+            else "Score tests at the effective sizes, with Newcombe's intervals"
+            if not design.is_simple
             else "Pearson's or Fisher's tests, with Newcombe's intervals"
         )
     elif is_paired:
@@ -142,3 +145,12 @@ def generated_waves(history: Sequence[WaveVariables]) -> Paragraph:
     names = [each.wave.name for each in history if each.generated and not history[-1].generated]
     label = "Generated sample data: wave {names} describes no real people, so a comparison with it is no finding."
     return prose(label if names else "", names=series(names))
+
+
+def other_answers(variate: Variate, answer: str) -> Paragraph:
+    """What an answer is set against, where that is more than its opposite."""
+    others = [f"“{choice}”" for choice in variate.shown.choices if choice != answer]
+    is_needed = answer and variate.has_one_choice and 1 < len(others) <= _MOST_NAMED
+    return prose(
+        "“{answer}” is set against {others} together." if is_needed else "", answer=answer, others=series(others)
+    )

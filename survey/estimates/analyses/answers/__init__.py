@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from .....data import document as doc
-from .....data.document import COUNT, PERCENT, Block, Column, Paragraph, numbers, prose, series, texts
+from .....data.document import COUNT, PERCENT, Block, Column, Paragraph, numbers, prose, series, some_of, texts
 from ....settings.estimates import TableSettings
 from ...disclosure.people import ABOUT, People
 from ...estimators.inference import Row
@@ -93,10 +93,8 @@ class Answers(Analysis):
     def _means_left_out(self) -> list[Block]:
         tabulated = {name for table, _ in self.tables for name in table.questions}
         names = [name for name in self.variables.wave.unconfirmed if name in tabulated]
-        named = list(map(self.variables.quoted, names[:_MOST_NAMED]))
-        more = [f"{len(names) - len(named):,} more"] if len(names) > len(named) else []
         line = "Means are left out for {names}, as it is not confirmed what their answers count as."
-        return [prose(line, names=series([*named, *more]))] if names else []
+        return [prose(line, names=some_of(list(map(self.variables.quoted, names)), _MOST_NAMED))] if names else []
 
     def _table_blocks(self, table: AnswerTable, is_drawn: bool) -> list[Block]:
         note, variables, hidden = _base_note(table), self.variables, each(table.rows, "hidden")
@@ -118,7 +116,10 @@ class Answers(Analysis):
             )
         if any(variate.kind.has_ticks for variate in table.variates):
             note += prose("People could give several answers.")
-        shown = self.table(table.key, table.caption, columns, note, hidden, number=table.settings.number)
+        scores = {point: f"{score:g}" for point, score in table.points.items()} if table.is_battery else {}
+        shown = self.table(
+            table.key, table.caption, columns, note, hidden, number=table.settings.number, short_headers=scores
+        )
         draw = battery_figure if table.has_middle else _bar_figure
         return [text, shown, *([draw(table, self.caption(table.caption))] if is_drawn else [])]
 

@@ -37,7 +37,9 @@ class AnswerTable:
     def _heading(self) -> str:
         if len(self.variates) == 1:
             return self.variates[0].text
-        questions = self.variables.wave.questions
+        names, questions = {variate.name for variate in self.variates}, self.variables.wave.questions
+        if scales := [name for name, items in self.variables.wave.scale_items.items() if names == set(items.columns)]:
+            return f"The items of {self.variables.quoted(scales[0])}"
         return shortened(shared_heading([questions.get(variate.name, variate).text for variate in self.variates]))
 
     @property
