@@ -12,6 +12,7 @@ from ..questionnaire.decision import Decision
 from ..questionnaire.spelling import fold
 from ..settings import SurveySettings
 from ..settings.answer_lists import AnswerListSettings
+from ..settings.questions import QuestionSettings
 
 _MOST_STEPS = 12
 _NPS_RANGE = 0.0, 10.0
@@ -23,7 +24,8 @@ def as_declared(decision: Decision, names: Sequence[str], settings: SurveySettin
     If it `was_drafted` and no list names it now, the analyst has deleted its draft, and so said that it is no scale.
     """
     kind, found = decision.kind or Kind.TEXT, decision.answer_list
-    lists = settings.answer_lists.naming(names, with_patterns=kind.may_be_scored)
+    merged = settings.merged_from(names) if kind.may_be_scored else []  # a merged question's list is its sources'
+    lists = settings.answer_lists.naming([*names, *merged], with_patterns=kind.may_be_scored)
     if lists and not settings.answers[lists[0]].confirmed:
         decision = next(filter(None, (_drafted(decision, name, settings.answers[name]) for name in lists)), decision)
     elif len(lists) > 1:
@@ -33,8 +35,12 @@ def as_declared(decision: Decision, names: Sequence[str], settings: SurveySettin
     elif was_drafted and found and found.is_draft and kind is Kind.SINGLE:
         decision = replace(decision, answer_list=None)
     own = settings.question.get(names[0])
-    bounds = own and (own.range or (_NPS_RANGE if own.nps else None))
+    bounds = own and declared_range(own)
     return replace(decision, answer_list=within(decision.answer_list, bounds)) if bounds else decision
+
+
+def declared_range(question: QuestionSettings) -> tuple[float, float] | None:
+    return question.range or (_NPS_RANGE if question.nps else None)
 
 
 def _listed(decision: Decision, name: str, settings: AnswerListSettings, place: str) -> Decision:

@@ -43,6 +43,13 @@ def as_answers(question: Question, positions: np.ndarray) -> Answers:
     return Answers(question, values, positions + 1, np.zeros(len(values), bool), question.choices)
 
 
+def as_numbers(question: Question, numbers: np.ndarray) -> Answers:
+    """Answers from each row's number, with NaN for none."""
+    distinct, positions = np.unique(numbers, return_inverse=True)
+    values = [None if np.isnan(value) else value for value in distinct.tolist()]
+    return Answers(question, values, positions, np.zeros(len(values), bool))
+
+
 def yes_or_no_answers(question: Question, yes: np.ndarray, known: np.ndarray) -> Answers:
     return as_answers(replace(question, choices=("Yes", "No")), np.where(known | yes, ~yes, -1))
 

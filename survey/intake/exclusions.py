@@ -21,6 +21,12 @@ BOT, REPEAT = "flagged as a bot", "flagged as a duplicate"
 INATTENTIVE, SPEEDER, STRAIGHT_LINER = "failed attention check", "speeder", "straight-lining"
 PILOT, DUPLICATE = "pilot participant", "duplicate"
 RETURNING, CARRIED_OVER = "took an earlier wave", "belongs to an earlier wave"
+FIRST_OF_SEVERAL = "first response of a repeater"
+NOT_ON_PROLIFIC, SCREENED_OUT, DOWNLOADED = "not on Prolific", "screened out", "downloaded"
+BUILT_IN = (
+    *(DOWNLOADED, NOT_REAL, UNFINISHED, ENDED_EARLY, NO_CONSENT, REVOKED, PILOT, RETURNING, CARRIED_OVER, DUPLICATE),
+    *(FIRST_OF_SEVERAL, REPEAT, BOT, NOT_ON_PROLIFIC, SCREENED_OUT, INATTENTIVE, SPEEDER, STRAIGHT_LINER),
+)
 NOT_CHECKED = "not checked: no participant id"
 NO_PARTICIPANT = (NOT_REAL, NO_CONSENT, REVOKED, PILOT, RETURNING, CARRIED_OVER, DUPLICATE)
 """Rows that are dropped for these reasons were never part of the study, so their loss is no attrition."""
@@ -29,7 +35,7 @@ NO_PARTICIPANT = (NOT_REAL, NO_CONSENT, REVOKED, PILOT, RETURNING, CARRIED_OVER,
 def flag_rows(
     responses: Responses, earlier: Sequence[Responses], consent: Conditions, withdrawn: Collection[Withdrawal]
 ) -> pd.DataFrame:
-    """A column for each rule in force, in the order that they apply, True where the rule drops the row."""
+    """A column for each built-in rule in force, in the order that they apply, True where the rule drops the row."""
     rules, screening, submissions = responses.settings.exclude, responses.screening, responses.submissions
     flags = pd.DataFrame(index=responses.ids.index)
     if rules.previews:
@@ -48,7 +54,10 @@ def flag_rows(
         flags[CARRIED_OVER] = carried_over(responses, earlier)
     elif rules.earlier_waves and earlier:
         flags[RETURNING] = came_before(responses, earlier) | carried_over(responses, earlier)
-    flags[DUPLICATE] = _duplicates(responses, ~flags.any(axis="columns"))
+    standing = ~flags.any(axis="columns")
+    flags[DUPLICATE] = _duplicates(responses, standing)
+    if rules.duplicates == "all":
+        flags[FIRST_OF_SEVERAL] = _repeaters(responses, standing) & ~flags[DUPLICATE]
     if rules.flagged_duplicates and screening.columns("duplicate flag", "duplicate score"):
         # Repeats that share a participant id are handled by the rule above, which keeps one of them.
         came_back = responses.participants.duplicated(keep=False) & responses.participants.notna()
@@ -56,9 +65,9 @@ def flag_rows(
     if rules.bots and screening.columns("human score", "fraud score"):
         flags[BOT] = screening.bots()
     if rules.not_on_prolific and submissions:
-        flags["not on Prolific"] = ~responses.participants.isin(submissions.standing.index)
+        flags[NOT_ON_PROLIFIC] = ~responses.participants.isin(submissions.standing.index)
     if rules.screeners:
-        flags["screened out"] = _screened_out(responses)
+        flags[SCREENED_OUT] = _screened_out(responses)
     if rules.attention:
         flags[INATTENTIVE] = _misses(responses, rules.attention, "attention", blank_fails=True) > rules.attention_misses
     if rules.min_seconds or rules.min_share_of_median:
@@ -75,10 +84,11 @@ def flow(flags: pd.DataFrame, knows_people: bool) -> pd.DataFrame:
     """
     remaining = (~flags.cummax(axis="columns")).sum().tolist()
     before = [len(flags), *remaining]
-    unchecked = [] if knows_people else [rule for rule in flags.filter([RETURNING, DUPLICATE]) if not flags[rule].any()]
+    on_people = flags.filter([RETURNING, DUPLICATE, FIRST_OF_SEVERAL])
+    unchecked = [] if knows_people else [rule for rule in on_people if not flags[rule].any()]
     return pd.DataFrame(
         {
-            "step": ["downloaded", *flags.columns],
+            "step": [DOWNLOADED, *flags.columns],
             "flagged": [0, *flags.sum()],
             "dropped": [0, *(rows - left for rows, left in zip(before, remaining, strict=False))],
             "remaining": before,
@@ -155,6 +165,12 @@ def _duplicates(responses: Responses, standing: pd.Series) -> pd.Series:
     return again.reindex(standing.index, fill_value=False)
 
 
+def _repeaters(responses: Responses, standing: pd.Series) -> pd.Series:
+    """The standing rows of those who have several. A row that the file holds twice is still one response."""
+    people = responses.participants[standing][~responses.ids[standing].duplicated()].dropna()
+    return standing & responses.participants.isin(people[people.duplicated()])
+
+
 def _speeders(responses: Responses, standing: pd.Series) -> pd.Series:
     rules, seconds = responses.settings.exclude, responses.seconds
     if len(seconds) and seconds.isna().all():
@@ -181,7 +197,7 @@ def _alike(responses: Responses, grid: list[str]) -> np.ndarray:
     ]
     if len(names) < max(2, len(grid)):
         missing = next((name for name in grid if name not in names), grid[0] if grid else "")
-        if missing in responses.sources.absent:
+        if missing in (*responses.sources.absent, *responses.unfitted):
             return np.zeros(len(responses.ids), bool)
         if missing in columns:
             raise InputError(f"{place}: {missing!r} is one question. Name a matrix, or several.")

@@ -1,5 +1,6 @@
 """Skip logic, derived questions and scales: who was shown what, and answers that follow from others."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,12 +10,21 @@ from ..answer_list import NoScoresError
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
+from ..settings.arithmetic import arithmetic
 from ..settings.conditions import Conditions
 from ..settings.questions import QuestionSettings, ScaleSettings
+from .computing import computed, tick_counts
 from .conditions import meets, require_choices
-from .derived import from_one, require_fit, within_range, yes_or_no_answers
+from .declared_lists import declared_range, within
+from .derived import from_one, numbers_of, require_fit, within_range, yes_or_no_answers
+from .merging import arm_answered, merged, refuse_two_answers
 from .responses import Responses
 from .scale_scores import in_range, keyed_items, scores
+from .wave import Gap
+
+_UNDEFINED = "its arithmetic has no result for them, as after a division by zero"
+_UNTICKED = "they ticked no box, and the export does not say that they saw the question"
+_IF_ALL_SAW_IT = "If they did, give it `blank_is_zero = true` in study.toml."
 
 
 @dataclass(eq=False)
@@ -23,6 +33,7 @@ class Logic:
 
     `invalid` counts the analysed `rows` whose answer lay outside a question's range. `blocked` has the questions
     and scales whose settings need scores that are not known yet, each with the message that says so.
+    `made_from` has the sources of each derived question and scale, and `gaps` those whom one could give no value.
     """
 
     responses: Responses
@@ -32,8 +43,11 @@ class Logic:
     keyed: dict[str, np.ndarray] = field(default_factory=dict)
     invalid: dict[str, int] = field(default_factory=dict)
     blocked: dict[str, str] = field(default_factory=dict)
+    made_from: dict[str, list[str]] = field(default_factory=dict)
+    gaps: dict[str, Gap] = field(default_factory=dict)
     _begun: set[str] = field(default_factory=set)
     _done: set[str] = field(default_factory=set)
+    _gapped: dict[str, tuple[np.ndarray, str, str]] = field(default_factory=dict)
 
     def apply(self, name: str) -> None:
         """Apply what the study says of a question, after doing so for those that it depends on."""
@@ -57,6 +71,8 @@ class Logic:
     def _find(self, spelt: str, place: str) -> Answers | None:
         """A question's final answers, or None if this wave lacks it."""
         settings = self.responses.settings
+        if spelt in self.responses.unfitted:
+            return None
         known = {
             *self.answers,
             *self.responses.sources.absent,
@@ -71,11 +87,17 @@ class Logic:
 
     def _sources(self, name: str, sources: list[str], place: str) -> list[Answers]:
         """A derived question's sources, or none if any is missing: with fewer, it would measure something else."""
-        found = [answers for spelt in sources if (answers := self._find(spelt, place))]
-        if len(found) < len(sources):
-            return []
-        self.shown[name] = np.any([self.shown[answers.question.name] for answers in found], axis=0)
-        return found
+        found = self._present(sources, place)
+        return self._taking(name, found) if len(found) == len(sources) else []
+
+    def _present(self, names: Iterable[str], place: str) -> list[Answers]:
+        return [answers for spelt in names if (answers := self._find(spelt, place))]
+
+    def _taking(self, name: str, sources: list[Answers]) -> list[Answers]:
+        if sources:
+            self.made_from[name] = [answers.question.name for answers in sources]
+            self.shown[name] = np.any([self.shown[source] for source in self.made_from[name]], axis=0)
+        return sources
 
     def _score(self, name: str, scale: ScaleSettings, place: str) -> None:
         if items := self._sources(name, scale.items, place):
@@ -84,14 +106,20 @@ class Logic:
             self.answers[name] = scores(name, scale, items, self.keyed[name])
 
     def _settle(self, name: str, declared: QuestionSettings, place: str) -> None:
-        if declared.sources and (sources := self._sources(name, declared.sources, place)):
+        if declared.first_of or declared.answered:  # a wave need not run every arm
+            sources = self._taking(name, self._present(declared.sources, place))
+        else:
+            sources = self._sources(name, declared.sources, place)
+        if sources:
             self.answers[name] = self._derived(name, declared, sources, place)
         if name not in self.answers:
             return
         require_fit(self.answers[name].question, declared, place)
-        if gates := self._meeting(declared.shown_if, place):
+        if gates := self.meeting(declared.shown_if, place):
             self.shown[name] = np.all(gates, axis=0)
             self.answers[name] = only_where(self.answers[name], self.shown[name])
+        if name in self._gapped:
+            self._count_gap(name, *self._gapped[name])
         if declared.range:
             valid = within_range(self.answers[name], declared.range, place)
             self.invalid[name] = int(np.sum((self.answers[name].answered & ~valid.answered)[self.rows]))
@@ -101,13 +129,67 @@ class Logic:
         question = Question(name, declared.text or name, declared.kind or Kind.SINGLE, apart=tuple(declared.apart))
         if declared.of:
             return from_one(question, sources[0], declared, place)
-        met = np.array(self._meeting(declared.any_of or declared.all_of, place))
+        if declared.first_of:
+            return self._merged(question, declared, sources, place)
+        if declared.answered:
+            return self._arm(question, declared, place)
+        if declared.compute:
+            return self._computed(question, declared, sources, place)
+        if declared.ticks_of:
+            return self._ticks(question, declared, sources[0], place)
+        met = np.array(self.meeting(declared.any_of or declared.all_of, place))
         answered = np.array([source.answered for source in sources])
         if declared.any_of:
             return yes_or_no_answers(question, met.max(axis=0), answered.max(axis=0))
         return yes_or_no_answers(question, met.min(axis=0), (answered & ~met).max(axis=0))
 
-    def _meeting(self, conditions: Conditions, place: str) -> list[np.ndarray]:
+    def _merged(self, question: Question, declared: QuestionSettings, sources: list[Answers], place: str) -> Answers:
+        refuse_two_answers(self.responses, self.rows, {own.question.name: own.answered for own in sources}, place)
+        answers = merged(question, sources, place)
+        if bounds := declared_range(declared):
+            answer_list = within(answers.question.answer_list, bounds)
+            return replace(answers, question=replace(answers.question, answer_list=answer_list))
+        return answers
+
+    def _arm(self, question: Question, declared: QuestionSettings, place: str) -> Answers:
+        blocks = {arm: self._present(names, place) for arm, names in declared.answered.items()}
+        answered = {arm: np.any([own.answered for own in block], axis=0) for arm, block in blocks.items() if block}
+        refuse_two_answers(self.responses, self.rows, answered, place)
+        return arm_answered(question, answered)
+
+    def _computed(self, question: Question, declared: QuestionSettings, sources: list[Answers], place: str) -> Answers:
+        formula = arithmetic(declared.compute)
+        values = {spelt: self._numbers(source, place) for spelt, source in zip(formula.names, sources, strict=True)}
+        answers, is_undefined = computed(question, formula, values)
+        self._gapped[question.name] = is_undefined, _UNDEFINED, ""
+        return answers
+
+    def _numbers(self, source: Answers, place: str) -> np.ndarray:
+        """A derived Yes counts as 1 and No as 0, so that right answers can be added up."""
+        derived = self.responses.settings.derived.get(name := source.question.name)
+        if derived and derived.is_yes_or_no:
+            return np.array([np.nan if value is None else value == "Yes" for value in source.values])[source.positions]
+        if derived and derived.answered:
+            raise InputError(
+                f"{place}: the arms of {name!r} are no numbers. For 1 and 0, derive a question by `any_of`."
+            )
+        return numbers_of(source, place)
+
+    def _ticks(self, question: Question, declared: QuestionSettings, source: Answers, place: str) -> Answers:
+        """A blank is 0 only if something says that she saw the boxes. Whoever broke off may not have got there."""
+        name, own = source.question.name, self.responses.settings.declared.get(source.question.name)
+        is_known = declared.blank_is_zero or bool(declared.shown_if or (own and own.shown_if))
+        reached = self.shown[name] & ~self.responses.screening.unfinished()
+        saw_it = source.passed[source.positions] | (reached & is_known)
+        self._gapped[question.name] = reached & ~saw_it & ~source.answered, _UNTICKED, _IF_ALL_SAW_IT
+        return tick_counts(question, source, declared.boxes, saw_it, place)
+
+    def _count_gap(self, name: str, lacking: np.ndarray, reason: str, advice: str) -> None:
+        if count := int(np.sum((lacking & self.shown[name])[self.rows])):
+            self.gaps[name] = Gap(count, reason, advice)
+
+    def meeting(self, conditions: Conditions, place: str) -> list[np.ndarray]:
+        """Who meets each condition on a question that the wave has."""
         met = []
         for spelt, wanted in conditions.items():
             if answers := self._find(spelt, place):
@@ -119,16 +201,21 @@ class Logic:
 
 
 def with_logic(responses: Responses, rows: np.ndarray) -> Logic:
+    logic = logic_of(responses, rows)
+    for name in (*responses.settings.declared, *responses.settings.scale):
+        logic.apply(name)
+    return logic
+
+
+def logic_of(responses: Responses, rows: np.ndarray) -> Logic:
+    """The answers as they were read. A setting is applied when its question is first needed."""
     settled = (name for name in responses.sources.columns if not responses.decision(name).doubt)
     read = {name: responses.answers(name) for name in settled}
     everyone = np.ones(len(responses.ids), bool)
     # Where the export marks questions that were seen and passed over, a blank was never shown.
     marks_passed = any(answers.passed.any() for answers in read.values() if not answers.question.kind.has_ticks)
     shown = {name: a.answered | a.passed[a.positions] if marks_passed else everyone for name, a in read.items()}
-    logic = Logic(responses, rows, read, shown)
-    for name in (*responses.settings.declared, *responses.settings.scale):
-        logic.apply(name)
-    return logic
+    return Logic(responses, rows, read, shown)
 
 
 def only_where(answers: Answers, shown: np.ndarray) -> Answers:

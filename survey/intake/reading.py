@@ -9,6 +9,8 @@ from ..platforms.prolific.submissions import read_submissions
 from ..settings import SurveySettings
 from ..settings.answer_lists import matches
 from .coded_questions import coding_so_far
+from .named_rules import refuse_unmatched_ids
+from .patterns import refuse_unfitted_patterns, unfitted_patterns, with_patterns_expanded
 from .responses import Responses, stored_responses
 from .sources import ColumnNames
 from .withdrawals import Withdrawal, read_withdrawals, refuse_unmatched, unmatched_lines
@@ -18,6 +20,7 @@ from .withdrawals import Withdrawal, read_withdrawals, refuse_unmatched, unmatch
 class Downloads:
     """The `responses` of a study's waves, oldest first, who has `withdrawn`, and the questions being `coded`.
 
+    Its `settings` are as written, and each wave's have their patterns expanded.
     The questions in `released` are so for this reading only.
     """
 
@@ -37,9 +40,9 @@ def read_downloads(study: Study, through: str | None = None) -> Downloads:
     count = names.index(find_name("wave", through, names, str(study.file))) + 1 if through else len(waves)
     coding, read = coding_so_far(study, settings), []
     for wave in waves[:count]:
-        read.append(
-            stored_responses(study, settings, wave, read[-1] if read else None, coding.responses.get(wave.name, ()))
-        )
+        last = read[-1] if read else None
+        responses = stored_responses(study, settings, wave, last, coding.responses.get(wave.name, ()))
+        read.append(with_patterns_expanded(responses, last))
     if count == len(waves):
         refuse_unmatched(study, read)
     elif unmatched_lines(study, read):  # they may be in the later waves
@@ -56,11 +59,16 @@ def require_waves(downloads: Downloads) -> None:
     study, settings, read = downloads.study, downloads.settings, downloads.responses
     if not read:
         raise InputError(f"{study.file}: has no survey wave yet. `altruism survey add` adds one.")
+    if len(read) == sum(bool(wave.export) for wave in settings.wave):
+        refuse_unfitted_patterns(read)
+        refuse_unmatched_ids(read)
+    elif unfitted_patterns(read) or any(rule.ids for rule in settings.exclude.rule):  # they may be in later waves
+        require_waves(read_downloads(study))
     if len(read) < len(settings.wave):
         return
     columns = ColumnNames(name for responses in read for name in (*responses.export.columns, *responses.decisions))
     for name in settings.identifiers:
-        if name not in settings.question and not columns.find(name):
+        if not (matches(name, settings.question) or columns.fitting(name)):
             raise unknown("column", name, columns.all, f"{study.file}, survey.identifiers")
     for name, question in settings.question.items():
         if all(name in responses.sources.lost for responses in read):
@@ -74,7 +82,10 @@ def _refuse_unknown_in_lists(downloads: Downloads) -> None:
     """A draft may outlive its question, but a misspelt name in a confirmed list would leave one without scores."""
     settings = downloads.settings
     read = (name for each in downloads.responses for pair in each.sources.columns.items() for name in pair)
-    known = ColumnNames([*read, *(name for own, each in settings.question.items() for name in (own, *each.column))])
+    merged = (name for name, each in settings.derived.items() if each.first_of)
+    known = ColumnNames(
+        [*read, *merged, *(name for own, each in settings.question.items() for name in (own, *each.column))]
+    )
     for name, each in settings.answers.items():
         for spelt in each.questions if each.confirmed else ():
             if not (matches(spelt, known.all) if "*" in spelt else known.find(spelt)):

@@ -6,14 +6,14 @@ question closed, or if enough people gave it. Anything else is typed, and stays 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from ...data.errors import find_name, name_key
+from ...data.errors import name_key
 from ..kinds import Kind
 from ..platforms.prolific import is_account_history
 from ..question import OTHER_ANSWERS
@@ -38,19 +38,30 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Gate:
-    """Decides on the answers of the analysed `rows`. `coded` are being coded, and `released` were asked for."""
+    """Decides on the answers of the analysed `rows`. `coded` are being coded, and `released` were asked for.
+
+    `made_from` has the sources of each derived question and scale.
+    """
 
     responses: Responses
     answers: Mapping[str, Answers]
+    made_from: Mapping[str, list[str]]
     rows: np.ndarray
     coded: Collection[str]
     released: Collection[str] = ()
+    _verdicts: dict[str, Verdict] = field(default_factory=dict)
 
     def verdict(self, name: str) -> Verdict:
+        if name not in self._verdicts:
+            self._verdicts[name] = self._decide(name)
+        return self._verdicts[name]
+
+    def _decide(self, name: str) -> Verdict:
         answers = self.answers[name]
-        if scale := self.responses.settings.scale.get(name):  # with its other items, a score gives one item back
-            items = (self.verdict(find_name("question", item, self.answers)) for item in scale.items)
-            return Verdict("yes" if all(item.release == "yes" for item in items) else "summaries", answers, answers)
+        if name in self.responses.settings.scale:  # with its other items, a score gives one item back
+            return Verdict("yes" if self._sources_are(name, "yes") else "summaries", answers, answers)
+        if (derived := self.responses.settings.derived.get(name)) and derived.inputs:
+            return self._inherited(name, answers, derived)
         if name not in self.responses.sources.columns or self._is_among(name, self._kept):  # derived, or asked for
             answers = self._with_choices(answers, {choice: choice for choice in answers.question.choices})
             return Verdict("yes", answers, answers)
@@ -65,6 +76,23 @@ class Gate:
             return Verdict("no", answers, answers)
         answers = answers if is_number else _redacted(answers)
         return Verdict(release, answers, answers)
+
+    def _inherited(self, name: str, answers: Answers, derived: QuestionSettings) -> Verdict:
+        """A merged or computed question is as held back as its sources. A count of ticks names no rare answer."""
+        if answers.question.has_choices:
+            return self._picked(name, answers)
+        is_number = answers.question.kind.is_number
+        if self._is_released(name) or self._sources_are(name, "yes", *(["partly"] if derived.ticks_of else [])):
+            release = "yes"
+        elif is_number and self._is_among(name, self._named):
+            release = "summaries"
+        else:
+            return Verdict("no", answers, answers)
+        answers = answers if is_number else _redacted(answers)
+        return Verdict(release, answers, answers)
+
+    def _sources_are(self, name: str, *states: str) -> bool:
+        return all(self.verdict(source).release in states for source in self.made_from[name])
 
     def is_coded(self, name: str) -> bool:
         return name in self.responses.sources.columns and self._is_among(name, self._coded)
@@ -84,12 +112,7 @@ class Gate:
     def _picked(self, name: str, answers: Answers) -> Verdict:
         counts = answers.counts(self.rows)
         given = [choice for choice in answers.question.choices if choice in counts and choice not in answers.offered]
-        named = self._named_answers(name)
-        if self._is_released(name) or self._is_closed(name):
-            safe = given
-        else:
-            common = self._common_in_matrix[answers.question.matrix] | self._common(name)
-            safe = [choice for choice in given if choice in common or fold(choice) in named]
+        safe = self._safe(name, given)
         labels = dict(zip(answers.offered, answers.offered, strict=True))
         labels |= dict(zip(safe, redacted(safe), strict=True))
         shown = self._with_choices(answers, labels, self._unchosen(answers))
@@ -99,6 +122,21 @@ class Gate:
         if counts.keys().isdisjoint([*safe, *answers.offered]):
             return Verdict("summaries" if self.is_coded(name) else "no", true, shown)
         return Verdict("partly", true, shown)
+
+    def _safe(self, name: str, given: list[str]) -> list[str]:
+        """Those of a question's answers that may be shown. A merged one shows what any of its sources does."""
+        if self._is_released(name):
+            return given
+        if name in self.made_from:
+            verdicts = (self.verdict(source) for source in self.made_from[name])
+            shown = (choice for own in verdicts if own.release != "no" for choice in own.shown.question.choices)
+            known = set(map(fold, shown)) | self._named_answers(name)
+            return [choice for choice, public in zip(given, redacted(given), strict=True) if fold(public) in known]
+        if self._is_closed(name):
+            return given
+        common = self._common_in_matrix[self.answers[name].question.matrix] | self._common(name)
+        named = self._named_answers(name)
+        return [choice for choice in given if choice in common or fold(choice) in named]
 
     def _with_choices(self, answers: Answers, labels: Mapping[str, str], unchosen: Collection[str] = ()) -> Answers:
         """The answers under these labels, with all the rest as one, and without choices that only dropped rows gave."""
@@ -150,10 +188,11 @@ class Gate:
 
     def _tells_apart(self, name: str, counts: Mapping[float, int]) -> bool:
         """Whether typed numbers could single people out. A slider's were not typed."""
-        column = self.responses.export.columns[self.responses.sources.columns[name]]
-        if column.kind is Kind.NUMBER and column.is_asked:
+        if self.responses.is_slid(name):
             return False
-        is_sensitive = self.responses.decision(name).sensitive or is_account_history(column.name)
+        is_sensitive = self.responses.decision(name).sensitive or is_account_history(
+            self.responses.sources.columns[name]
+        )
         return tell_people_apart(np.fromiter(counts, float), np.fromiter(counts.values(), int), is_sensitive)
 
     def _is_closed(self, name: str) -> bool:
@@ -161,14 +200,14 @@ class Gate:
         return bool(column and column.is_closed and not self.responses.decision(name).sensitive)
 
     def _is_released(self, name: str) -> bool:
-        declared = self.responses.settings.question.get(name, QuestionSettings())
+        declared = self.responses.settings.declared.get(name, QuestionSettings())
         return declared.release or self._is_among(name, self._released)
 
     def _named_answers(self, name: str) -> set[str]:
         """The answers that the study file names."""
-        decision, question = self.responses.decision(name), self.answers[name].question
+        relabel = {} if name in self.made_from else self.responses.decision(name).declared.relabel
         named = (answer for key in self._keys(name) for answer in self._named.get(key, ()))
-        return set(map(fold, [*named, *decision.declared.relabel.values(), *question.apart]))
+        return set(map(fold, [*named, *relabel.values(), *self.answers[name].question.apart]))
 
     def _keys(self, name: str) -> Iterable[str]:
         return map(name_key, (name, *self.answers[name].question.aliases))

@@ -12,6 +12,7 @@ import pandas as pd
 from ...data.errors import InputError, find_name
 from ...data.study import Study
 from ...data.study.conflicts import refuse_conflict_markers
+from ..kinds import Kind
 from ..platforms.export import Export, open_export, with_definition
 from ..platforms.prolific import is_demographic, question_name
 from ..platforms.prolific.submissions import Submissions, read_submissions
@@ -25,6 +26,7 @@ from ..questionnaire.screening import Screening
 from ..settings import SurveySettings
 from ..settings.conditions import Conditions
 from ..settings.intake import WaveSettings
+from ..settings.patterns import Uses, is_pattern
 from .conditions import meets, require_choices
 from .declared_lists import as_declared
 from .folders import wave_folder
@@ -42,6 +44,9 @@ class Responses:
     `first_zone` is the time zone of the wave's first download. The wave `is_recorded` if it has a record in the
     present format. `history` has the latest decision on each question, in this wave or an earlier one, and `drafts`
     has the answers that were drafted for each when it was recorded.
+
+    Once patterns are expanded, `settings` name each question in full. `patterns` has what each stood for when it last
+    fitted anything, and `unfitted` are those that fit nothing in this wave.
     """
 
     study: Study
@@ -58,6 +63,8 @@ class Responses:
     is_recorded: bool = False
     history: Mapping[str, Decision] = field(default_factory=dict)
     drafts: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    patterns: Uses = field(default_factory=dict)
+    unfitted: tuple[str, ...] = ()
     _decided: dict[str, Decision] = field(default_factory=dict)
     _read: dict[str, Answers] = field(default_factory=dict)
 
@@ -122,10 +129,19 @@ class Responses:
             own, aliases = self.settings.question.get(name), self._aliases(name)
             answers = read_answers(self.export.cells, aliases[0], self.decision(name))
             text = own.text if own and own.text else answers.question.text
-            self._read[name] = replace(
-                answers, question=replace(answers.question, name=name, text=text, aliases=aliases)
-            )
+            question = replace(answers.question, name=name, text=text, aliases=aliases, as_asked=answers.question.text)
+            self._read[name] = replace(answers, question=question)
         return self._read[name]
+
+    @cached_property
+    def kept_identifiers(self) -> set[str]:
+        """The identifying columns that the study lets through."""
+        return set(filter(None, map(ColumnNames(self.decisions).find, self.settings.keep_identifiers)))
+
+    def is_slid(self, name: str) -> bool:
+        """Whether a question's numbers come from a slider, and so were not typed."""
+        column = self.export.columns[self.sources.columns[name]]
+        return column.kind is Kind.NUMBER and column.is_asked
 
     def can_check(self, name: str) -> bool:
         """Whether a rule on this question can apply: the wave asked it, or has the Prolific file that holds it."""
@@ -137,6 +153,11 @@ class Responses:
         """For each condition that can be checked, the question's answers and who meets it."""
         place, results = f"{self.study.file}, {setting}", []
         for spelt in filter(self.can_check, conditions):
+            if spelt in self.settings.derived or spelt in self.settings.scale:
+                raise InputError(
+                    f"{place}: {spelt!r} is derived, and this rule takes the export's own questions. "
+                    "Give it a [[survey.exclude.rule]] with a `name` and `keep_if` or `drop_if`."
+                )
             name = find_name("question", spelt, {*self.sources.columns, *self.decisions, *self.export.columns}, place)
             answers = self.answers(name)
             if check_answers or self.decision(name).declared.choices:
@@ -179,20 +200,21 @@ def read_responses(
     """
     spelt = [name for names in spellings(settings, wave).values() for name in names]
     export = with_definition(download, wave.definition and study.path(wave.definition))
-    export = with_families(export, [*spelt, *settings.named])
+    in_full = [name for name in settings.named if not is_pattern(name) or name in export.columns]
+    export = with_families(export, [*spelt, *in_full])
     submissions = read_submissions(study.path(wave.prolific)) if wave.prolific else None
     demographics = [question_name(heading) for heading in submissions.demographics.columns] if submissions else []
     recorded = record.columns if record and not is_new and record.read_with == _read_with(wave) else {}
     families = question_columns(export)
     names = ColumnNames([*recorded, *families, *export.columns, *demographics])
-    declared = declarations(names, settings, wave, f"{study.file}, wave {wave.name!r}")
+    declared = declarations(names, families, settings, wave, f"{study.file}, wave {wave.name!r}")
     refuse_second_columns(export, names, settings, wave)
     if column := id_column_in_use(export, wave, marked, recorded):
         declared[column] = msgspec.structs.replace(declared[column], use="response id")
     own_lists = {column: old for column, old in (record.columns if record else {}).items() if old.answer_list}
     earlier = _earlier_decisions(last, names, settings, wave) | own_lists
     is_recorded = record is not None and record.format == FORMAT
-    named = {names.find(name) for name in settings.named}
+    named = set(map(names.find, in_full))
     decisions = standing_decisions(export, families, declared, recorded, earlier, named, lacks_lists=not is_recorded)
     refuse_asking_for_identifiers(export, decisions, settings)
     identities = Identities(export, decisions, record.earlier_ids if record else {})

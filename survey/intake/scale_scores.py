@@ -12,7 +12,7 @@ from ..question import Question
 from ..questionnaire.answers import Answers
 from ..settings.questions import ScaleSettings
 from .declared_lists import within
-from .derived import numbers_of, scores_of
+from .derived import as_numbers, numbers_of, scores_of
 
 
 def in_range(items: Sequence[Answers], scale: ScaleSettings) -> list[Answers]:
@@ -49,12 +49,10 @@ def mean_of_items(keyed: np.ndarray) -> np.ndarray:
 
 
 def scores(name: str, scale: ScaleSettings, items: Sequence[Answers], keyed: np.ndarray) -> Answers:
-    distinct, positions = np.unique(mean_of_items(keyed), return_inverse=True)
-    values = [None if np.isnan(value) else value for value in distinct.tolist()]
     ends = scale.range or _ends(items)
     answer_list = AnswerList(Basis.DECLARED, steps=ends) if ends else None
     question = Question(name, scale.text or name, Kind.NUMBER, answer_list=answer_list)
-    return Answers(question, values, positions, np.zeros(len(values), bool))
+    return as_numbers(question, mean_of_items(keyed))
 
 
 def _ends(items: Sequence[Answers]) -> tuple[float, float] | None:

@@ -1,15 +1,17 @@
 """Which of an export's columns is which of the study's questions, and what the study says of each."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from ...data.errors import InputError, find_name, name_key, unknown
+from ...data.errors import InputError, find_name, fits, name_key, unknown
 from ...data.tables import distinct_names
+from ..platforms.columns import ExportColumn
 from ..platforms.export import Export
 from ..platforms.prolific import is_demographic
 from ..questionnaire.decision import Decision, Declared
 from ..settings import SurveySettings
 from ..settings.intake import WaveSettings
+from ..settings.patterns import is_pattern
 from ..settings.questions import QuestionSettings
 
 
@@ -23,6 +25,12 @@ class ColumnNames:
     def find(self, *spellings: str) -> str | None:
         found = (name if name in self.all else self._by_key.get(name_key(name)) for name in spellings if name)
         return next(filter(None, found), None)
+
+    def fitting(self, spelt: str) -> list[str]:
+        """The one that is spelt so, or all that a pattern stands for."""
+        if is_pattern(spelt) and spelt not in self.all:
+            return [name for name in self.all if fits(spelt, name)]
+        return list(filter(None, [self.find(spelt)]))
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,13 @@ def spellings(settings: SurveySettings, wave: WaveSettings) -> dict[str, list[st
     return own | {name: [column] for name, column in wave.columns.items()}
 
 
-def declarations(names: ColumnNames, settings: SurveySettings, wave: WaveSettings, place: str) -> dict[str, Declared]:
+def declarations(
+    names: ColumnNames,
+    families: Mapping[str, list[ExportColumn]],
+    settings: SurveySettings,
+    wave: WaveSettings,
+    place: str,
+) -> dict[str, Declared]:
     """What the study says of each column."""
     for column in filter(None, wave.columns.values()):
         find_name("column", column, names.all, place)
@@ -54,9 +68,13 @@ def declarations(names: ColumnNames, settings: SurveySettings, wave: WaveSetting
     participants = [column for name in settings.participant if (column := names.find(name))]
     if settings.participant and not participants:
         raise unknown("participant column", settings.participant[0], names.all, place)
-    hidden = {names.find(name) for name in settings.identifiers} | {
-        c for c in asked if asked[c] in settings.identifiers
-    }
+    hidden = {column for spelt in settings.identifiers for column in names.fitting(spelt)}
+    hidden |= {column for column, name in asked.items() if any(fits(spelt, name) for spelt in settings.identifiers)}
+    hidden |= {name for name, boxes in families.items() if hidden.issuperset(box.name for box in boxes)}
+    if patterns := [name for name in settings.keep_identifiers if is_pattern(name) and name not in names.all]:
+        raise InputError(
+            f"{place}: `keep_identifiers` has {patterns[0]!r}. No `*` lets an identifier out, so name each."
+        )
     kept = {names.find(name) for name in settings.keep_identifiers}
     declared = {}
     for column in names.all:

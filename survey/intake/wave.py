@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
@@ -14,10 +14,22 @@ from ...data.errors import InputError, find_name, listing, name_key
 from ...data.results import Result
 from ..question import OTHER_ANSWERS, Question
 from ..questionnaire.answers import Answers
+from ..settings import SurveySettings
 
 Release = Literal["yes", "partly", "summaries", "no"]
 """What may leave the study: all of a question's answers, the picked ones, figures made from them, or nothing."""
 HOW_TO_RELEASE = "To release answers, give their question `release = true` in study.toml."
+
+
+class Gap(NamedTuple):
+    """So many `respondents` have no value for a derived question, for a `reason`. The `advice` is for the analyst."""
+
+    respondents: int
+    reason: str
+    advice: str = ""
+
+    def note(self, name: str) -> str:
+        return f"Respondents who have no {name!r}, as {self.reason}: {self.respondents:,}. {self.advice}".strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +53,8 @@ class Wave(Result):
     participants in each arm of a randomised question, those who were dropped included. `unconfirmed` are the
     questions that have no mean until the analyst confirms their answer lists, and `blocked` has the scales and
     derived questions that wait for those, each with a message. Nothing is estimated or exported while there are any.
+    `gaps` counts those for whom a derived question could not be worked out. `settings` are the study's, with each
+    pattern replaced by the questions that it stands for here.
     """
 
     name: str
@@ -52,6 +66,7 @@ class Wave(Result):
     _leaving: Mapping[str, Answers] = field(repr=False)
     seconds: pd.Series = field(repr=False)
     response_ids: pd.Series = field(repr=False)
+    settings: SurveySettings = field(repr=False)
     generated: bool = False
     not_asked: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
@@ -66,6 +81,7 @@ class Wave(Result):
     persons: pd.Series | None = field(default=None, repr=False)
     scale_items: Mapping[str, pd.DataFrame] = field(default_factory=dict, repr=False)
     invalid: Mapping[str, int] = field(default_factory=dict, repr=False)
+    gaps: Mapping[str, Gap] = field(default_factory=dict, repr=False)
     assigned: Mapping[str, Mapping[str, int]] = field(default_factory=dict, repr=False)
     unconfirmed: tuple[str, ...] = ()
     blocked: Mapping[str, str] = field(default_factory=dict, repr=False)

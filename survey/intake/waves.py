@@ -1,13 +1,13 @@
 """A study's waves: responses that pass the rules, under pseudonyms."""
 
 import datetime
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError, find_name, listing
+from ...data.errors import InputError, listing
 from ...data.study import StudySource, open_study
 from ..answer_list import Basis, NoScoresError, known_scores
 from ..kinds import Kind
@@ -19,6 +19,7 @@ from .consent import consent_of
 from .doubts import doubts
 from .exclusions import NO_PARTICIPANT, flag_rows, flow, reasons
 from .logic import with_logic
+from .named_rules import with_named_rules
 from .panel import panel_doubt, person_ids, person_keys
 from .pseudonyms import pseudonyms
 from .reading import Downloads, read_downloads, require_waves
@@ -65,8 +66,8 @@ def settled_wave(downloads: Downloads, position: int) -> Wave:
 def build_wave(downloads: Downloads, position: int) -> Wave:
     """The wave as far as it can be built, whatever the analyst has still to settle."""
     responses, earlier = downloads.responses[position], downloads.responses[:position]
-    consent, settings = consent_of(responses), downloads.settings
-    flags, blocked_rules = _flags(downloads, position, consent.rule)
+    consent, settings = consent_of(responses), responses.settings
+    flags, unchecked, blocked_rules = _flags(downloads, position, consent.rule)
     dropped, rows = reasons(flags), np.flatnonzero(~flags.any(axis="columns"))
     for name in responses.sources.columns:
         # An unknown answer to a rule's question may be the very reason that its row was dropped.
@@ -75,8 +76,9 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     index = pd.Index(names.iloc[rows])
     logic = with_logic(responses, rows)
     answers, shown = logic.answers, logic.shown
-    present = {*answers, *logic.blocked}
-    gate = Gate(responses, answers, rows, downloads.coded, downloads.released)
+    spoken_of, present = (*settings.declared, *settings.scale, *responses.unfitted), {*answers, *logic.blocked}
+    unchecked += [name for name in settings.exclude.deciding if not responses.can_check(name)]
+    gate = Gate(responses, answers, logic.made_from, rows, downloads.coded, downloads.released)
     verdicts = {name: gate.verdict(name) for name in answers}
     safe = {name: verdict.shown for name, verdict in verdicts.items() if verdict.release != "no"}
     texts = {name: gate.text(name, verdicts[name].true, shown[name]).take(rows) for name in safe if gate.is_coded(name)}
@@ -90,9 +92,10 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         _leaving={name: safe[name].take(rows) for name in safe if verdicts[name].release != "summaries"},
         seconds=responses.seconds.iloc[rows].set_axis(index),
         response_ids=responses.ids.set_axis(names).drop_duplicates(),
+        settings=settings,
         generated=responses.export.is_generated,
-        not_asked=tuple(name for name in (*settings.declared, *settings.scale) if name not in present),
-        unchecked=tuple(name for name in settings.exclude.deciding if not responses.can_check(name)),
+        not_asked=tuple(name for name in spoken_of if name not in present),
+        unchecked=tuple(dict.fromkeys(unchecked)),
         withheld=tuple(_withheld(responses)),
         fieldwork=_fieldwork(responses, rows),
         unmatched=_unmatched(responses),
@@ -102,10 +105,8 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
         true_answers={name: verdicts[name].true.take(rows) for name in safe},
         texts=answer_frame(texts, index, "str"),
         persons=_persons([*earlier, responses], rows, index) if settings.panel else None,
-        scale_items={
-            name: pd.DataFrame(keyed[rows], index, [_item_name(item, answers) for item in settings.scale[name].items])
-            for name, keyed in logic.keyed.items()
-        },
+        scale_items={name: pd.DataFrame(own[rows], index, logic.made_from[name]) for name, own in logic.keyed.items()},
+        gaps=logic.gaps,
         invalid={name: count for name, count in logic.invalid.items() if count},
         assigned={name: _assigned(answers[name], safe[name], flags) for name in settings.randomised if name in safe},
         blocked=blocked_rules | logic.blocked,
@@ -113,15 +114,21 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     )
 
 
-def _flags(downloads: Downloads, position: int, consent: Conditions) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The rows that each rule drops. If one needs scores that are not known, those of the others, and its message."""
+def _flags(downloads: Downloads, position: int, consent: Conditions) -> tuple[pd.DataFrame, list[str], dict[str, str]]:
+    """The rows that each rule drops, and the questions that named rules lack here.
+
+    If a rule needs scores that are not known, the rows of the other rules, and its message.
+    """
     responses, earlier = downloads.responses[position], downloads.responses[:position]
     try:
-        return flag_rows(responses, earlier, consent, downloads.withdrawn), {}
+        return *with_named_rules(flag_rows(responses, earlier, consent, downloads.withdrawn), responses), {}
     except NoScoresError as error:
-        rules = responses.settings.exclude.model_copy(update={"screeners": {}, "attention": {}, "pilot_if": {}})
+        by_id = [rule for rule in responses.settings.exclude.rule if rule.ids]
+        unscored = {"screeners": {}, "attention": {}, "pilot_if": {}, "rule": by_id}
+        rules = responses.settings.exclude.model_copy(update=unscored)
         without = replace(responses, settings=responses.settings.model_copy(update={"exclude": rules}))
-        return flag_rows(without, earlier, consent, downloads.withdrawn), {"survey.exclude": str(error)}
+        flags = flag_rows(without, earlier, consent, downloads.withdrawn)
+        return *with_named_rules(flags, without), {"survey.exclude": str(error)}
 
 
 def _waits(responses: Responses, question: Question, consent: Collection[str]) -> bool:
@@ -133,12 +140,9 @@ def _waits(responses: Responses, question: Question, consent: Collection[str]) -
         return True
     is_settled = responses.was_drafted(name) or question.bare_codes or responses.decision(name).declared.kind
     sorts_people = name in consent or is_demographic(name) or responses.settings.only_sorts(name)
-    is_needed = name in responses.settings.named and found.basis is Basis.CODES
+    is_input = any(name in derived.inputs for derived in responses.settings.derived.values())
+    is_needed = (is_input or name in responses.settings.named) and found.basis is Basis.CODES
     return is_needed or (len(found.points) > 1 and not (is_settled or sorts_people))
-
-
-def _item_name(spelt: str, answers: Mapping[str, Answers]) -> str:
-    return find_name("question", spelt, answers)
 
 
 def _persons(waves: Sequence[Responses], rows: np.ndarray, index: pd.Index) -> pd.Series:

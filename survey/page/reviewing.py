@@ -15,7 +15,6 @@ from ..coding.notes import read_notes
 from ..coding.quotes import add_quote, remove_quote
 from ..coding.themes import theme_shares
 from ..estimates.sources.waves import wave_variables
-from ..settings import SurveySettings
 from ..settings.coding import QuoteSettings
 from .aids import Unblinding
 from .desk import Desk, OutOfDate
@@ -60,7 +59,7 @@ class Reviewing:
 
     def themes(self) -> dict:
         coded = self._desk.coding()
-        variables = wave_variables(coded, coded.study.section("survey", SurveySettings))
+        variables = wave_variables(coded)
         shares = theme_shares(coded, variables.all_themes, variables.design.weights_if_any).drop(columns="coders")
         own = shares[shares["question"].isin(self._desk.questions)]
         return {"themes": own.to_dict("records"), "weighted": variables.design.is_weighted}

@@ -1,6 +1,10 @@
 """The `[survey]` section of the study file."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Self
+
+from pydantic import PrivateAttr
 
 from .banner import BannerSection
 from .coding import CodingSettings
@@ -12,21 +16,37 @@ from .labels import LabelSettings
 class SurveySettings(BannerSection, CodingSettings, EstimateSettings, LabelSettings, IntakeSettings):
     """How waves are read and cleaned, what is estimated from them, and how their text is coded."""
 
+    _stands_for: Mapping[str, list[str]] = PrivateAttr(default={})
+
+    def knowing(self, stands_for: Mapping[str, list[str]]) -> Self:
+        """These settings, with the questions that each pattern stands for."""
+        settings = self.model_copy()
+        settings._stands_for = stands_for
+        vars(settings).pop("named", None)
+        return settings
+
+    def stands_for(self, spelt: str) -> list[str]:
+        """The questions that a pattern stands for in the wave whose settings these are. A name stands for itself."""
+        return self._stands_for.get(spelt, [spelt])
+
     def compares(self, question: str) -> bool:
         """Whether a question's answers are compared across waves, or used by a rule."""
         listed = (*(table.questions for table in self.table), *(scale.items for scale in self.scale.values()))
+        listed += tuple(derived.first_of for derived in self.derived.values())
         return question in self.question or not self.table or any(question in names for names in listed)
 
     def only_sorts(self, question: str) -> bool:
         """Whether a question sorts people, as arms, weights and checks do, and needs no mean."""
-        checks = (self.exclude.screeners | self.exclude.attention).get(question)
+        rules = (self.exclude.screeners, self.exclude.attention, *(rule.conditions for rule in self.exclude.rule))
+        is_check = any(question in conditions and conditions[question].one_of for conditions in rules)
         is_weight = self.weights is not None and question == self.weights.column
-        return question in self.randomised or is_weight or bool(checks and checks.one_of)
+        return question in self.randomised or is_weight or is_check
 
     @cached_property
     def named(self) -> dict[str, list[str]]:
         """Each question that an estimate or a rule names, with the answers to it that are named too."""
         named: dict[str, list[str]] = {}
-        for question, *answers in (*self.named_in_estimates(), *self.named_in_rules(), *self.banner.named()):
-            named.setdefault(question, []).extend(answers)
+        for spelt, *answers in (*self.named_in_estimates(), *self.named_in_rules(), *self.banner.named()):
+            for question in self.stands_for(spelt):
+                named.setdefault(question, []).extend(answers)
         return named

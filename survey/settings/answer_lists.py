@@ -1,13 +1,12 @@
 """The answer lists that a study declares, and the drafts that wait for the analyst."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Self
 
 from pydantic import Field, FiniteFloat, model_validator
 
-from ...data.errors import name_key
+from ...data.errors import fits, name_key
 from ...data.study.settings import Names, Settings
 from ..answer_list import usual_scores
 
@@ -65,8 +64,7 @@ class ListIndex:
 
 def matches(pattern: str, names: Collection[str]) -> bool:
     """Whether a name with `*` in it stands for any of these."""
-    fits = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.IGNORECASE).fullmatch
-    return any(map(fits, names))
+    return any(fits(pattern, name) for name in names)
 
 
 def _key(name: str) -> str:

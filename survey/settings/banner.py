@@ -7,7 +7,8 @@ from pydantic import Field
 
 from ...data.study.settings import Names, Settings
 from .conditions import named_in
-from .estimates import Named, SubgroupSettings
+from .patterns import QuestionNames
+from .subgroups import Named, SubgroupSettings
 
 NESTING = " > "
 _BANDED = re.compile(r"(.+?) *= *(-?[\d.]+(?: *, *-?[\d.]+)*)")
@@ -16,12 +17,14 @@ _BANDED = re.compile(r"(.+?) *= *(-?[\d.]+(?: *, *-?[\d.]+)*)")
 class BannerSettings(SubgroupSettings):
     """The banner book: questions down the side, and groups across the top."""
 
-    by: Names = Field(
+    by: QuestionNames = Field(
         default=[],
         description="What gives the groups: a question with choices, a theme, `wave`, a number in bands as "
         "`age=30,50`, or one within another as `gender > region`.",
     )
-    questions: Names = Field(default=[], description="The rows. By default, every closed question, scale and theme.")
+    questions: QuestionNames = Field(
+        default=[], description="The rows. By default, every closed question, scale and theme."
+    )
     nets: dict[str, dict[str, Names]] = Field(
         default={}, description="For a question, each net with its answers, in place of the top and bottom two."
     )

@@ -2,15 +2,17 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
 
+from ...data.errors import fits, name_key
 from ...data.study.settings import Names, Settings
 from .answer_lists import AnswerListSettings, ListIndex
 from .conditions import Conditions, named_in
+from .patterns import QuestionNames
 from .questions import QuestionSettings, ScaleSettings
 
 
@@ -41,6 +43,27 @@ class WaveSettings(Settings):
         return name
 
 
+class RuleSettings(Settings):
+    """A rule of your own, which is a line in the flow of respondents. These apply last, in their order."""
+
+    name: str = Field(description='What the flow calls those whom it drops, such as "Failed comprehension".')
+    keep_if: Conditions = Field(default={}, description="Drop those who do not meet all of these.")
+    drop_if: Conditions = Field(default={}, description="Drop those who meet all of these.")
+    ids: Names = Field(default=[], description="Drop those with these response ids, participant ids or pseudonyms.")
+
+    @model_validator(mode="after")
+    def _drops_in_one_way(self) -> Self:
+        if not self.name.strip():
+            raise ValueError("give the rule a `name`, for its line in the flow.")
+        if sum(map(bool, (self.keep_if, self.drop_if, self.ids))) != 1:
+            raise ValueError("give one of `keep_if`, `drop_if` and `ids`.")
+        return self
+
+    @property
+    def conditions(self) -> Conditions:
+        return self.keep_if or self.drop_if
+
+
 class ExclusionSettings(Settings):
     """Which responses are dropped. Whoever revoked consent on Prolific always is."""
 
@@ -59,7 +82,9 @@ class ExclusionSettings(Settings):
     earlier_waves: bool = Field(
         default=True, description="Drop participants who took an earlier wave, unless in a panel."
     )
-    duplicates: bool = Field(default=True, description="Keep only a participant's first finished response.")
+    duplicates: bool | Literal["all"] = Field(
+        default=True, description='Keep only a participant\'s first finished response. With `"all"`, drop that too.'
+    )
     bots: bool = Field(
         default=True,
         description="Drop what Qualtrics scores as a bot: reCAPTCHA below 0.5, or a fraud score of 30 or more.",
@@ -73,14 +98,31 @@ class ExclusionSettings(Settings):
     attention_misses: int = Field(default=0, ge=0, description="How many attention checks may be missed.")
     min_seconds: float = Field(default=0, ge=0, description="Drop responses that took less time than this.")
     min_share_of_median: float = Field(default=0, ge=0, lt=1, description="Likewise, as a share of the median time.")
-    straight_lining: list[Names] = Field(
+    straight_lining: list[QuestionNames] = Field(
         default=[], description="Drop those who answer all of a matrix, or of a list of questions, alike."
     )
+    rule: list[RuleSettings] = Field(default=[], description="Named rules.")
+
+    @field_validator("duplicates", mode="wrap")
+    @classmethod
+    def _names_its_values(cls, given: object, checked: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return checked(given)
+        except ValidationError:
+            raise ValueError(f'should be true, false or "all", not {given!r}.') from None
+
+    @model_validator(mode="after")
+    def _rules_have_distinct_names(self) -> Self:
+        keys = [name_key(rule.name) for rule in self.rule]
+        if repeated := [rule.name for rule in self.rule if keys.count(name_key(rule.name)) > 1]:
+            raise ValueError(f"two rules are named {repeated[0]!r}. Rename one.")
+        return self
 
     @property
     def deciding(self) -> list[str]:
         """The questions whose answers can drop a row."""
-        return [*(self.consent or ()), *self.screeners, *self.attention]
+        named = (name for rule in self.rule for name in rule.conditions)
+        return [*(self.consent or ()), *self.screeners, *self.attention, *named]
 
 
 class IntakeSettings(Settings):
@@ -96,7 +138,9 @@ class IntakeSettings(Settings):
         description="Values that mean seen but not answered. By default, -99 and its like, and negative "
         "numbers among words.",
     )
-    identifiers: Names = Field(default=[], description="More columns that identify people and must not get out.")
+    identifiers: Names = Field(
+        default=[], description="More columns that identify people and must not get out. `*` stands for any text."
+    )
     keep_identifiers: Names = Field(default=[], description="Identifying columns to let into reports and exports.")
 
     @model_validator(mode="after")
@@ -121,6 +165,15 @@ class IntakeSettings(Settings):
     def derived(self) -> dict[str, QuestionSettings]:
         return {name: question for name, question in self.declared.items() if question.sources}
 
+    def merged_from(self, names: Collection[str]) -> list[str]:
+        """The `first_of` questions that take the question which goes by these names."""
+        merges = ((merged, spelt) for merged, own in self.derived.items() for spelt in own.first_of)
+        return [merged for merged, spelt in merges if any(fits(spelt, name) for name in names)]
+
+    def derives(self, spelt: str) -> bool:
+        """Whether a name, in any case or spacing, is that of a derived question or a scale."""
+        return name_key(spelt) in map(name_key, (*self.derived, *self.scale))
+
     @cached_property
     def answer_lists(self) -> ListIndex:
         return ListIndex(self.answers)
@@ -132,7 +185,8 @@ class IntakeSettings(Settings):
     def named_in_rules(self) -> Iterator[tuple[str, ...]]:
         """Each question that a condition names, followed by the answers that meet it."""
         rules = self.exclude
-        for conditions in (rules.consent or {}, rules.screeners, rules.attention, rules.pilot_if):
+        named = (rule.conditions for rule in rules.rule)
+        for conditions in (rules.consent or {}, rules.screeners, rules.attention, rules.pilot_if, *named):
             yield from named_in(conditions)
         for name, question in self.declared.items():
             yield from question.named()

@@ -7,11 +7,14 @@ from pydantic import Field, PositiveInt, model_validator
 
 from ...data.study.settings import Names, Settings
 from ..kinds import Kind
+from .arithmetic import LONGEST, arithmetic
 from .conditions import Conditions, named_in
+from .patterns import QuestionNames, is_pattern
 
 _FROM_ONE = ("bands", "recode", "top", "bottom")
-_DERIVING = ("any_of", "all_of", *_FROM_ONE)
-_READING = ("column", "choices", "relabel", "unanswered", "range", "decimal_mark")
+_OF_OWN_KIND = ("first_of", "compute", "ticks_of")
+_DERIVING = ("any_of", "all_of", "answered", *_FROM_ONE, *_OF_OWN_KIND)
+_READING = ("column", "choices", "relabel", "unanswered", "decimal_mark")
 
 
 class QuestionSettings(Settings):
@@ -45,6 +48,22 @@ class QuestionSettings(Settings):
     recode: dict[str, Names] = Field(default={}, description="Derives it: each new choice, with those that it merges.")
     top: PositiveInt | None = Field(default=None, description="Derives it: Yes for this many highest points, else No.")
     bottom: PositiveInt | None = Field(default=None, description="Likewise, for the lowest points.")
+    first_of: QuestionNames = Field(
+        default=[], description="Derives it: the answer to whichever of these a person was asked. Two are an error."
+    )
+    answered: dict[str, QuestionNames] = Field(
+        default={}, description="Derives it: each arm, with the questions that only its people answered."
+    )
+    compute: str = Field(
+        default="", max_length=LONGEST, description="Derives it: arithmetic on questions, such as `after - before`."
+    )
+    ticks_of: str = Field(default="", description="Derives it: how many boxes of this question were ticked.")
+    boxes: Names = Field(
+        default=[], description='The boxes that `ticks_of` counts. By default, all but "None of these" and the like.'
+    )
+    blank_is_zero: bool = Field(
+        default=False, description="Everyone saw the question in `ticks_of`, so no tick counts as 0."
+    )
 
     @model_validator(mode="after")
     def _every_setting_applies(self) -> Self:
@@ -53,7 +72,8 @@ class QuestionSettings(Settings):
             raise ValueError(f"has both `{ways[0]}` and `{ways[1]}`. Derive it in one way, or in two steps.")
         if bool(self.of) != any(way in _FROM_ONE for way in ways):
             raise ValueError("`of` names the source of `bands`, `recode`, `top` or `bottom`. Give both or neither.")
-        if ways and (idle := [name for name in _READING if getattr(self, name)]):
+        unused = (*_READING, "kind" if ways and ways[0] in _OF_OWN_KIND else "range")
+        if ways and (idle := [name for name in unused if getattr(self, name)]):
             raise ValueError(f"`{idle[0]}` does not apply to a question that is derived by `{ways[0]}`. Remove it.")
         if ways and self.kind not in (None, Kind.SINGLE, Kind.ORDINAL):
             raise ValueError("a derived question has one choice, so its `kind` is single or ordinal.")
@@ -63,14 +83,43 @@ class QuestionSettings(Settings):
         _require_rising(self.range)
         return self
 
+    @model_validator(mode="after")
+    def _sources_are_sound(self) -> Self:
+        if (self.boxes or self.blank_is_zero) and not self.ticks_of:
+            raise ValueError("`boxes` and `blank_is_zero` apply to `ticks_of`. Give that, or remove them.")
+        if self.answered and (len(self.answered) < 2 or not all(self.answered.values())):
+            raise ValueError('`answered` needs two or more arms, each with a question: { A = "Q4", B = "Q9" }.')
+        if len(set(self.sources)) < len(self.sources) and (self.first_of or self.answered):
+            twice = next(name for name in self.sources if self.sources.count(name) > 1)
+            raise ValueError(f"lists {twice!r} twice. A question belongs to one arm.")
+        if self.compute:
+            arithmetic(self.compute)
+        return self
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(self.any_of or self.all_of or self.top or self.bottom)
+
+    @property
+    def inputs(self) -> list[str]:
+        """The sources whose answers it would give away, so that it is held back if they are."""
+        return [
+            *self.first_of,
+            *(arithmetic(self.compute).names if self.compute else ()),
+            *filter(None, [self.ticks_of]),
+        ]
+
     @property
     def sources(self) -> list[str]:
         """The questions that it is derived from."""
-        return [*self.any_of, *self.all_of, *filter(None, [self.of])]
+        in_arms = (name for names in self.answered.values() for name in names)
+        return [*self.any_of, *self.all_of, *filter(None, [self.of]), *in_arms, *self.inputs]
 
     def named(self) -> Iterator[tuple[str, ...]]:
         for conditions in (self.shown_if, self.any_of, self.all_of):
             yield from named_in(conditions)
+        if self.ticks_of:
+            yield self.ticks_of, *self.boxes
         if self.of:
             yield self.of, *(answer for merged in self.recode.values() for answer in merged)
 
@@ -78,8 +127,8 @@ class QuestionSettings(Settings):
 class ScaleSettings(Settings):
     """A scale. Its score is the mean of the items, for those who answered at least half."""
 
-    items: Names = Field(min_length=2, description="Its items: numbers, or choices that lie on a scale.")
-    reverse: Names = Field(default=[], description="The items that run the other way.")
+    items: QuestionNames = Field(min_length=1, description="Its items: numbers, or choices that lie on a scale.")
+    reverse: QuestionNames = Field(default=[], description="The items that run the other way.")
     range: tuple[float, float] | None = Field(
         default=None, description="An item's least and greatest value. Needed to reverse items that are bare numbers."
     )
@@ -89,9 +138,13 @@ class ScaleSettings(Settings):
     def _items_are_sound(self) -> Self:
         if len(set(self.items)) < len(self.items):
             raise ValueError("lists an item twice.")
-        if strangers := [name for name in self.reverse if name not in self.items]:
-            raise ValueError(f"reverses {strangers[0]!r}, which is not among its `items`.")
         _require_rising(self.range)
+        if any(map(is_pattern, self.items)):  # it is checked again once its items are known
+            return self
+        if len(self.items) < 2:
+            raise ValueError(f"a scale needs two or more `items`, and this has only {self.items[0]!r}.")
+        if strangers := [name for name in self.reverse if name not in self.items and not is_pattern(name)]:
+            raise ValueError(f"reverses {strangers[0]!r}, which is not among its `items`.")
         return self
 
 

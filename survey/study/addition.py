@@ -14,6 +14,7 @@ from ...data.files import StrPath, existing_file
 from ...data.study import Study
 from ...data.study.settings import validated
 from ..intake.identities import Identities, Recognition, ids_to_keep, recognise
+from ..intake.patterns import with_patterns_expanded
 from ..intake.pseudonyms import pseudonym_key
 from ..intake.reading import Downloads, read_downloads
 from ..intake.responses import Responses, read_responses
@@ -184,6 +185,7 @@ def _read(downloads: Downloads, placed: _Placed, last: Responses | None) -> Resp
         record = msgspec.structs.replace(record, earlier_ids=dict(placed.earlier_ids))
     study, settings = downloads.study, downloads.settings
     responses = read_responses(study, settings, wave, placed.download, last, record, ids_in_use, placed.is_new)
+    responses = with_patterns_expanded(responses, last)
     if before and not before.is_recorded:
         responses = replace(responses, drafts=before.drafts)
     if wave.key or responses.identities.are_opaque:

@@ -1,6 +1,6 @@
 """A wave's variables: its questions, derived questions, scales and coded themes, under the study's weights."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -22,10 +22,13 @@ from ...question import Question
 from ...questionnaire.answers import Answers
 from ...settings import SurveySettings
 from ...settings.conditions import Conditions
+from ...settings.estimates import TableSettings
 from ..variables.design import design_of
 from ..variables.variables import Variables
 from ..variables.variates import Variate, yes_or_no
+from .checks import declared_checks
 from .default_tables import default_tables
+from .own_labels import check_labels, own_labels, wordings_of
 from .weighting import Weighting, true_variate, weigh
 
 
@@ -55,8 +58,17 @@ class WaveVariables(Variables):
     def can_count(self, name: str) -> bool:
         return name in self.themes or (name in self.wave.questions and self.wave.questions[name].kind.can_be_counted)
 
+    def matching(self, names: Iterable[str]) -> list[str]:
+        """A pattern stands for the same questions as it does in the study file."""
+        fitting = ((spelt, self.settings.stands_for(spelt)) for spelt in names)
+        return super().matching(name for spelt, own in fitting for name in [*filter(self.can_count, own)] or [spelt])
+
     def countable(self) -> list[str]:
-        return [name for table in default_tables(self.wave) for name in table.questions if name != self.weight_column]
+        return [name for table in self.default_tables for name in table.questions if name != self.weight_column]
+
+    @cached_property
+    def default_tables(self) -> list[TableSettings]:
+        return default_tables(self.wave, declared_checks(self.wave, self.settings))
 
     @cached_property
     def weight_column(self) -> str:
@@ -117,11 +129,13 @@ def load_variables(
     The questions in `named` count as named in the study file, which releases their summaries.
     """
     study = _naming(open_study(study), named)
-    settings, codebook = study.section("survey", SurveySettings), read_codebook(study)
-    waves = load_waves(study, through)
+    codebook, waves = read_codebook(study), load_waves(study, through)
     if blocked := [message for wave in waves for message in wave.blocked.values()]:
         raise InputError(blocked[0])
-    return [wave_variables(coding_of(study, wave, codebook), settings) for wave in waves]
+    history = [wave_variables(coding_of(study, wave, codebook)) for wave in waves]
+    if not through:  # else a label may be for a later wave's question
+        check_labels(waves[-1].settings, waves, (name for each in history for name in each.themes), str(study.file))
+    return history
 
 
 def _naming(study: Study, names: Collection[str]) -> Study:
@@ -132,21 +146,24 @@ def _naming(study: Study, names: Collection[str]) -> Study:
     return replace(study, settings=study.settings.model_copy(update={"survey": survey}))
 
 
-def wave_variables(coding: CodedWave, settings: SurveySettings) -> WaveVariables:
-    wave, all_themes = coding.wave, tuple(coded_themes(coding))
+def wave_variables(coding: CodedWave) -> WaveVariables:
+    wave, settings, all_themes = coding.wave, coding.wave.settings, tuple(coded_themes(coding))
     weighed = weigh(wave, settings.weights) if settings.weights else ""
     weighting, reason = (None, weighed) if isinstance(weighed, str) else (weighed, "")
     weights = weighting.weights.to_numpy() if weighting and settings.weights and settings.weights.apply else None
     themes = {theme.name: theme for theme in all_themes if theme.name not in wave.released}
-    wordings = {name: wave.questions[name].text if name in wave.questions else name for name in wave.released}
+    wordings = wordings_of(wave)
+    themed = {name: f"Theme: {theme.label}" for name, theme in themes.items()}
     return WaveVariables(
-        wordings=wordings | {name: f"Theme: {theme.label}" for name, theme in themes.items()},
+        wordings=wordings | themed,
+        labels=themed | own_labels(wave, settings, wordings | themed),
         design=design_of(len(wave.respondents), weights, None if wave.persons is None else wave.persons.to_numpy()),
         place=f"wave {wave.name!r}",
         is_confidential=True,
         generated=wave.generated,
         allows_subtraction=settings.allow_subtraction,
         seed=coding.study.seed,
+        notes=tuple(gap.note(name) for name, gap in wave.gaps.items()),
         wave=wave,
         settings=settings,
         coding=coding,

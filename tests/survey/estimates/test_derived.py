@@ -103,7 +103,7 @@ def test_rank_tests_and_correlations_agree_with_scipy(study_of):
     x, y = np.random.default_rng(0).integers(1, 6, (2, 60))
     settings = '[[survey.paired]]\nfirst = "x"\nsecond = "y"\n[[survey.correlation]]\nquestions = ["x", "y"]'
     survey = analyse(study := study_of(settings, {"x": x, "y": y, "arm": [*"abc"] * 20}))
-    expected = [stats.ttest_rel(x, y).pvalue, stats.wilcoxon(x, y).pvalue]
+    expected = [stats.ttest_rel(x, y).pvalue, stats.wilcoxon(x, y, correction=True).pvalue]
     assert survey.paired_means.iloc[0][["p", "rank_p"]].tolist() == pytest.approx(expected)
     pearson = stats.pearsonr(x, y)
     found = survey.correlations[0].iloc[0][["r", "p", "low", "high"]]

@@ -1,0 +1,64 @@
+"""Numbers that follow from answers: arithmetic, and counts of ticks."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...data.errors import InputError, find_name
+from ..kinds import Kind
+from ..question import Question
+from ..questionnaire.answers import Answers
+from ..questionnaire.catalogue import is_aside
+from ..questionnaire.spelling import fold
+from ..settings.arithmetic import Arithmetic
+from .derived import as_numbers
+
+_DIGITS = 14
+"""Rounding noise would put 10/3 - 7/3 below 1, and so on the wrong side of a rule or a band."""
+_NO_BOX = {"none", "none of these", "none of the above", "none of them", "none of those", "neither", "nothing"}
+_OTHER_BOX = ("other", "please specify", "otr")
+
+
+def computed(question: Question, formula: Arithmetic, values: Mapping[str, np.ndarray]) -> tuple[Answers, np.ndarray]:
+    """The results, and the rows that have every value but no result, as after a division by zero."""
+    is_complete = np.all([~np.isnan(numbers) for numbers in values.values()], axis=0)
+    is_defined = is_complete.copy()
+
+    def checked(partial: Any) -> Any:
+        """A later step could hide an undefined one: 1 / (1 / 0) would be 0."""
+        np.logical_and(is_defined, np.isfinite(partial), out=is_defined)
+        return np.asarray(partial, float)
+
+    with np.errstate(all="ignore"):
+        exact = formula.result(values, checked)
+    distinct, positions = np.unique(np.where(is_defined, exact, np.nan), return_inverse=True)
+    rounded = np.array([float(f"{number:.{_DIGITS}g}") + 0.0 for number in distinct.tolist()])
+    return as_numbers(replace(question, kind=Kind.NUMBER), rounded[positions]), is_complete & ~is_defined
+
+
+def tick_counts(question: Question, source: Answers, boxes: Collection[str], saw_it: np.ndarray, place: str) -> Answers:
+    """How many of the `boxes` each row ticked. No tick is 0 for those who `saw_it`, and else no answer."""
+    old = source.question
+    if not old.kind.has_ticks and source.answered.any():
+        raise InputError(
+            f"{place}: `ticks_of` counts boxes, and {old.name!r} is a {old.kind} question. "
+            f'If it takes several answers, give it kind = "multiple".'
+        )
+    refusals = {choice for choice in old.choices if _gives_no_answer(choice, old)}
+    named = {find_name("box", box, old.choices, place) for box in boxes if old.choices}
+    counted = named or {choice for choice in old.choices if choice not in refusals and fold(choice) not in _NO_BOX}
+
+    def count(ticks: tuple[str, ...] | None) -> float:
+        return np.nan if not ticks or set(ticks) <= refusals - counted else len(counted.intersection(ticks))
+
+    counts = np.array(list(map(count, source.values)), float)[source.positions]
+    return as_numbers(replace(question, kind=Kind.NUMBER), np.where(saw_it & ~source.answered, 0, counts))
+
+
+def _gives_no_answer(choice: str, question: Question) -> bool:
+    """Of the answers that no scale scores, "Other" is a box like the rest, and "None of these" says zero."""
+    if fold(choice) in _NO_BOX:
+        return False
+    return choice in question.apart or (is_aside(choice) and not fold(choice).startswith(_OTHER_BOX))
