@@ -16,6 +16,7 @@ from ..settings.conditions import Conditions, Wanted
 from .adding import wave_notes
 from .addition import is_same, plan_addition
 from .drafting import drafted_tables, opening
+from .merge_offers import OFFERED, merge_offers
 from .storing import store
 
 
@@ -75,7 +76,8 @@ def _draft(
         opening(consent).rstrip(), opening(consent if found.unclear else found.rule or consent).rstrip()
     )
     in_doubt = (name for name in addition.responses.sources.columns if addition.responses.decision(name).doubt)
-    write_bytes(file, (text + drafted_tables(wave, in_doubt)).encode())
+    offers = merge_offers(addition.responses, wave)
+    write_bytes(file, (text + offers + drafted_tables(wave, in_doubt)).encode())
     write_bytes(folder / CODEBOOK_FILE, b"code,label,description,questions\n")
     dropped = [
         f"{step} {count:,}" for step, count in zip(wave.flow["step"], wave.flow["dropped"], strict=True) if count
@@ -83,7 +85,8 @@ def _draft(
     kept = f"Wave {wave.name} has {len(wave.respondents):,} respondents" + (
         f". Dropped: {'; '.join(dropped)}." if dropped else "."
     )
-    return list(dict.fromkeys([kept, *wave_notes(addition, wave), wave.consent, *doubts(addition.responses)]))
+    notes = [kept, *wave_notes(addition, wave), wave.consent, *doubts(addition.responses)]
+    return list(dict.fromkeys([*notes, OFFERED] if offers else notes))
 
 
 def _copy(source: Path, folder: Path) -> None:
