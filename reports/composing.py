@@ -31,6 +31,7 @@ _NUMBERING = Paragraph(
     ("Tables and figures that answer one of the paper's keep its number; the others carry the initial of their part.",),
     about_labels=True,
 )
+_APPENDIX = "appendix"
 _COMPUTED = ("theory", "experiment", "survey", "joint", "exposure", "published")
 
 
@@ -55,10 +56,14 @@ def compose(study: StudySource = None, progress: Progress = no_progress, workers
 
 
 def _with_appendix(parts: Sequence[Part]) -> tuple[Part, ...]:
-    """What the parts keep for the end, as a part after all of them."""
+    """What the parts keep for the end, in the analyst's own appendix or else in a part after all the others."""
     blocks = [block for part in parts for block in part.appendix]
-    appendix = Part("appendix", "Appendix", blocks, generated=any(part.generated for part in parts if part.appendix))
-    return *(dataclasses.replace(part, appendix=()) for part in parts), *([appendix] if blocks else [])
+    if blocks and not any(name_key(part.key) == _APPENDIX for part in parts):
+        parts = [*parts, Part(_APPENDIX, "Appendix", [])]
+    return tuple(
+        dataclasses.replace(part, blocks=[*part.blocks, *blocks * (name_key(part.key) == _APPENDIX)], appendix=())
+        for part in parts
+    )
 
 
 def _order(study: Study, settings: ReportSettings) -> list[str]:

@@ -32,7 +32,7 @@ def experiment():
 def test_the_sample_has_the_papers_exhibits_and_says_on_each_that_it_is_generated():
     document = compose()
     exhibits = {exhibit.label: exhibit for exhibit in document.exhibits}
-    assert keys(document) == ["findings", "theory", "experiment", "survey", "joint"]
+    assert keys(document) == ["findings", "theory", "experiment", "survey", "joint", "appendix"]
     assert all("Generated sample data" in str(exhibits[f"Table {n}"].note) for n in (1, 2, 3, 4, 6, 7))
     assert [bool(exhibits[f"Figure {n}"].stamp) for n in (1, 2, 3)] == [True, False, True]
     assert "replicat" not in text_of(document).lower() and "not shown here" not in text_of(document)

@@ -9,6 +9,7 @@ from ....survey.estimates.sources.waves import WaveVariables
 from ....survey.labels import headings_of, is_display_order, row_part
 
 _MOST_ANSWERS = 15
+_STOPS = (".", "?", "!", ":")
 _HOW_TO_EDIT = prose(
     "Where no label was set, it was drafted from the wording. To change one, add a line such as {line} under {table} "
     "in the study file.",
@@ -31,10 +32,13 @@ class _Entry:
 def questionnaire_blocks(variables: WaveVariables) -> list[Block]:
     """Call it after the results are written, as it lists the questions that they have read."""
     entries = [entry for name in _names(variables) if _adds_something(entry := _entry(variables, name))]
+    entries += _repeated(variables)
     if not entries:
         return []
-    is_drafted = any(e.name not in variables.labels and e.label != variables.wordings[e.name] for e in entries)
-    opening = prose("Each question is listed under its label, with its name in the study file.")
+    is_drafted = any(
+        e.name not in variables.labels and e.label != variables.wordings.get(e.name, e.name) for e in entries
+    )
+    opening = prose("Each question is listed under its label, with its name in the study file where that differs.")
     return [opening + (_HOW_TO_EDIT if is_drafted else Paragraph()), *_listed(entries), _sheet(entries)]
 
 
@@ -64,7 +68,8 @@ def _sources(variables: WaveVariables, name: str) -> list[str]:
 def _entry(variables: WaveVariables, name: str) -> _Entry:
     question, origin = variables.wave.questions[name], _origin(variables, name)
     wording = (question.as_asked or question.text).removesuffix(" - Selected Choice")
-    is_asked = wording not in (name, *question.aliases) and not is_display_order(wording)
+    # Some platforms name a column by its wording.
+    is_asked = (" " in wording or wording not in (name, *question.aliases)) and not is_display_order(wording)
     own_wording = wording if is_asked and not origin else ""
     return _Entry(name, variables.texts[name], own_wording, _answers(variables, name), origin)
 
@@ -75,6 +80,13 @@ def _origin(variables: WaveVariables, name: str) -> str:
     if not (scale := variables.settings.scale.get(name)):
         return f"Derived from {series(sources)}."
     return f"The mean of {series(sources)}" + (f", with {series(scale.reverse)} reversed." if scale.reverse else ".")
+
+
+def _repeated(variables: WaveVariables) -> Iterator[_Entry]:
+    for settings in variables.settings.repeated.values():
+        for name, own in settings.measures.items():
+            questions = own if isinstance(own, str) else series(f"{each} ({level})" for level, each in own.items())
+            yield _Entry(name, variables.labels.get(name, name), "", "", f"A repeated measure, from {questions}.")
 
 
 def _answers(variables: WaveVariables, name: str) -> str:
@@ -93,7 +105,7 @@ def _answers(variables: WaveVariables, name: str) -> str:
 
 
 def _adds_something(entry: _Entry) -> bool:
-    return bool(entry.wording or entry.origin or entry.label != entry.name)
+    return bool(entry.origin or entry.label != entry.name or entry.wording not in ("", entry.label))
 
 
 def _listed(entries: Sequence[_Entry]) -> Iterator[Block]:
@@ -110,11 +122,9 @@ def _listed(entries: Sequence[_Entry]) -> Iterator[Block]:
 
 
 def _paragraph(entry: _Entry, wording: str, answers: str) -> Paragraph:
-    text = prose(
-        "{label}." if entry.label.endswith(f"({entry.name})") or entry.label == entry.name else "{label} ({name}).",
-        label=Span(entry.label, bold=True),
-        name=entry.name,
-    )
+    is_named = entry.name in (entry.label, entry.wording) or entry.label.endswith(f"({entry.name})")
+    ending = ("" if is_named else " ({name})") + ("" if is_named and entry.label.endswith(_STOPS) else ".")
+    text = prose("{label}" + ending, label=Span(entry.label, bold=True), name=entry.name)
     if wording.rstrip(".") not in ("", entry.label.rstrip(".")):
         text += prose("“{wording}”", wording=wording)
     return text + Paragraph((entry.origin,) * bool(entry.origin)) + _answers_said(answers)

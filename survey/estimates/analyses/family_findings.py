@@ -19,7 +19,7 @@ def family_findings(
     Each of the `tests` has a `name` for sentences. `key` is that of the table that has them all.
     """
     run = tests.dropna(subset="p")
-    is_long = len(run) > _MOST_IN_FULL
+    is_long = len(run) > max(most, _MOST_IN_FULL)
     given = run[run["p_holm"] < LEVEL].nsmallest(most, "p") if is_long else run
     findings = [_in_full(row, key, said(row)) for row in given.to_dict("records")]
     findings += [_counted(run, len(given), key, subject)] if is_long else []

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from ....data.errors import find_name, name_key
 from ...intake.wave import Wave
-from ...labels import is_platform_name
+from ...labels import is_display_order, is_platform_name
 from ...settings import SurveySettings
 
 
@@ -20,6 +20,9 @@ def own_labels(wave: Wave, settings: SurveySettings, known: Collection[str]) -> 
         is_from_export = name in own.column or (name in wave.questions and name in wave.questions[name].aliases)
         if own.text or not (is_from_export or is_platform_name(name)):
             given[name] = own.text or name
+    arms = [name for name in settings.randomised if name in wave.questions and name not in given]
+    if len(orders := [name for name in arms if is_display_order(wave.questions[name].text)]) == 1:
+        given[orders[0]] = "Condition"  # a randomiser that showed each person one block has no order to speak of
     exact = {name_key(name): name for name in known}
     for spelt, label in settings.labels.items():
         name = spelt if spelt in known else wave.present_name(spelt)

@@ -105,6 +105,10 @@ def test_a_file_gets_the_same_drafts(tmp_path):
     assert "“How much blame does the driver deserve?” by “Display order”" in repr(compare(export, "Q2", by="arm"))
 
 
+def test_a_randomiser_that_gives_the_arms_is_the_condition(study):
+    assert "by “Condition”" in parts_of(study("[survey.question.arm]\nrandomised = true" + ANALYSES))["findings"]
+
+
 def test_editing_a_label_moves_no_quotable_name(study):
     table = '[[survey.table]]\nquestions = "Q3"\nwhere = { Q2 = { at_least = 2 } }\n'
     assert list(compose(study(table)).values) == list(compose(study(table + '[survey.labels]\nQ2 = "Blame"')).values)
@@ -140,6 +144,11 @@ def test_plain_tables_follow_the_results_only_where_there_are_analyses(study):
     assert said in parts_of(study())["survey"]
     assert said in parts_of(study(ANALYSES))["appendix"]
     assert said in parts_of(study(ANALYSES + '[[survey.table]]\nquestions = "Q3"\ntitle = "Driving"'))["survey"]
+
+
+def test_the_analysts_own_appendix_takes_in_the_questions(study):
+    *_, survey, appendix = compose(study('[[report.text]]\nsection = "Appendix"\nmarkdown = "Materials."')).parts
+    assert survey.key == "survey" and text_of(appendix.blocks).startswith("Materials.\nEach question")
 
 
 def test_a_table_of_dashes_gives_way_to_one_sentence(study):

@@ -73,4 +73,4 @@ def test_a_pilot_of_a_few_people_still_gets_its_report(tmp_path, count, weights)
     declared = f'[survey.question]\nQ1_1.choices = {AGREE}\nQ1_2.choices = {AGREE}\nQ2.kind = "number"\n'
     declared += 'Q3.choices = ["Yes", "No"]\n[survey.scale.s]\nitems = ["Q1_1", "Q1_2"]\n'
     _, exhibits = part_of(tmp_path, declared + EXPERIMENT + weights, count)
-    assert str(exhibits["scales"].rows[0][2]) == (str(count) if count >= 5 else "–")
+    assert str(exhibits["scales"].rows[0][2]) == str(count) if count >= 5 else "scales" not in exhibits
