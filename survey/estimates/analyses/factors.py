@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ....data import document as doc
-from ....data.document import COUNT, PERCENT, Block, Paragraph, Reference, numbers, prose, series, texts
+from ....data.document import CORRELATION, COUNT, PERCENT, Block, Paragraph, Reference, numbers, prose, series, texts
 from ....data.errors import InputError
 from ....data.study.settings import validated
 from ...settings.factors import FactorSettings
-from ..disclosure.people import People
+from ..disclosure.two_groups import correlated
 from ..estimators import factors as model
 from ..estimators.inference import LEVEL, Significance
 from ..estimators.monte_carlo import chosen_seed, is_borderline
@@ -70,7 +71,7 @@ def _factored(variables: Variables, settings: FactorSettings, seed: int) -> "Fac
     values, design = values[rows], variables.design.take(rows)
     correlations = _correlations(variables, names, values, design)
     parallel = model.parallel_analysis(correlations, _effective_people(design), seed)
-    if not (count := settings.count or min(parallel.count, model.most_factors(len(names)))):
+    if not (count := settings.count or min(parallel.suggested, model.most_factors(len(names)))):
         raise NotEstimableError("parallel analysis finds no factor that beats chance. To fit some, give their `count`")
     fit = model.factor_fit(correlations, count)
     if not fit.loadings.any(axis=0).all():
@@ -78,23 +79,20 @@ def _factored(variables: Variables, settings: FactorSettings, seed: int) -> "Fac
     pattern, between = model.rotated(fit.loadings, model.ROTATIONS[settings.rotation])
     test = model.fit_test(fit, len(rows)) if design.is_simple else Significance("χ²")
     labels = [f"factor_{place}" for place in range(1, count + 1)]
-    frames = {
-        "structure": pd.DataFrame(between, columns=labels).assign(variance=model.explained(pattern, between)),
-        "eigenvalues": pd.DataFrame({"eigenvalue": parallel.eigenvalues, "chance": parallel.chance}),
-        "summary": frame_of(
-            [
-                {"base": len(rows), "kmo": model.kmo(correlations), "suggested": parallel.count}
-                | {"statistic": test.statistic, "df": test.df, "p": test.p, "doubt": _is_close(parallel)}
-            ]
-        ),
-    }
-    about = [_told_by(variables, name, rows, column) for name, column in zip(names, values.T, strict=True)]
+    about = [correlated(variables, name, rows) for name in names]
     items = pd.DataFrame(pattern, columns=labels).assign(item=names, uniqueness=fit.uniquenesses, base=len(rows))
+    structure = pd.DataFrame(between, columns=labels).assign(variance=model.explained(pattern, between))
+    eigenvalues = pd.DataFrame({"eigenvalue": parallel.eigenvalues, "chance": parallel.chance})
+    summary = {"base": len(rows), "kmo": model.kmo(correlations), "suggested": parallel.suggested}
+    summary |= {"borderline": _is_close(parallel), "statistic": test.statistic, "df": test.df, "p": test.p}
+    everyone = sum(about, ())
     return Factors(
         variables=variables,
         settings=settings,
         items=telling_of(items, about),
-        **{name: telling_of(frame, [sum(about, ())] * len(frame)) for name, frame in frames.items()},
+        structure=telling_of(structure, [everyone] * count),
+        eigenvalues=telling_of(eigenvalues, [everyone] * len(names)),
+        summary=telling_of(frame_of([summary]), [everyone]),
     )
 
 
@@ -112,7 +110,7 @@ def _correlations(variables: Variables, names: Sequence[str], values: np.ndarray
     if same := [name for name, spread in zip(names, np.ptp(values, axis=0), strict=True) if not spread]:
         raise NotEstimableError(f"{variables.quoted(same[0])} does not vary among those who answered every item")
     correlations = model.as_correlations(np.cov(values.T, aweights=design.weights))
-    if tied := [variables.quoted(names[place]) for place in np.flatnonzero(model.redundant(correlations))]:
+    if tied := list(map(variables.quoted, compress(names, model.redundant(correlations)))):
         raise NotEstimableError(
             f"the correlation matrix is singular: one of {series(tied)} follows exactly from the rest, as a copy or a "
             "total does. Drop one"
@@ -128,14 +126,7 @@ def _effective_people(design: Design) -> float:
 
 def _is_close(parallel: model.Parallel) -> float:
     """1 if another seed could give another count. It is a number, so that disclosure blanks it."""
-    return float(is_borderline(parallel.larger[: parallel.count + 1], LEVEL, model.RANDOM_MATRICES).any())
-
-
-def _told_by(variables: Variables, name: str, rows: np.ndarray, values: np.ndarray) -> tuple[People, ...]:
-    """The base. An item with two values is two groups too, whose means its correlations compare."""
-    levels = np.unique(values) if variables.is_confidential else ()
-    groups = [rows[values == level] for level in levels] if len(levels) == 2 else []
-    return tuple(People(variables, name, members, tells_sum=False) for members in (rows, *groups))
+    return float(is_borderline(parallel.larger[: parallel.suggested + 1], LEVEL, model.RANDOM_MATRICES).any())
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -145,7 +136,7 @@ class Factors(Analysis):
     There are also the items' `uniquenesses`, the factors' `correlations`, the share of the `variance` that each
     explains, and `kmo`. `heywood` names the items that are left with no variance of their own. `eigenvalues` has each
     `eigenvalue` beside its 95th percentile by `chance`. `summary` has the `base`, the count that parallel analysis
-    `suggested`, and the `statistic, df, p` of the test of fit.
+    `suggested`, whether that is `borderline`, and the `statistic, df, p` of the test of fit.
     """
 
     section = "Scales"
@@ -238,7 +229,7 @@ class Factors(Analysis):
         line = "Parallel analysis suggested {suggested} {noun} ({figure})"
         if not self.settings.count and suggested > self.count:
             line += ", which is more than these items can tell apart"
-        if self.summary["doubt"].item():
+        if self.summary["borderline"].item():
             line += "; the choice is borderline, as an eigenvalue is within Monte Carlo error of its threshold"
         return prose(
             line + ".",
@@ -248,7 +239,7 @@ class Factors(Analysis):
         )
 
     def _adequacy(self) -> Paragraph:
-        text = prose("The Kaiser-Meyer-Olkin measure was {kmo}.", kmo=MEAN(self.kmo, f"{self._key}_kmo"))
+        text = prose("The Kaiser-Meyer-Olkin measure was {kmo}.", kmo=CORRELATION(self.kmo, f"{self._key}_kmo"))
         statistic, df, p, base = (self.summary[part].item() for part in ("statistic", "df", "p", "base"))
         if pd.isna(p):
             return text
@@ -265,7 +256,7 @@ class Factors(Analysis):
                 names=series(names),
             )
         if self.kmo < _LEAST_KMO:
-            text += prose("With a Kaiser-Meyer-Olkin measure below 0.5, the items share too little for factors.")
+            text += prose("With a Kaiser-Meyer-Olkin measure below .50, the items share too little for factors.")
         return text
 
     def _loadings_table(self) -> doc.Table:
@@ -273,8 +264,8 @@ class Factors(Analysis):
         loadings = zip(self._headers, self.loadings.to_numpy().T, strict=True)
         columns = (
             texts("Item", items["item"].map(self.variables.texts)),
-            *(numbers(header, values, MEAN) for header, values in loadings),
-            numbers("Uniqueness", items["uniqueness"], MEAN),
+            *(numbers(header, values, CORRELATION) for header, values in loadings),
+            numbers("Uniqueness", items["uniqueness"], CORRELATION),
         )
         note = prose(
             "Base: " + ("those" if pd.isna(base) else "the {base}") + " who answered every item. "
@@ -289,7 +280,7 @@ class Factors(Analysis):
         caption = "The variance that each factor explains"
         if self.settings.rotation == "oblimin" and self.count > 1:
             between = zip(self._headers, self.correlations.to_numpy(), strict=True)
-            columns += [numbers(header, values, MEAN) for header, values in between]
+            columns += [numbers(header, values, CORRELATION) for header, values in between]
             caption += ", and the factors' correlations"
         note = prose("Base: as in {table}.", table=Reference(self._key))
         return self.table(f"{self._key}_factors", caption, columns, note)

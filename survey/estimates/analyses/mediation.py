@@ -17,6 +17,7 @@ from ....data.tables import cell_text
 from ...settings.mediation import MediationSettings
 from ..disclosure.model_terms import each_term
 from ..disclosure.people import ABOUT
+from ..disclosure.two_groups import correlated
 from ..estimators.families import FAMILIES, fitted
 from ..estimators.formulas import Factor, model_matrix, parsed
 from ..estimators.inference import Row, Significance, t_test
@@ -36,6 +37,7 @@ _ASSUMED = (
     "that each mediator comes before the outcome, is measured without error and sways no other mediator; and that "
     "the effects are linear, with no interaction of treatment and mediator."
 )
+_CLEAR, _BORDERLINE, _NOT_CLEAR = "excludes zero", "is borderline", "includes zero"
 _TEST = ("se", "df", "p", "low", "high")
 
 
@@ -88,9 +90,13 @@ class _Regressions(NamedTuple):
         fit = fitted(FAMILIES["linear"], values, columns, design, self.errors)
         test = t_test(fit.estimates, np.sqrt(fit.covariance.diagonal()), fit.df)
         about = each_term(self.variables, name, self.rows, [(each,) for each in factors], columns, fit.loadings)
+        shared = correlated(self.variables, name, self.rows)
+        if self.variables[name].is_held_back:
+            # Adjusting for a level of a few people takes them out, and an unadjusted mean would then give theirs.
+            shared += about[-1]
         parts = {"estimate": fit.estimates, **{part: getattr(test, part) for part in _TEST}, "errors": fit.errors}
         each = pd.DataFrame({part: np.broadcast_to(own, len(about)) for part, own in parts.items()})
-        return [row | {ABOUT: people} for row, people in zip(each.to_dict("records"), about, strict=True)]
+        return [row | {ABOUT: people + shared} for row, people in zip(each.to_dict("records"), about, strict=True)]
 
 
 def _mediated(variables: Variables, settings: MediationSettings, seed: int) -> "Mediation":
@@ -154,6 +160,12 @@ def _effects(
         drawn = {part: float(values[place]) for part, values in intervals._asdict().items()}
         yield about | drawn | {"effect": "indirect", "mediator": name, "estimate": products[place]}
     yield from (direct | about | {"effect": "direct"}, total | about | {"effect": "total"})
+
+
+def _verdict(row: Row) -> str:
+    if ends_at_zero(row["tail"], row["usable"]):
+        return _BORDERLINE
+    return _CLEAR if row["low"] > 0 or row["high"] < 0 else _NOT_CLEAR
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -231,11 +243,13 @@ class Mediation(Analysis):
             "a": f"Path a: {texts[settings.treatment]} to {mediator}",
             "b": f"Path b: {mediator} to {texts[settings.outcome]}",
             "indirect": f"Indirect, through {mediator}",
-        }.get(row["effect"], row["effect"].capitalize())
+            "direct": "Direct",
+            "total": "Total",
+        }[row["effect"]]
         return label + (f" ({row['level']})" if row["level"] and self._has_contrasts else "")
 
     def _sentences(self, in_full: bool) -> Paragraph:
-        """The indirect effects of each level that is shown, and `in_full` the direct and total ones too."""
+        """The effects of each level that is shown. In brief, only the whole indirect one and its clear parts."""
         shown = [row for row in self._rows if row["effect"] not in ("a", "b") and not row["hidden"]]
         about = {"subject": self._subject, "table": Reference(self._key)}
         if not shown:
@@ -244,6 +258,7 @@ class Mediation(Analysis):
         text = prose("The effect {subject} was split into a direct and an indirect part ({table}).", **about)
         for level in dict.fromkeys(row["level"] for row in shown):
             *indirect, direct, total = (row for row in shown if row["level"] == level)
+            indirect = [row for row in indirect if in_full or row is indirect[-1] or _verdict(row) != _NOT_CLEAR]
             text += prose(
                 "{opening} indirect effect was {effects}.",
                 opening=f"For “{level}” against “{total['reference']}”, the" if level else "The",
@@ -252,22 +267,18 @@ class Mediation(Analysis):
             if in_full:
                 clauses = {row["effect"]: self._tested_clause(row) for row in (direct, total)}
                 text += prose("The direct effect was {direct}, and the total effect {total}.", **clauses)
-        if any(ends_at_zero(row["tail"], row["usable"]) for row in shown):
-            text += prose("A borderline interval ends too near zero for the resamples to tell whether it holds zero.")
+        if _BORDERLINE in map(_verdict, shown):
+            text += prose("A borderline interval ends too near zero for the resamples to tell on which side.")
         return text
 
     def _indirect_clause(self, row: Row) -> Paragraph:
         key = f"{self._key}_{self._term(row)}"
-        if ends_at_zero(row["tail"], row["usable"]):
-            verdict = "is borderline"
-        else:
-            verdict = "includes zero" if row["low"] <= 0 <= row["high"] else "excludes zero"
         return prose(
             "{value} through {mediator} " + ("(no interval)" if pd.isna(row["low"]) else "({ends}, which {verdict})"),
             value=self._shown(row["estimate"], key),
             mediator=self.variables.quoted(row["mediator"]) if row["mediator"] else "all mediators together",
             ends=ci_clause(row["low"], row["high"], self._shown, key),
-            verdict=verdict,
+            verdict=_verdict(row),
         )
 
     def _tested_clause(self, row: Row) -> Paragraph:

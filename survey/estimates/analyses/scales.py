@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from ....data import document as doc
-from ....data.document import COUNT, Block, Paragraph, Reference, numbers, prose, texts
+from ....data.document import CORRELATION, COUNT, Block, Paragraph, Reference, numbers, prose, texts
 from ....data.errors import InputError
 from ....data.study.settings import validated
 from ...intake.scale_scores import mean_of_items, shared_ends
@@ -26,7 +26,7 @@ from ..sources.waves import WaveVariables
 from ..variables.design import ratio
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published
-from .wording import MEAN, interval, once
+from .wording import interval, once
 
 _SCALE_COLUMNS = ["scale", "items", "n", "alpha", "low", "high", "omega", "scored", "mean", "sd", "backwards"]
 _ITEM_COLUMNS = ["scale", "item", "reversed", "item_rest", "alpha_without", "backwards"]
@@ -193,59 +193,63 @@ class Scales(Analysis):
     def tidy(self) -> pd.DataFrame:
         return as_tidy(self.reliability.drop(columns="scale"), self.alphas["scale"], "alpha", "n")
 
+    def findings(self) -> list[Paragraph]:
+        return [self._sentence()] if self.alphas["alpha"].notna().any() else []
+
     def blocks(self) -> list[Block]:
         if (alphas := self.alphas).empty:
             return []
-        items, wordings = self.items, {name: name for name in alphas["scale"]} | self.variables.texts
+        items, wordings = self.items, self._wordings
         scale_columns = (
             texts("Scale", alphas["scale"].map(wordings)),
             numbers("Items", alphas["items"], COUNT),
             numbers("Base", alphas["n"], COUNT),
-            numbers("Alpha", alphas["alpha"], MEAN),
-            interval(alphas, MEAN),
-            *([numbers("Omega", alphas["omega"], MEAN)] if alphas["omega"].notna().any() else []),
+            numbers("Alpha", alphas["alpha"], CORRELATION),
+            interval(alphas, CORRELATION),
+            *([numbers("Omega", alphas["omega"], CORRELATION)] if alphas["omega"].notna().any() else []),
         )
         item_columns = (
             texts("Scale", once(items["scale"].map(wordings))),
             texts(
                 "Item", (wordings[name] + " (reversed)" * turned for name, turned in items[["item", "reversed"]].values)
             ),
-            numbers("Item-rest correlation", items["item_rest"], MEAN),
-            numbers("Alpha without it", items["alpha_without"], MEAN),
+            numbers("Item-rest correlation", items["item_rest"], CORRELATION),
+            numbers("Alpha without it", items["alpha_without"], CORRELATION),
         )
         base, hidden = prose("Base: those who answered every item of the scale."), alphas["hidden"]
-        note = base + prose("Alpha's intervals are Feldt's.") + self._omega_note(wordings)
+        note = base + prose("Alpha's intervals are Feldt's.") + self._omega_note()
+        scoring = prose("A scale's score is the mean of its items, for those who answered at least half of them.")
         return [
-            self._sentence(wordings) + self._backwards(),
+            scoring + self._sentence() + self._backwards(),
             self.table("scales", "Reliability of the scales", scale_columns, note, hidden, uses_weights=False),
             self.table("scale_items", "The items of each scale", item_columns, base, hidden, uses_weights=False),
         ]
 
-    def _sentence(self, wordings: Mapping[str, str]) -> Paragraph:
+    @property
+    def _wordings(self) -> dict[str, str]:
+        return {name: name for name in self.alphas["scale"]} | self.variables.texts
+
+    def _sentence(self) -> Paragraph:
         alphas = (
             prose(
                 "{alpha} for “{scale}” ({items} items" + ("; McDonald's ω = {omega})" if pd.notna(own_omega) else ")"),
-                alpha=MEAN(alpha, f"{name}_alpha"),
-                omega=MEAN(own_omega, f"{name}_omega"),
-                scale=wordings[name],
+                alpha=CORRELATION(alpha, f"{name}_alpha"),
+                omega=CORRELATION(own_omega, f"{name}_omega"),
+                scale=self._wordings[name],
                 items=COUNT((self.items["scale"] == name).sum(), f"{name}_items"),
             )
             for name, alpha, own_omega in self.alphas[["scale", "alpha", "omega"]].to_numpy()
         )
-        line = "A scale's score is the mean of its items, for those who answered at least half of them. "
-        return prose(
-            line + "Cronbach's alpha was {alphas} ({table}).", alphas=doc.clauses(alphas), table=Reference("scales")
-        )
+        return prose("Cronbach's alpha ({table}) was {alphas}.", alphas=doc.clauses(alphas), table=Reference("scales"))
 
-    def _omega_note(self, wordings: Mapping[str, str]) -> Paragraph:
+    def _omega_note(self) -> Paragraph:
         alphas, note = self.alphas, Paragraph()
         if alphas["omega"].notna().any():
             note += prose("Omega is from one factor of the standardised items, by maximum likelihood.")
         if (alphas["omega"].isna() & alphas["alpha"].notna()).any():
             note += prose("Omega needs three or more items that vary, none of which follows from the others.")
-        if names := [
-            f"“{wordings[name]}”" for name in alphas["scale"][is_heywood(alphas["least_uniqueness"].to_numpy())]
-        ]:
+        doubtful = alphas["scale"][is_heywood(alphas["least_uniqueness"].to_numpy())]
+        if names := [f"“{self._wordings[name]}”" for name in doubtful]:
             line = (
                 "In {names}, the factor leaves an item with no unique variance (a Heywood case), so omega is doubtful."
             )

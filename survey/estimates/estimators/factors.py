@@ -1,10 +1,12 @@
 """The common factor model of a correlation matrix: its fit by maximum likelihood, rotations, and how many to keep."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
+from threadpoolctl import threadpool_limits
 
 from ..variables.variates import NotEstimableError
 from .inference import LEVEL, Significance
@@ -69,16 +71,17 @@ def factor_fit(correlations: np.ndarray, count: int) -> FactorFit:
     shares = np.random.default_rng(0).uniform(0.1, 1, (_STARTS, len(correlations)))
     shares[0] = 1 - count / len(correlations) / 2  # Jöreskog's start
     starts = np.maximum(shares * unexplained, LEAST_UNIQUENESS)
-    if not (fits := [fit for start in starts if (fit := _fit_from(start, correlations, count))]):
+    if not (fits := list(_fits_from(starts, correlations, count))):
         raise NotEstimableError("the factor model's fit does not converge. Try fewer factors")
     least = min(fit.misfit for fit in fits)
     return next(fit for fit in fits if fit.misfit < least + _BETTER)
 
 
-def _fit_from(uniquenesses: np.ndarray, correlations: np.ndarray, count: int) -> FactorFit | None:
-    """statsmodels gives the likelihood and its slope. Its own `fit` has no bound, and fails on a Heywood case.
+def _fits_from(starts: np.ndarray, correlations: np.ndarray, count: int) -> Iterator[FactorFit]:
+    """The fit from each row of uniquenesses, if it converges.
 
-    The best loadings follow from the uniquenesses, so the search is over these alone, as their square roots.
+    statsmodels gives the likelihood and its slope, but its own `fit` puts no bound on a Heywood case. The best
+    loadings follow from the uniquenesses, so the search is over these alone, as their square roots.
     """
     from scipy.optimize import minimize
     from statsmodels.multivariate.factor import Factor
@@ -89,14 +92,13 @@ def _fit_from(uniquenesses: np.ndarray, correlations: np.ndarray, count: int) ->
         packed = np.concatenate([roots, _loadings(correlations, roots, count).T.ravel()])
         return -2 * items * float(model.loglike(packed)), -2 * items * model.score(packed)[:items]
 
-    lowest, options = LEAST_UNIQUENESS**0.5, {"ftol": 1e-14, "gtol": 1e-7, "maxiter": 1000}
-    found = minimize(
-        misfit_and_slope, uniquenesses**0.5, jac=True, method="L-BFGS-B", bounds=[(lowest, 1)] * items, options=options
-    )
-    if np.abs(np.clip(found.x - found.jac, lowest, 1) - found.x).max() > _FLAT:
-        return None
-    misfit = found.fun - np.linalg.slogdet(correlations)[1] - items
-    return FactorFit(_loadings(correlations, found.x, count), found.x**2, max(float(misfit), 0))
+    lowest, perfect = LEAST_UNIQUENESS**0.5, np.linalg.slogdet(correlations)[1] + items
+    search = partial(minimize, misfit_and_slope, jac=True, method="L-BFGS-B", bounds=[(lowest, 1)] * items)
+    with threadpool_limits(1):  # on matrices this small, threads mostly wait for each other
+        ends = [search(start**0.5, options={"ftol": 1e-14, "gtol": 1e-7, "maxiter": 1000}) for start in starts]
+    for end in ends:
+        if np.abs(np.clip(end.x - end.jac, lowest, 1) - end.x).max() < _FLAT:
+            yield FactorFit(_loadings(correlations, end.x, count), end.x**2, max(float(end.fun - perfect), 0))
 
 
 def _loadings(correlations: np.ndarray, roots: np.ndarray, count: int) -> np.ndarray:
@@ -145,8 +147,8 @@ def fit_test(fit: FactorFit, size: int) -> Significance:
 
 def kmo(correlations: np.ndarray) -> float:
     """Kaiser, Meyer and Olkin's measure: high if the partial correlations are small beside the plain ones."""
-    partial = as_correlations(np.linalg.inv(correlations))
-    plain, left = (np.sum(np.triu(each, 1) ** 2) for each in (correlations, partial))
+    partials = as_correlations(np.linalg.inv(correlations))
+    plain, left = (np.sum(np.triu(each, 1) ** 2) for each in (correlations, partials))
     return float(plain / (plain + left)) if plain else np.nan
 
 
@@ -172,11 +174,12 @@ class Parallel(NamedTuple):
     larger: np.ndarray
 
     @property
-    def count(self) -> int:
+    def suggested(self) -> int:
         """How many eigenvalues beat chance before the first that does not."""
         return int(np.cumprod(self.eigenvalues > self.chance).sum())
 
 
+@threadpool_limits.wrap(limits=1)
 def parallel_analysis(correlations: np.ndarray, size: float, seed: int) -> Parallel:
     """Horn's comparison with unrelated normal items. Their covariance is Wishart's, so no rows need be drawn."""
     from scipy.stats import wishart
@@ -184,7 +187,7 @@ def parallel_analysis(correlations: np.ndarray, size: float, seed: int) -> Paral
     items, random = len(correlations), np.random.default_rng(seed)
     covariances = wishart(max(size - 1, items), np.eye(items))
     batches = (covariances.rvs(_MATRICES_AT_A_TIME, random) for _ in range(RANDOM_MATRICES // _MATRICES_AT_A_TIME))
-    drawn = np.vstack([np.linalg.eigvalsh(as_correlations(batch)) for batch in batches])[:, ::-1]
+    drawn = np.vstack([np.linalg.eigvalsh(as_correlations(np.asarray(batch))) for batch in batches])[:, ::-1]
     own = np.linalg.eigvalsh(correlations)[::-1]
     return Parallel(own, np.quantile(drawn, 1 - LEVEL, axis=0), np.mean(drawn >= own, axis=0))
 

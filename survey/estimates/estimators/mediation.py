@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..variables.design import Design, ratio
 from .inference import LEVEL
@@ -58,6 +59,7 @@ def ends_at_zero(tail: np.ndarray, usable: np.ndarray) -> np.ndarray:
     return is_borderline(tail, LEVEL / 2, usable)
 
 
+@threadpool_limits.wrap(limits=1)  # on matrices this narrow, threads mostly wait for each other
 def bootstrap(paths: Paths, design: Design, resamples: int, seed: int) -> Intervals:
     """Resample people, each with all her rows and their weights. Draw more while an interval is borderline."""
     draw = partial(resampled, paths, design, np.random.default_rng(seed))
