@@ -20,3 +20,14 @@ AnyData = Annotated[
     Path | None,
     typer.Argument(metavar="[STUDY|FILE]", help="A study folder or a table. Without one, the generated sample study."),
 ]
+Bound = Annotated[
+    float | None, typer.Option(metavar="SIZE", help="The least effect that would matter, for a test of equivalence.")
+]
+
+
+def as_pairs(given: list[str] | None, option: str, form: str) -> dict[str, str]:
+    """The values of a repeatable option that each have an equals sign."""
+    pairs = {name.strip(): value.strip() for name, _, value in (each.partition("=") for each in given or [])}
+    if not all(pairs.values()):
+        raise typer.BadParameter(f"it takes {form}.", param_hint=option)
+    return pairs

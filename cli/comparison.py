@@ -4,26 +4,33 @@ from typing import Annotated, Any
 
 import typer
 
-from .arguments import AsCsv, StudyOrFile
+from .arguments import AsCsv, Bound, StudyOrFile
 from .output import show_result
 from .reading import reads_answers
 
 commands = typer.Typer()
-_By = Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or in a study `wave`.")]
 
 
 @commands.command()
 @reads_answers
 def compare(
     data: StudyOrFile,
-    question: Annotated[str, typer.Argument(metavar="QUESTION", help="A number, scale, rating or yes-or-no question.")],
-    by: _By,
+    questions: Annotated[
+        list[str], typer.Argument(metavar="QUESTION...", help="A number, scale, rating or yes-or-no question.")
+    ],
+    by: Annotated[
+        str, typer.Option(metavar="GROUP", help="The groups, or in a study `wave`. Without it, the questions are.")
+    ] = "",
     reference: Annotated[str, typer.Option(metavar="NAME", help="The group that comes first.")] = "",
+    bound: Bound = None,
+    contrasts: Annotated[bool, typer.Option("--contrasts", help="With --csv, print every pair of groups.")] = False,
     csv: AsCsv = False,
     **reading: Any,
 ) -> None:
     """Compare a mean between groups, with intervals, tests and effect sizes."""
     from ..survey import compare
 
-    found = compare(data, question, by, reference=reference, **reading)
-    show_result(found, found.groups if csv else None)
+    if by and len(questions) > 1:
+        raise typer.BadParameter("it compares one question at a time.", param_hint="--by")
+    found = compare(data, questions[0] if by else questions, by, reference=reference, bound=bound, **reading)
+    show_result(found, (found.contrasts if contrasts else found.groups) if csv else None)

@@ -48,6 +48,13 @@ def _answers_options(
     person: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="In a file, the column of ids, if people have several rows.")
     ] = None,
+    repeated: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="MEASURE=PATTERN",
+            help="Turn columns into rows, as in reaction=reaction_{day}. Repeatable.",
+        ),
+    ] = None,
     definition: DefinitionFile = None,
     as_is: Annotated[
         bool,

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .arguments import AsCsv, StudyOrFile
+from .arguments import AsCsv, Bound, StudyOrFile, as_pairs
 from .output import show_result
 from .reading import reads_answers
 
@@ -15,7 +15,9 @@ commands = typer.Typer()
 @reads_answers
 def regress(
     data: StudyOrFile,
-    formula: Annotated[str, typer.Argument(metavar="FORMULA", help='Such as "trust ~ C(arm) * log(age)".')],
+    formula: Annotated[
+        str, typer.Argument(metavar="FORMULA", help='Such as "trust ~ C(arm) * log(age) + (1 | person)".')
+    ],
     model: Annotated[
         str | None, typer.Option(metavar="linear|logistic|ordinal", help="By default, the one that suits the outcome.")
     ] = None,
@@ -24,17 +26,26 @@ def regress(
         list[str] | None, typer.Option(metavar="QUESTION=LEVEL", help="The level to compare with. Repeatable.")
     ] = None,
     errors: Annotated[str, typer.Option(metavar="HC3|classical", help="Of an unweighted linear model.")] = "HC3",
+    means: Annotated[
+        list[str] | None, typer.Option(metavar="A[:B]", help="Compare marginal means of A, within B. Repeatable.")
+    ] = None,
+    slopes: Annotated[
+        list[str] | None, typer.Option(metavar="NUMBER=MODERATOR", help="Give simple slopes. Repeatable.")
+    ] = None,
+    bound: Bound = None,
     csv: AsCsv = False,
+    part: Annotated[
+        str, typer.Option(metavar="terms|random|tests|means|slopes", help="The table that --csv prints.")
+    ] = "terms",
     **reading: Any,
 ) -> None:
-    """Fit a linear, logistic or ordinal regression."""
+    """Fit a linear, logistic or ordinal regression, or a mixed model."""
     from ..data.errors import InputError
     from ..survey import regress
 
-    levels = {name.strip(): level.strip() for name, _, level in (each.partition("=") for each in reference or [])}
-    if not all(levels.values()):
-        raise typer.BadParameter("it takes QUESTION=LEVEL.", param_hint="--reference")
-    found = regress(data, formula, model=model, answer=answer, reference=levels, errors=errors, **reading)
+    asked = {"reference": as_pairs(reference, "--reference", "QUESTION=LEVEL"), "means": means or (), "bound": bound}
+    asked |= {"slopes": as_pairs(slopes, "--slopes", "NUMBER=MODERATOR")}
+    found = regress(data, formula, model=model, answer=answer, errors=errors, **asked, **reading)
     if found.problem:
         raise InputError(str(found.blocks()[0]))
-    show_result(found, found.tidy() if csv else None)
+    show_result(found, found.part(part) if csv else None)

@@ -73,3 +73,8 @@ def find_name(kind: str, name: str, known: Iterable[str], place: str = "") -> st
     if not matches:
         raise unknown(kind, name, known, place)
     return matches[0]
+
+
+def fits(pattern: str, name: str) -> bool:
+    """Whether a pattern, in which `*` is any text, stands for this name."""
+    return bool(re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), name, re.IGNORECASE))

@@ -22,12 +22,14 @@ from .analyses.comparison import Comparison
 from .analyses.correlations import Correlations
 from .analyses.crosstabs import Crosstabs
 from .analyses.description import Description
+from .analyses.factors import Factors
 from .analyses.headline import Headline
+from .analyses.mediation import Mediation
 from .analyses.next_wave import NextWave
 from .analyses.order_effects import OrderEffects
 from .analyses.pairs import Pairs
 from .analyses.promoters import Promoters
-from .analyses.regression import Regression
+from .analyses.regression import Regression, Regressions
 from .analyses.retention import Retention
 from .analyses.scales import Scales
 from .analyses.theme_shares import ThemeShares
@@ -43,6 +45,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     Attrition,
     Retention,
     Scales,
+    Factors,
     Headline,
     Answers,
     Promoters,
@@ -52,7 +55,8 @@ ANALYSES: tuple[type[Analysis], ...] = (
     OrderEffects,
     Crosstabs,
     Correlations,
-    Regression,
+    Regressions,
+    Mediation,
     Trends,
     NextWave,
 )
@@ -119,7 +123,8 @@ class Survey(Result):
 
     @property
     def regressions(self) -> tuple[Regression, ...]:
-        return self.of(Regression)
+        found = (each.models if isinstance(each, Regressions) else (each,) for each in self.results)
+        return tuple(model for models in found for model in models if isinstance(model, Regression))
 
     @property
     def trends(self) -> Trends:

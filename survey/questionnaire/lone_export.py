@@ -15,11 +15,15 @@ from .screening import Screening
 
 @dataclass(frozen=True, eq=False)
 class LoneExport:
-    """`names` are those of the questions that were asked for. Rows that are not `counted` were left out."""
+    """`names` are those of the questions that were asked for. Rows that are not `counted` were left out.
+
+    A study would also leave out the `suspect` ones, which the platform takes for bots or repeats.
+    """
 
     export: Export
     names: list[str]
     counted: np.ndarray
+    suspect: np.ndarray
 
 
 def read_questions(file: ExportFile, asked: Sequence[str], all_rows: bool = False, whole: bool = False) -> LoneExport:
@@ -34,7 +38,8 @@ def read_questions(file: ExportFile, asked: Sequence[str], all_rows: bool = Fals
     decisions = {name: decision for name in screens if (decision := own_decision(export, export.columns[name]))}
     screening = Screening(export, decisions)
     left_out = screening.not_real() | screening.unfinished() | screening.ended_early()
-    return LoneExport(export, [find_name("question", name, known, export.source) for name in names], ~left_out)
+    names = [find_name("question", name, known, export.source) for name in names]
+    return LoneExport(export, names, ~left_out, screening.bots() | screening.repeats())
 
 
 def _wordings(column: ExportColumn) -> set[str]:

@@ -46,16 +46,21 @@ def are_points(cells: Iterable[str]) -> bool:
 
 
 def export_codes(export: Export) -> set[str]:
-    """What stands for no answer somewhere in the export: a negative number among words, or NA among numbers."""
-    codes = set()
-    for cells in map(set, export.top.values()):
+    """What stands for no answer somewhere in the export: a negative number among words, or NA among numbers.
+
+    So does NA in a table with no blank, as R writes them, if questions that share no other answer have it.
+    """
+    codes, columns = set(), list(map(set, export.top.values()))
+    for cells in columns:
         negative, blank = {cell for cell in cells if _is_negative(cell)}, cells & BLANK_WORDS
         others = cells - negative - blank - {""}
         if others and not any(map(is_number, others)):
             codes |= {str(whole_number(cell)) for cell in negative}
         elif all(map(is_number, others)) and (others or len(cells) == 1):
             codes |= blank
-    return codes
+    first, *later = [cells - {"NA"} for cells in columns if "NA" in cells] or [set()]
+    is_from_r = any(map(first.isdisjoint, later)) and not any("" in cells for cells in columns)
+    return codes | {"NA"} if is_from_r else codes
 
 
 def unanswered_codes(tally: Tally, known: Collection[str], all_listed: bool = False) -> tuple[list[str], Doubt | None]:

@@ -9,7 +9,8 @@ from .factors import FactorSettings
 from .mediation import MediationSettings
 from .patterns import QuestionNames
 from .regression import RegressionSettings
-from .subgroups import Named, SubgroupSettings
+from .repeated import RepeatedSettings
+from .subgroups import Bound, Named, SubgroupSettings
 
 
 class TableSettings(SubgroupSettings):
@@ -44,6 +45,10 @@ class CrosstabSettings(SubgroupSettings):
 class CompareSettings(CrosstabSettings):
     """Means by group, with tests, contrasts and effect sizes."""
 
+    by: QuestionNames = Field(
+        default=[], description="The questions that give the groups. Without any, the `questions` are the groups."
+    )
+    bound: Bound = None
     reference: str = Field(default="", description="The group that comes first, such as the control.")
 
     def named(self) -> Named:
@@ -71,6 +76,7 @@ class PairSettings(SubgroupSettings):
     second: str = Field(description="The other.")
     answer: str = Field(default="", description="The answer whose shares are compared. By default Yes, or the means.")
     title: str = Field(default="", description="What the table calls this pair.")
+    bound: Bound = None
 
     def named(self) -> Named:
         yield from (*super().named(), (self.first, self.answer or "Yes"), (self.second, self.answer or "Yes"))
@@ -135,6 +141,7 @@ class HeadlineSettings(Settings):
 
 
 class EstimateSettings(Settings):
+    repeated: dict[str, RepeatedSettings] = Field(default={}, description="Repeated measures, by name.")
     table: list[TableSettings] = Field(default=[], description="Tables of answers.")
     headline: HeadlineSettings | None = Field(default=None, description="The headline share.")
     describe: DescribeSettings | None = Field(default=None, description="The sample table.")
@@ -147,7 +154,7 @@ class EstimateSettings(Settings):
     mediation: list[MediationSettings] = Field(default=[], description="Mediations.")
     factors: list[FactorSettings] = Field(default=[], description="Exploratory factor analyses.")
     weights: WeightSettings | None = Field(default=None, description="Weights.")
-    next_wave: NextWaveSettings = Field(default_factory=NextWaveSettings, description="Planning the next wave.")
+    next_wave: NextWaveSettings | None = Field(default=None, description="Plan the next wave's size.")
     summarise: QuestionNames = Field(default=[], description="Typed numbers whose summaries may leave the study.")
     allow_subtraction: bool = Field(
         default=False,
@@ -159,5 +166,6 @@ class EstimateSettings(Settings):
         yield from ((name,) for name in self.summarise)
         for field in EstimateSettings.model_fields:
             given = getattr(self, field)
+            given = list(given.values()) if isinstance(given, dict) else given
             for each in given if isinstance(given, list) else [given]:
                 yield from each.named() if hasattr(each, "named") else ()

@@ -6,15 +6,18 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from ...data.study.settings import Names
-from .formulas import with_placeholders
-from .subgroups import Named, SubgroupSettings
+from .formulas import each_outcome, with_placeholders
+from .patterns import QuestionNames
+from .subgroups import Bound, Named, SubgroupSettings
 
 
 class RegressionSettings(SubgroupSettings):
-    """A linear, logistic or ordinal regression."""
+    """A linear, logistic or ordinal regression, or a mixed model."""
 
-    formula: str = Field(default="", max_length=10_000, description="The model, such as `trust ~ arm * log(age)`.")
-    outcome: str = Field(default="", description="In place of a formula, the question to explain.")
+    formula: str = Field(
+        default="", max_length=10_000, description="The model, such as `trust ~ arm * log(age) + (1 | person)`."
+    )
+    outcome: QuestionNames = Field(default=[], description="In place of a formula, the questions to explain.")
     predictors: Names = Field(
         default=[], description="With `outcome`: single choices or numbers. `a:b` is an interaction, `a*b` all three."
     )
@@ -28,6 +31,13 @@ class RegressionSettings(SubgroupSettings):
     errors: Literal["HC3", "classical"] = Field(
         default="HC3", description="The standard errors of an unweighted linear model."
     )
+    means: Names = Field(
+        default=[], description="Predictors whose marginal means are compared. `a:b` compares `a` at each level of `b`."
+    )
+    slopes: dict[str, str] = Field(
+        default={}, description="Numbers whose simple slopes are wanted, each by a moderator."
+    )
+    bound: Bound = None
 
     @model_validator(mode="after")
     def _settings_fit_the_model(self) -> Self:
@@ -38,16 +48,21 @@ class RegressionSettings(SubgroupSettings):
         return self
 
     @property
-    def written(self) -> str:
-        """The formula, or the one that `outcome` and `predictors` stand for."""
+    def formulas(self) -> list[str]:
+        """A formula for each outcome."""
         terms = (re.sub(r"[^*:]+", lambda name: f"`{name[0].strip()}`", term) for term in self.predictors)
-        return self.formula or f"`{self.outcome}` ~ {' + '.join(terms)}"
+        right = " + ".join(terms)
+        return each_outcome(self.formula) if self.formula else [f"`{name}` ~ {right}" for name in self.outcome]
 
     @property
     def variables(self) -> list[str]:
-        """The outcome comes first."""
-        return list(with_placeholders(self.written)[1].values())
+        return list(dict.fromkeys(name for formula in self.formulas for name in _named_in(formula)))
 
     def named(self) -> Named:
         yield from (*super().named(), *self.reference.items(), *((name,) for name in self.variables))
-        yield from ((name, self.answer or "Yes") for name in self.variables[:1])
+        yield from ((name, self.answer or "Yes") for formula in self.formulas for name in _named_in(formula)[:1])
+
+
+def _named_in(formula: str) -> list[str]:
+    """The outcome comes first."""
+    return list(with_placeholders(formula)[1].values())

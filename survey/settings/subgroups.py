@@ -1,6 +1,7 @@
 """What the settings of all estimates share."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from pydantic import Field
 
@@ -9,6 +10,10 @@ from .conditions import Conditions, named_in
 
 Named = Iterator[tuple[str, ...]]
 """Questions, each followed by any of its answers that are named too."""
+Bound = Annotated[
+    float | None,
+    Field(gt=0, allow_inf_nan=False, description="The least effect that would matter, for a test of equivalence."),
+]
 
 
 class SubgroupSettings(Settings):

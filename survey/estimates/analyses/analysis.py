@@ -1,9 +1,9 @@
 """What every analysis is: tidy frames that pass disclosure, and the blocks that show them."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import pandas as pd
 
@@ -41,6 +41,10 @@ class Analysis(Presented):
     def undisclosed(self) -> dict[str, pd.DataFrame]:
         """Its frames that tell about people, and have yet to pass disclosure."""
         return {name: own for name, own in vars(self).items() if isinstance(own, pd.DataFrame) and ABOUT in own}
+
+    def disclosed_as(self, frames: Iterator[pd.DataFrame]) -> Self:
+        """The result with the next of these frames in place of each that is `undisclosed`."""
+        return replace(self, **{name: next(frames) for name in self.undisclosed()})
 
     @property
     def generated(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -96,7 +100,7 @@ class Unavailable(Analysis):
 def published(*results: _Analysis, as_report: bool = False) -> list[_Analysis]:
     """Results that are read together, after disclosure. Every result leaves by this way."""
     shown = iter(disclosed([frame for result in results for frame in result.undisclosed().values()], as_report))
-    return [replace(result, **{name: next(shown) for name in result.undisclosed()}) for result in results]
+    return [result.disclosed_as(shown) for result in results]
 
 
 def frame_of(rows: Iterable[Row], columns: Sequence[str] = ()) -> pd.DataFrame:

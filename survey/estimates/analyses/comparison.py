@@ -1,27 +1,43 @@
 """One variable's mean by group: intervals, contrasts, effect sizes and tests."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ....data import document as doc
-from ....data.document import COUNT, PERCENT, POINTS, Block, Format, Paragraph, Reference, numbers, prose, texts
+from ....data.document import COUNT, PERCENT, POINTS, Block, Format, Paragraph, Reference, numbers, prose, series, texts
+from ....data.errors import InputError
+from ....data.study.settings import validated
 from ....data.tables import cell_text
+from ...settings.estimates import CompareSettings
+from ...settings.repeated import RepeatedSettings
 from ..disclosure.people import ABOUT, each_group, each_pair, large_groups, tested
-from ..estimators.differences import equal_means, equal_ranks, equal_shares, mean_differences, share_differences
-from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance
+from ..estimators.differences import (
+    equal_means,
+    equal_ranks,
+    equal_shares,
+    mean_differences,
+    rank_differences,
+    share_differences,
+)
+from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance, holm
 from ..estimators.means import Means, group_means, quantiles
+from ..estimators.null_results import with_limits
 from ..estimators.shares import shares_of
 from ..sources.asked import Asked
-from ..sources.opening import DataSource, open_variables
+from ..sources.opening import DataSource, as_names, open_variables
+from ..sources.repeated import in_rows
 from ..variables.design import ratio
 from ..variables.variables import MOST_GROUPS, Variables
 from ..variables.variates import NotEstimableError, Variate
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of, with_holm
-from .apa import degrees, p_clause
+from .apa import ci_clause, p_clause, statistic_clause
+from .null_results import limit_columns, limits_said
 from .wording import (
     MEAN,
     MOST_FINDINGS,
@@ -29,6 +45,7 @@ from .wording import (
     dots_of,
     interval,
     method_note,
+    other_answers,
     p_columns,
     precise_enough,
 )
@@ -36,6 +53,7 @@ from .wording import (
 _LEVELS, _LEAST_FOR_A_SHAPE = np.linspace(0.01, 0.99, 50), 10
 _MOST_GROUPS_DRAWN, _MOST_FIGURES, _MOST_CONTRASTS_ON_THE_PAGE = 20, 8, 28
 _CONTRAST = ["first", "second", "difference", "se", "low", "high", "t", "df", "p", "d", "first_base", "second_base"]
+_ANSWER, _QUESTION = "Answer given", "Question asked"
 _CLAIMS = {
     (True, True): "The randomised {by} had an effect on {question}",
     (True, False): "No effect of the randomised {by} on {question} was found",
@@ -47,32 +65,48 @@ _CLAIMS = {
 
 def compare(
     study: DataSource,
-    question: str,
-    by: str,
+    question: str | Iterable[str],
+    by: str = "",
     wave: str | None = None,
     *,
     reference: str = "",
+    bound: float | None = None,
     weights: str | None = None,
     person: str | None = None,
     **reading: Any,
 ) -> "Comparison":
     """Compare the mean of a number or a rating, or the share of Yes, between the groups of `by`.
 
-    `study` is a study, a table's path or a DataFrame. In a study, `by` may be a theme or "wave". The group named by
-    `reference` comes first.
+    `study` is a study, a table's path or a DataFrame. In a study, `by` may be a theme or "wave". Without `by`, several
+    questions that the same people answered are compared with each other. The group named by `reference` comes first.
+    A `bound` is the least difference that would matter, and adds tests of equivalence.
 
     >>> frame = pd.DataFrame({"arm": ["a", "a", "a", "b", "b", "b"], "trust": [1, 2, 3, 3, 4, 8]})
     >>> compare(frame, "trust", by="arm").tidy()[["term", "estimate"]].values.tolist()
     [['a', 2.0], ['b', 5.0], ['b - a', 3.0]]
     """
-    variables = open_variables(study, [question, by], wave=wave, weights=weights, person=person, **reading)
-    return published(_compared(variables, question, by, reference))[0]
+    names: list[Any] = [question, by] if by else as_names(question)
+    variables = open_variables(study, names, wave=wave, weights=weights, person=person, **reading)
+    given = {"questions": names, "reference": cell_text(reference), "bound": bound}
+    settings = validated(CompareSettings, given, "The comparison")
+    return published(_compared(variables, names[0], by, settings) if by else _battery(variables, settings))[0]
 
 
-def _compared(variables: Variables, question: str, by: str, reference: str) -> "Comparison":
+def _battery(variables: Variables, settings: CompareSettings) -> "Comparison":
+    """The questions as occasions, on which the same people answered."""
+    if len(names := variables.matching(settings.questions)) < 2:
+        raise InputError("A comparison needs `by`, or two or more questions to compare with each other.")
+    labels = {variables.texts[name]: name for name in names}
+    if settings.reference and settings.reference not in labels:
+        settings = settings.model_copy(update={"reference": variables.texts[variables.name(settings.reference)]})
+    battery = RepeatedSettings(measures={_ANSWER: labels}, within=_QUESTION)
+    return _compared(in_rows(variables, battery), _ANSWER, _QUESTION, settings)
+
+
+def _compared(variables: Variables, question: str, by: str, settings: CompareSettings) -> "Comparison":
     variate, groups = variables[question], variables.groups(by)
     groups.require_groups()
-    leader = groups.choice(cell_text(reference)) if reference != "" else ""
+    leader = settings.reference and groups.choice(settings.reference)
     values = variate.gave(variate.yes) if variate.yes else variate.numbers
     groups = groups.occupied(~np.isnan(values))
     if len(groups.choices) > MOST_GROUPS:
@@ -90,12 +124,19 @@ def _compared(variables: Variables, question: str, by: str, reference: str) -> "
     )
     labels = np.array(groups.choices, object)
     contrasts = with_holm(pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST))
+    contrasts = with_limits(contrasts, "difference", settings.bound)
+    if groups.role == "occasions" and not variate.yes:
+        contrasts["rank_p"] = ranked = rank_differences(means, first, second)
+        contrasts["rank_p_holm"] = holm(ranked)
+    elif variate.yes and len(contrasts) == 1 and variables.design.is_weighted and pd.notna(tests[0].p):
+        contrasts[["p", "p_holm"]] = tests[0].p  # one question has one test, and this is a crosstab's too
     contrasts = telling_of(contrasts, each_pair(variables, variate.name, people, groups, first, second))
     is_named = ~np.isin(labels, list(groups.withheld))
     return Comparison(
         variables=variables,
         question=variate.name,
         by=groups.name,
+        bound=settings.bound,
         means=telling_of(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
         contrasts=contrasts[is_named[first] & is_named[second]],
         overall=frame_of([test._asdict() | {ABOUT: tested(people)} for test in tests]),
@@ -141,15 +182,17 @@ def _eta_squared(means: Means) -> float:
 class Comparison(Analysis):
     """`groups` has each group's mean, and its difference from the first with an uncorrected `p` and Cohen's `d`.
 
-    `contrasts` has every pair, with Holm's p. `test` asks whether all means are equal, and its effect is eta squared;
-    `rank_test` asks the same of the ranks. For a yes-or-no question or a theme, a mean is the share of `answer`.
-    `shapes` has evenly spaced quantiles of each group that is large enough to hide its members. `ends` says what the
-    means run from and to. `tidy()` has the means and then the contrasts.
+    `contrasts` has every pair, with Holm's p, the 90% interval and the `detectable` difference; for occasions also the
+    signed-rank test's `rank_p`, and with a bound `p_equivalent`. `test` asks whether all means are equal, and its
+    effect is eta squared; `rank_test` asks the same of the ranks. For a yes-or-no question or a theme, a mean is the
+    share of `answer`. `shapes` has evenly spaced quantiles of each group that is large enough to hide its members.
+    `ends` says what the means run from and to. `tidy()` has the means and then the contrasts.
     """
 
     section = "Comparisons"
     question: str
     by: str
+    bound: float | None = None
     means: pd.DataFrame
     contrasts: pd.DataFrame
     overall: pd.DataFrame
@@ -157,11 +200,12 @@ class Comparison(Analysis):
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
-        for settings, variables in asked.subgroups(asked.settings.compare):
-            for name in asked.among(*settings.questions):
-                yield from (
-                    partial(_compared, variables, name, by, settings.reference) for by in asked.among(*settings.by)
-                )
+        for each in asked.settings.compare:
+            for name, by in product(each.questions, each.by):
+                if variables := asked.rows_for(each, name, by):
+                    yield partial(_compared, variables, name, by, each)
+            if not each.by and (variables := asked.rows_for(each, *each.questions)):
+                yield partial(_battery, variables, each)
 
     @property
     def groups(self) -> pd.DataFrame:
@@ -205,13 +249,12 @@ class Comparison(Analysis):
         return as_tidy(both, both["term"], "estimate")
 
     def findings(self) -> list[Paragraph]:
-        """The first few are given whatever they found, so that the summary is not biased."""
-        return [self._sentence()] if self.position <= MOST_FINDINGS else []
+        return [self._sentence()]
 
     def blocks(self) -> list[Block]:
         text, ranked = self._sentence(), self.rank_test
         if pd.notna(ranked.p):
-            text += prose("On the ranks, {p} ({test}).", p=p_clause(ranked.p, f"{self._key}_rank"), test=ranked.test)
+            text += prose("On the ranks, {test}.", test=statistic_clause(ranked, f"{self._key}_rank"))
         blocks: list[Block] = [text, self._groups_table()] if len(self.means) else [text]
         blocks += [self._contrasts_table()] if len(self.contrasts) else []
         is_drawn = self.position <= _MOST_FIGURES and 1 < self.means["mean"].count() <= _MOST_GROUPS_DRAWN
@@ -227,6 +270,14 @@ class Comparison(Analysis):
 
     @property
     def _subject(self) -> str:
+        if self.by == _QUESTION:
+            labels = [f"“{label}”" for label in self.variables[_QUESTION].choices]
+            some = (
+                series(labels)
+                if len(labels) <= MOST_FINDINGS
+                else f"{len(labels)} questions, {labels[0]} to {labels[-1]}"
+            )
+            return f"Answers to {some}{among(self.subgroup)}"
         return f"{self.variables.quoted(self.question)} by {self.variables.quoted(self.by)}{among(self.subgroup)}"
 
     @property
@@ -242,50 +293,78 @@ class Comparison(Analysis):
             return prose("The test of {subject} is hidden, to protect fewer than five people.", subject=self._subject)
         if pd.isna((test := self.test).p):
             return prose("The answers leave nothing to test in {subject}.", subject=self._subject)
-        claim = _CLAIMS[self.variables[self.by].role == "arms", test.p < LEVEL]
-        statistic = "({df}) = {statistic}" if pd.notna(test.statistic) else ""
+        claim = _CLAIMS[self.variables[self.by].role == "arms", test.p < LEVEL] + "{subgroup}"
+        if self.by == _QUESTION:
+            claim = "{subject} differed" if test.p < LEVEL else "{subject} did not differ significantly"
         text = prose(
-            claim + "{subgroup} ({test}" + statistic + ", {p}; {table}).",
+            claim + ", {test} ({table}{weighted}).",
             question=self.variables.quoted(self.question),
             by=self.variables.quoted(self.by),
             subgroup=among(self.subgroup),
-            test="weighted; " * self.weighted + test.test,
-            df=degrees(test.df, test.df_error),
-            statistic=MEAN(test.statistic, f"{self._key}_statistic"),
-            p=p_clause(test.p, self._key),
+            subject=self._subject,
+            test=statistic_clause(test, self._key, self.means["base"].sum()),
             table=Reference(self._key),
+            weighted=", weighted" * self.weighted,
         )
         return text + self._contrasts_said()
 
     def _contrasts_said(self) -> Paragraph:
-        """The only contrast, or else the largest of those that are significant after correction."""
-        rows, change = self.contrasts.dropna(subset="p"), self._formats[2]
-        is_only = len(self.contrasts) == 1
-        rows = rows if is_only else rows[rows["p_holm"] < LEVEL].sort_values("d", key=abs, ascending=False)
+        """Every contrast if they are few, or else the largest of those that are significant after correction."""
+        said = rows = self.contrasts.dropna(subset="p")
         if rows.empty:
-            if self.contrasts["hidden"].any():
-                return prose("Differences that would give away fewer than five people are not shown.")
-            return prose("No single pair differs after Holm's correction." if self.test.p < LEVEL else "")
-        said = [
-            prose(
-                "“{second}” minus “{first}” was {difference}{unit} (95% interval {low} to {high}; d = {d})",
-                first=row["first"],
-                second=row["second"],
-                unit=" points" if self.answer else "",
-                d=MEAN(row["d"], f"{self._key}_d"),
-                **{part: change(row[part], f"{self._key}_{part}") for part in ("difference", "low", "high")},
+            hidden = "Differences that would give away fewer than five people are not shown."
+            return prose(hidden if self.contrasts["hidden"].any() else "")
+        lead = Paragraph()
+        if len(rows) > MOST_FINDINGS:
+            said = rows[rows["p_holm"] < LEVEL].sort_values("d", key=abs, ascending=False)
+            lead = prose(
+                "After Holm's correction, {count} of {pairs} pairs {verb}.",
+                count=COUNT(len(said), f"{self._key}_pairs_differing") if len(said) else "none",
+                pairs=COUNT(len(rows), f"{self._key}_pairs"),
+                verb="differ" if len(said) > 1 else "differs",
             )
-            for row in rows.head(MOST_FINDINGS).to_dict("records")
-        ]
-        lead = "" if is_only else "Of the pairs that differ after Holm's correction, "
-        lead += f"{'Among' if is_only else 'among'} those who answered both times, " * self._is_paired
-        return prose("{lead}{contrasts}.", lead=lead, contrasts=doc.clauses(said))
+        text = sum(map(self._contrast_said, said.head(MOST_FINDINGS).to_dict("records")), lead)
+        if len(rows) == 1 or self.test.p >= LEVEL or self.bound:
+            # What holds for the least certain pair holds for them all.
+            worst = rows.sort_values("p_equivalent" if self.bound else "se").iloc[-1].to_dict()
+            limits = limits_said(worst, self._formats[2], self._key, self.bound, self._unit)
+            pair = prose("The least certain pair is “{second}” and “{first}”.", **{s: worst[s] for s in _CONTRAST[:2]})
+            text += pair + limits if len(rows) > 1 and limits.inlines else limits
+        return text
+
+    def _contrast_said(self, row: Row) -> Paragraph:
+        is_only, change, key = len(self.contrasts) == 1, self._formats[2], self._key
+        return prose(
+            "{among}“{second}”{second_mean} minus “{first}”{first_mean} was {difference}{unit}, {interval}{p}, "
+            "*d* = {d}.",
+            among="Among those who answered both, " * (self._is_paired and is_only),
+            **{side: row[side] for side in ("first", "second")},
+            **{f"{side}_mean": self._mean_said(row[side]) if is_only else "" for side in ("first", "second")},
+            difference=change(row["difference"], f"{key}_difference"),
+            unit=self._unit,
+            interval=ci_clause(row["low"], row["high"], change, key),
+            p="" if is_only else prose(", Holm's {p}", p=p_clause(row["p_holm"], f"{key}_holm")),
+            d=MEAN(row["d"], f"{key}_d"),
+        )
+
+    def _mean_said(self, group: str) -> Paragraph:
+        """Nothing where the group has people who are not in the contrast."""
+        row, shown = self.means.set_index("group").loc[group], self._formats[1]
+        if row["hidden"] or (self._is_paired and row["base"] != self.contrasts["first_base"].item()):
+            return Paragraph()
+        mean, sd = (shown(row[part], f"{self._key}_{group}_{part}") for part in ("mean", "sd"))
+        return prose(" ({mean})" if self.answer else " (*M* = {mean}, *SD* = {sd})", mean=mean, sd=sd)
+
+    @property
+    def _unit(self) -> str:
+        return " points" if self.answer else ""
 
     def _groups_table(self) -> doc.Table:
         rows, (name, shown, _) = self.means, self._formats
         columns = [texts("Group", rows["group"]), numbers("n", rows["base"], COUNT), numbers(name, rows["mean"], shown)]
         columns += [] if self.answer else [numbers("SD", rows["sd"], shown)]
         note = prose("Base: those in each group who answered.")
+        note += other_answers(self.variables[self.question], self.answer)
         note += prose("Means count from {ends}." if self.ends else "", ends=self.ends)
         if pd.notna(self.test.effect):
             explained = PERCENT(self.test.effect, f"{self._key}_eta_squared")
@@ -296,7 +375,9 @@ class Comparison(Analysis):
 
     def _contrasts_table(self) -> doc.Table:
         rows, change = self.contrasts, self._formats[2]
-        columns = [texts("Contrast", (f"{second} − {first}" for first, second in rows[["first", "second"]].to_numpy()))]
+        columns = [
+            texts("Contrast", (f"{second} minus {first}" for first, second in rows[["first", "second"]].to_numpy()))
+        ]
         columns += [numbers("n", rows["first_base"], COUNT)] if self._is_paired else []
         columns += [
             numbers("Difference", rows["difference"], change),
@@ -304,13 +385,15 @@ class Comparison(Analysis):
             numbers("d", rows["d"], MEAN),
         ]
         note = method_note(self.variables, is_share=bool(self.answer), is_paired=self._is_paired)
-        note += prose("Holm's p corrects for all the pairs.")
+        note += prose("Holm's *p* corrects for all the pairs.")
+        columns += [*p_columns(rows), *limit_columns(rows, change, self.bound)]
+        if "rank_p" in rows:
+            columns.append(numbers("Rank p", rows["rank_p_holm"], doc.P_VALUE))
+            note += prose("The rank *p* is that of the signed-rank test, with the same correction.")
         # The text gives a single contrast in full.
         is_on_page = 1 < len(rows) <= _MOST_CONTRASTS_ON_THE_PAGE
         key, caption = f"{self._key}_contrasts", f"Contrasts in {self._subject}"
-        return self.table(
-            key, caption, [*columns, *p_columns(rows)], note, rows["hidden"], workbook_only=not is_on_page
-        )
+        return self.table(key, caption, columns, note, rows["hidden"], workbook_only=not is_on_page)
 
     def _figure(self) -> doc.Figure:
         rows = self.means[~self.means["hidden"]]

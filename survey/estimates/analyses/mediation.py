@@ -236,12 +236,14 @@ class Mediation(Analysis):
         level = f":{self.settings.treatment}[{row['level']}]" if row["level"] and self._has_contrasts else ""
         return row["effect"] + through + level
 
+    def _through(self, row: Row) -> str:
+        return self.variables.quoted(row["mediator"]) if row["mediator"] else "all mediators"
+
     def _label(self, row: Row) -> str:
-        texts, settings = self.variables.texts, self.settings
-        mediator = texts.get(row["mediator"], "all mediators")
+        quoted, settings, mediator = self.variables.quoted, self.settings, self._through(row)
         label = {
-            "a": f"Path a: {texts[settings.treatment]} to {mediator}",
-            "b": f"Path b: {mediator} to {texts[settings.outcome]}",
+            "a": f"Path a: {quoted(settings.treatment)} to {mediator}",
+            "b": f"Path b: {mediator} to {quoted(settings.outcome)}",
             "indirect": f"Indirect, through {mediator}",
             "direct": "Direct",
             "total": "Total",
@@ -276,7 +278,7 @@ class Mediation(Analysis):
         return prose(
             "{value} through {mediator} " + ("(no interval)" if pd.isna(row["low"]) else "({ends}, which {verdict})"),
             value=self._shown(row["estimate"], key),
-            mediator=self.variables.quoted(row["mediator"]) if row["mediator"] else "all mediators together",
+            mediator=self._through(row),
             ends=ci_clause(row["low"], row["high"], self._shown, key),
             verdict=_verdict(row),
         )

@@ -7,7 +7,17 @@ import pandas as pd
 
 from ..estimators.formulas import Factor
 from ..variables.variables import Variables
+from ..variables.variates import NotEstimableError
 from .people import People, base_of
+
+
+def require_even_outcome(variables: Variables, outcome: Factor) -> None:
+    held = [variate for variate in outcome.variates.values() if variate.is_held_back]
+    if held and variables.is_confidential and not outcome.treats_all_alike:
+        raise NotEstimableError(
+            f"“{held[0].text}” is held back, and a product, power or abs() of it could give away one person's answer. "
+            "Give it `release = true` to model this outcome"
+        )
 
 
 def each_term(
@@ -31,6 +41,10 @@ def each_term(
     # With the predictors' means, the intercept gives the base's mean. With that mean, it gives a hidden term.
     if has_intercept := (columns[:, -1] == 1).all():
         about[-1].append(base_of(variables, outcome, rows))
+    if variables[outcome].is_held_back:
+        # Any coefficient helps to tell the outcome's sum under each column.
+        sums = [People(variables, outcome, rows, under=own) for own in columns.T if not np.isin(own, (0, 1)).all()]
+        about = [[*own, *sums] for own in about]
     reach = np.abs(columns).max(axis=0)
     for cell in _cells(terms):
         people = People(variables, outcome, rows[cell], tells_sum=is_saturated or variables[outcome].is_held_back)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,8 @@ class People:
     """Those of the `members` who answered a variable, or for a mean who have a score. By default, everyone.
 
     They are only counted, and not checked for subtraction, unless their row `tells_sum` of the variable. Their
-    row `is_beside_total` if its own table shows the variable's total.
+    row `is_beside_total` if its own table shows the variable's total. A model tells a sum that is weighted by the
+    column that it is `under`, which has a number for each member.
     """
 
     variables: Variables
@@ -34,6 +36,7 @@ class People:
     is_mean: bool = False
     tells_sum: bool = True
     is_beside_total: bool = False
+    under: np.ndarray | None = None
 
     @cached_property
     def variate(self) -> Variate:
@@ -61,9 +64,22 @@ class People:
         return own if self.variables.rows is None else self.variables.rows[own]
 
     @cached_property
+    def parts(self) -> list["People"]:
+        """Those of each question and wave that their rows were taken from, where other tables tell of them too."""
+        origins = self.variables.whole.origins(self.name, self.rows)
+        taken = [replace(self, variables=own, name=name, members=rows, under=None) for own, name, rows in origins]
+        parts = [part for each in taken for part in each.parts]
+        return parts if parts and self.under is None else [self]
+
+    @cached_property
     def is_few(self) -> bool:
         """Whether they are too few to be shown. Nothing is hidden from a source that is not confidential."""
-        return self.variables.is_confidential and are_few(self.rows[self.base[self.rows]], self.variables.whole.design)
+        if not self.variables.is_confidential:
+            return False
+        rows, design = self.rows[self.base[self.rows]], self.variables.whole.design
+        # A total that is nearly all zeros is that of the few others.
+        is_sum = self.variate.is_held_back and self.variate.kind.is_number
+        return are_few(rows, design) or (is_sum and are_few(rows[self.variate.values[rows] != 0], design))
 
 
 def each_group(variables: Variables, name: str, by: Variate, is_mean: bool = False) -> list[People]:
@@ -122,15 +138,17 @@ def decided(frames: Sequence[pd.DataFrame], beside_totals: bool) -> dict[People,
     """
     told = dict.fromkeys(people for frame in frames for about in frame[ABOUT] for people in about)
     hidden, by_topic = {people: people.is_few for people in told}, defaultdict(list)
-    for people in told:
-        if people.is_guarded:
-            by_topic[people.topic].append(people)
+    guarded = {people: [part for part in people.parts if part.is_guarded] for people in told if people.is_guarded}
+    for part in chain(*guarded.values()):
+        by_topic[part.topic].append(part)
     for (whole, _), sets in by_topic.items():
         sets.sort(key=lambda people: -len(people.rows))
-        totals = [replace(sets[0], variables=whole, members=rows) for rows in whole.totals() if beside_totals]
+        totals = [
+            replace(sets[0], variables=whole, members=rows, under=None) for rows in whole.totals() if beside_totals
+        ]
         totals += [replace(people, members=None) for people in sets if people.is_beside_total]
         hidden |= zip(sets, _subtractable([*totals, *sets])[len(totals) :].tolist(), strict=True)
-    return hidden
+    return hidden | {people: any(map(hidden.get, parts)) for people, parts in guarded.items()}
 
 
 def hidden_beside(shown: Sequence[People], wanted: Sequence[People]) -> np.ndarray:
@@ -141,15 +159,21 @@ def hidden_beside(shown: Sequence[People], wanted: Sequence[People]) -> np.ndarr
 
 def _subtractable(sets: Sequence[People]) -> np.ndarray:
     design, hidden = sets[0].variables.whole.design, np.zeros(len(sets), bool)
-    if all(len(people.rows) == len(design) for people in sets):
+    are_plain = all(people.under is None for people in sets)
+    if are_plain and all(len(people.rows) == len(design) for people in sets):
         return hidden
-    members = np.zeros((len(design), len(sets)), bool)
+    members = np.zeros((len(design), len(sets)), bool if are_plain else float)
     for column, people in zip(members.T, sets, strict=True):
-        column[people.rows] = True
+        column[people.rows] = True if people.under is None else _in_units(people.under)
     # A mean leaves out "Don't know" and a share does not, so the sets are tried in each base.
     for people in {people.is_mean: people for people in sets}.values():
         hidden[~hidden] = PeopleSets(members[:, ~hidden], design).hidden(people.base)
     return hidden
+
+
+def _in_units(column: np.ndarray) -> np.ndarray:
+    """About as large as a column of ones. A model has an intercept or levels, so its origin tells nothing more."""
+    return (column - column.mean()) / column.std() if np.ptp(column) else np.ones(len(column))
 
 
 def _blanked(frame: pd.DataFrame, hidden: set[People]) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """Which sets of people to hide, so that no sum or difference of the others leaves a few people by themselves.
 
-A set is a column of ones and zeros. What a table says of a set, it says of any linear combination of the sets that it
-shows. So sets are admitted one by one, unless that would bring a column of a few people into their span.
+A set is a column of ones and zeros, or in a model of any numbers. What a table says of a set, it says of any linear
+combination of the sets that it shows. So sets are admitted one by one, unless that would bring a column of a few people
+into their span.
 """
 
 import itertools
@@ -38,7 +39,7 @@ class PeopleSets:
         basis, rank = np.zeros_like(overlaps), 0
         for new, overlap in enumerate(overlaps):
             if overlap[new] < FEWEST_SHOWN * most_rows:
-                hidden[new] = are_few(np.flatnonzero(self._columns[:, new] & base), self.design)
+                hidden[new] = are_few(np.flatnonzero((self._columns[:, new] != 0) & base), self.design)
             along = basis[:rank] @ overlap
             distance = overlap[new] - along @ along
             if hidden[new] or distance < _ROUNDING:  # the latter tells nothing new
@@ -47,7 +48,8 @@ class PeopleSets:
             basis[rank, new] += 1
             basis[rank] /= np.sqrt(distance)
             # Only a set that lies near the span can differ from it in a few people, each counted once or twice.
-            hidden[new] = distance <= 4 * _FEW * most_rows and self._isolates(basis[: rank + 1], base)
+            is_near = distance <= 4 * _FEW * most_rows or self.members.dtype != bool
+            hidden[new] = is_near and self._isolates(basis[: rank + 1], base)
             rank += not hidden[new]
         return hidden
 
@@ -73,5 +75,5 @@ class PeopleSets:
 
 def _overlaps(members: np.ndarray) -> np.ndarray:
     """How many rows each two sets share."""
-    columns = members.astype(np.float32 if len(members) < 2**24 else float)
+    columns = members.astype(np.float32 if members.dtype == bool and len(members) < 2**24 else float)
     return (columns.T @ columns).astype(float)

@@ -193,8 +193,9 @@ def equal_ranks(means: Means) -> Significance:
     if len(groups) < 2 or np.nanmin(numbers) == np.nanmax(numbers):
         return NOTHING_TO_TEST
     if by.role == "occasions" and len(groups) == 2:
-        ((one, other, own),) = _pairs(design, by, ~np.isnan(numbers), groups[:1], groups[1:])
-        return Significance("signed-rank test", p=signed_rank_p(numbers[one], numbers[other], own))
+        return Significance("signed-rank test", p=rank_differences(means, groups[:1], groups[1:]).item())
+    if by.role == "occasions" and not design.is_weighted:
+        return _friedman(numbers[matched(design, by, ~np.isnan(numbers), groups)])
     if not design.is_simple:
         return equal_means(group_means(ranks(numbers, design), design, by))._replace(test="design-based rank test")
     samples = [numbers[~np.isnan(numbers) & (by.values == group)] for group in groups]
@@ -205,14 +206,30 @@ def equal_ranks(means: Means) -> Significance:
     return Significance("Kruskal-Wallis H", float(found.statistic), len(samples) - 1, p=float(found.pvalue))
 
 
+def _friedman(occasions: np.ndarray) -> Significance:
+    """Among those who answered on all occasions, each of which is a row."""
+    from scipy import stats
+
+    if not (occasions.size and np.ptp(occasions, axis=0).any()):
+        return NOTHING_TO_TEST
+    found = stats.friedmanchisquare(*occasions)
+    return Significance("Friedman's χ²", float(found.statistic), len(occasions) - 1, p=float(found.pvalue))
+
+
+def rank_differences(means: Means, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each two occasions, the p of the signed-rank test."""
+    pairs = _pairs(means.design, means.by, ~np.isnan(means.numbers), first, second)
+    return np.array([signed_rank_p(means.numbers[one], means.numbers[other], own) for one, other, own in pairs])
+
+
 def signed_rank_p(first: np.ndarray, second: np.ndarray, design: Design) -> float:
-    """Wilcoxon's signed-rank test, or under weights the design-based test of the signed ranks."""
+    """Wilcoxon's test with a continuity correction, or under weights the design-based test of the signed ranks."""
     from scipy import stats
 
     change = (second - first).round(9)
     if not (moved := np.abs(change) > 0).any():
         return np.nan
     if not design.is_weighted:
-        return float(stats.wilcoxon(change[moved]).pvalue)
+        return float(stats.wilcoxon(change[moved], correction=True, method="asymptotic").pvalue)
     signed = np.sign(change) * ranks(np.where(moved, np.abs(change), np.nan), design)
     return float(group_means(signed, design).against_zero().p[0])

@@ -49,9 +49,7 @@ def _logistic(outcome: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> 
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
 
-    if not np.isin(outcome, (0, 1)).all():
-        raise NotEstimableError("the outcome has values other than 0 and 1. Name the `answer` to model")
-    _require_overlap(columns, outcome, has_thresholds=False)
+    require_binary(outcome, columns)
     model = GLM(outcome, columns, Binomial(), var_weights=weights)
     estimates = model.fit(tol=1e-10).params
     return Likelihood(estimates, np.linalg.inv(-model.hessian(estimates)), model.score_obs(estimates))
@@ -87,7 +85,10 @@ FAMILIES = {
 
 
 class Fit(NamedTuple):
-    """`errors` names the kind of `covariance`. `loadings @ outcome` is the least-squares fit, whatever the family."""
+    """`errors` names the kind of `covariance`. `loadings @ outcome` is the least-squares fit, whatever the family.
+
+    Where the degrees of freedom differ between contrasts, `satterthwaite` gives them in place of `df`.
+    """
 
     estimates: np.ndarray
     covariance: np.ndarray
@@ -95,14 +96,17 @@ class Fit(NamedTuple):
     errors: str
     r_squared: float
     loadings: np.ndarray
+    satterthwaite: Callable[[np.ndarray], float] | None = None
+
+    def df_of(self, contrasts: np.ndarray) -> float:
+        """The degrees of freedom for testing that all these weighted sums of the estimates are zero."""
+        return self.satterthwaite(contrasts) if self.satterthwaite else self.df
 
 
 def fitted(family: Family, outcome: np.ndarray, columns: np.ndarray, design: Design, errors: str = "HC3") -> Fit:
     """Fit a model. Any intercept is the last column. Under a design, the covariance is that of R's `svyglm`."""
     size, count = columns.shape
-    if size <= count:
-        raise NotEstimableError("it has as many terms as people, or more")
-    square, back = _standardised(columns)
+    square, back = standardised(columns)
     own = slice(count - family.has_thresholds)
     found = family.fit(outcome, square[:, own], design.weights)
     influence, is_linear, loadings = found.scores @ found.bread, not family.ratio, back @ square.T / size
@@ -112,7 +116,7 @@ def fitted(family: Family, outcome: np.ndarray, columns: np.ndarray, design: Des
         covariance = design.products(influence) * design.correction
         df = design.people - count
     elif design.repeats_people:
-        factor = ratio(design.people, design.people - 1) * ((size - 1) / (size - count) if is_linear else 1)
+        factor = ratio(design.people, design.people - 1) * (size - 1) / (size - count)
         errors, covariance, df = "clustered", design.products(influence) * factor, design.people - 1
     elif is_linear and errors == "HC3":
         # Whoever is alone at a level has no residual, so the terms that rest on her have no robust error.
@@ -128,12 +132,14 @@ def fitted(family: Family, outcome: np.ndarray, columns: np.ndarray, design: Des
     return Fit(back[own, own] @ found.estimates[own], covariance, df, errors, found.r_squared, loadings[own])
 
 
-def _standardised(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def standardised(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Columns that are centred, of one size and at right angles, and the matrix that turns their coefficients back.
 
     Beside an intercept, a timestamp would otherwise leave no digits for its own variation.
     """
     size, count = columns.shape
+    if size <= count:
+        raise NotEstimableError("it has as many terms as people, or more")
     shift = np.eye(count)
     if (columns[:, -1] == 1).all():
         shift[-1, :-1] = -columns[:, :-1].mean(axis=0)
@@ -150,6 +156,13 @@ def _standardised(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 class SeparationError(NotEstimableError):
     """The predictors sort the outcomes perfectly, apart from ties. Then no finite estimate exists."""
+
+
+def require_binary(outcome: np.ndarray, columns: np.ndarray) -> None:
+    """What a logistic model needs of its outcome."""
+    if not np.isin(outcome, (0, 1)).all():
+        raise NotEstimableError("the outcome has values other than 0 and 1. Name the `answer` to model")
+    _require_overlap(columns, outcome, has_thresholds=False)
 
 
 def _require_overlap(columns: np.ndarray, outcome: np.ndarray, has_thresholds: bool) -> None:

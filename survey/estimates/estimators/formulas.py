@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,6 +78,19 @@ class Factor:
             r"\b_\d+\b", lambda short: self.variates.get(short[0], self.variate).name, ast.unparse(self.expression)
         )
 
+    @property
+    def treats_all_alike(self) -> bool:
+        """Whether it is a sum, a gentle curve or a comparison. A product, power or fold could pick out one person."""
+        return all(map(self._is_even, ast.walk(self.expression)))
+
+    def _is_even(self, node: ast.AST) -> bool:
+        match node:
+            case ast.BinOp(left, ast.Mult() | ast.Div(), right):
+                return isinstance(right, ast.Constant) or (isinstance(left, ast.Constant) and type(node.op) is ast.Mult)
+            case ast.Pow() | ast.Call(ast.Name("abs" | "exp")):
+                return False
+        return True
+
     def values(self) -> np.ndarray:
         """Its numbers, or the positions of its levels. NaN is no answer."""
         if self.reference is None:
@@ -114,11 +127,13 @@ class Factor:
         return np.where(missing, np.nan, values)
 
 
-class Model(NamedTuple):
-    """Each term is a tuple of factors. The intercept has none."""
+Terms = Sequence[tuple[Factor, ...]]
+"""Each term is a tuple of factors. The intercept has none."""
 
+
+class Model(NamedTuple):
     outcome: Factor
-    terms: list[tuple[Factor, ...]]
+    terms: Terms
 
 
 class Part(NamedTuple):
@@ -197,8 +212,11 @@ def _is_treatment(coding: ast.Call) -> bool:
     return ast.unparse(coding.func) in ("Treatment", "contr.treatment")
 
 
-def model_matrix(terms: Sequence[tuple[Factor, ...]], size: int) -> tuple[pd.DataFrame, np.ndarray]:
-    """What each column is, and the columns, with any intercept last. An interaction's parts are joined by colons."""
+def model_matrix(terms: Terms, size: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """What each column is, and the columns, with any intercept last. An interaction's parts are joined by colons.
+
+    A combination of levels that nobody has gets no column. The frame's `attrs["unseen"]` has the parts of each.
+    """
     import formulaic
 
     names = {factor: f"f{place}" for place, factor in enumerate(dict.fromkeys(chain(*terms)))}
@@ -213,9 +231,11 @@ def model_matrix(terms: Sequence[tuple[Factor, ...]], size: int) -> tuple[pd.Dat
         tuple(_part(factors[name], frame[name], *coding) for name, *coding in _COLUMN.findall(column))
         for column in matrix.model_spec.column_names
     ]
-    # A combination of levels that nobody has gives a column of zeros.
-    kept = sorted(np.flatnonzero(columns.any(axis=0)), key=lambda place: not parts[place])
-    return pd.DataFrame([_labels(parts[place]) for place in kept], columns=list(_labels(()))), columns[:, kept]
+    is_seen = columns.any(axis=0)
+    kept = sorted(np.flatnonzero(is_seen), key=lambda place: not parts[place])
+    labels = pd.DataFrame([_labels(parts[place]) for place in kept], columns=list(_labels(())))
+    labels.attrs["unseen"] = list(compress(parts, ~is_seen))
+    return labels, columns[:, kept]
 
 
 def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
@@ -224,7 +244,8 @@ def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
         return factor.values()
     variate = factor.variate
     sizes = variate.sizes
-    first = variate.choices.index(factor.reference) if factor.reference in variate.choices else int(sizes.argmax())
+    usual = int((sizes > 0 if variate.role == "occasions" else sizes).argmax())
+    first = variate.choices.index(factor.reference) if factor.reference in variate.choices else usual
     if factor.reference and not (factor.reference in variate.choices and sizes[first]):
         raise NotEstimableError(f"nobody has the reference level “{factor.reference}” of “{variate.text}”")
     return pd.Categorical(variate.values, [first, *(place for place in np.flatnonzero(sizes) if place != first)])

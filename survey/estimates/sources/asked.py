@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from ....data.errors import find_name
+import numpy as np
+
+from ....data.errors import find_name, fits, name_key
 from ...intake.wave import Wave
+from ...question import PERSON
 from ...settings import SurveySettings
+from ...settings.conditions import Conditions
 from ...settings.estimates import TableSettings
 from ...settings.subgroups import SubgroupSettings
-from .default_tables import default_tables
+from ..variables.variables import Variables
+from .pooled import WAVE, names_the_wave, pooled_waves
+from .repeated import in_rows, repeated_for
 from .waves import WaveVariables
 
 _Settings = TypeVar("_Settings", bound=SubgroupSettings)
@@ -49,12 +55,40 @@ class Asked:
         """Each estimate with its subgroup, unless the wave lacks a question that defines the subgroup."""
         return [(each, self.now.meeting(each.where)) for each in settings if self.has_all(*each.where)]
 
+    def rows_for(self, settings: SubgroupSettings, *names: str) -> Variables | None:
+        """The subgroup's variables in the rows that these names need: a wave's, all waves', or repeated measures'.
+
+        It is None if the wave lacks a question.
+        """
+        repeated, is_pooled = repeated_for(names, self.settings.repeated), names_the_wave(names, self.history)
+        own = {PERSON, *[WAVE] * is_pooled, *map(name_key, repeated.names if repeated else ())}
+        if not self.has_all(*settings.where, *(name for name in names if name_key(name) not in own)):
+            return None
+        if repeated and not all(self._has_any(name) for name, *_ in repeated.named()):
+            return None
+        waves = [wave for wave in self.history if all(name in wave for name in self.among(*settings.where))]
+        variables = self._pool(tuple(waves), settings.where) if is_pooled else self.now.meeting(settings.where)
+        return in_rows(variables, repeated) if repeated else variables
+
+    def _has_any(self, pattern: str) -> bool:
+        """Whether the wave has a question that fits. One that no wave has is left to be refused."""
+        fitting = [name for name in self._known if fits(pattern, name)]
+        return not fitting or any(name in self.now for name in fitting)
+
+    def _pool(self, waves: tuple[WaveVariables, ...], where: Conditions) -> Variables:
+        members = [wave.meeting(where) for wave in waves]
+        whole = pooled_waves(waves)
+        if not where:
+            return whole
+        kept = [np.isin(np.arange(len(own.whole.design)), np.asarray(own.rows)) for own in members]
+        return whole.among(np.concatenate(kept), members[-1].subgroup)
+
     @cached_property
     def tables(self) -> list[tuple[TableSettings, WaveVariables]]:
         """The tables with the questions that the wave has. The column of weights is left out."""
         return [
             (table.model_copy(update={"questions": questions}), variables)
-            for table, variables in self.subgroups(self.settings.table or default_tables(self.now.wave))
+            for table, variables in self.subgroups(self.settings.table or self.now.default_tables)
             if (questions := [name for name in self.among(*table.questions) if name != self.now.weight_column])
         ]
 

@@ -7,11 +7,12 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ....data.errors import InputError, listing
+from ....data.errors import InputError, fits, listing, name_key
 from ....data.files import StrPath
 from ...answer_list import MOST_POINTS, Basis, is_numeral
 from ...kinds import Kind
 from ...platforms.export import open_export, with_definition
+from ...question import PERSON
 from ...questionnaire.answers import read_answers
 from ...questionnaire.classifying import decide
 from ...questionnaire.decision import Decision, Declared
@@ -40,11 +41,18 @@ class FileVariables(TableVariables):
     def name(self, spelt: str) -> str:
         return self.aliases.get(spelt) or super().name(spelt)
 
-    def countable(self) -> list[str]:
-        questions = ((name, d) for name, d in self.decisions.items() if d.role == "question" and not (d.doubt or d.use))
-        return [name for name, d in questions if d.kind and d.kind.can_be_counted and self._is_countable(name)]
+    def _other_wordings(self) -> list[str]:
+        return [column.text or name for name, column in self.file.export.columns.items()]
 
-    def _keys(self, name: str) -> np.ndarray:
+    def countable(self) -> list[str]:
+        sound = (name for name, decision in self.decisions.items() if not decision.doubt)
+        return [name for name in sound if self.can_count(name) and self._is_countable(name)]
+
+    def can_count(self, name: str) -> bool:
+        own = self.decisions[name]
+        return own.role == "question" and not own.use and bool(own.doubt or (own.kind and own.kind.can_be_counted))
+
+    def _ids(self, name: str) -> np.ndarray:
         cells, positions = self.file.export.cells.distinct(name)
         return np.where(np.array(cells) == "", -1, np.arange(len(cells)))[positions[self.file.counted]]
 
@@ -76,15 +84,22 @@ def file_variables(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> FileVariables:
-    """The `named` questions. Results that are written `for_others` may need all, and are confidential.
+    """The `named` questions, in which `*` is any text.
 
-    With `as_is`, no number is taken for a code for no answer.
+    Results that are written `for_others` may need all, and are confidential. With `as_is`, no number is taken
+    for a code for no answer.
     """
-    file = read_questions(with_definition(open_export(path, sheet, encoding), definition), named, whole=for_others)
+    opened = with_definition(open_export(path, sheet, encoding), definition)
+    patterns = [name for name in named if "*" in name and name not in opened.columns]
+    fitting = [column for column in opened.columns if any(fits(pattern, column) for pattern in patterns)]
+    has_person = PERSON in map(name_key, opened.columns)
+    named = [name for name in named if name not in patterns and (has_person or name_key(name) != PERSON)]
+    file = read_questions(opened, [*named, *fitting], whole=for_others)
+    file = replace(file, counted=file.counted & ~file.suspect)
     export, left_out = file.export, np.count_nonzero(~file.counted)
-    aliases, usual = dict(zip(named, file.names, strict=True)), Declared(unanswered=() if as_is else None)
+    aliases, usual = dict(zip(named, file.names, strict=False)), Declared(unanswered=() if as_is else None)
     declared = dict.fromkeys(export.columns, usual) | dict.fromkeys(
-        file.names, msgspec.structs.replace(usual, role="question")
+        aliases.values(), msgspec.structs.replace(usual, role="question")
     )
     if weights in aliases:
         declared[aliases[weights]] = Declared("question", kind=Kind.NUMBER)
@@ -92,7 +107,7 @@ def file_variables(
     decisions |= {
         name: _as_plain_numbers(own) for name, own in decisions.items() if as_is or name == aliases.get(weights or "")
     }
-    notes = [f"Left out as tests, spam, unfinished or ended early: {left_out:,}."] if left_out else []
+    notes = [f"Left out as tests, spam, bots, repeats, unfinished or ended early: {left_out:,}."] if left_out else []
     for name in file.names:
         given = export.tally(name) if name in export.columns else ()
         if codes := [code for code in decisions[name].unanswered if code in given and is_numeral(code)]:

@@ -41,7 +41,7 @@ class FrameVariables(TableVariables):
         dates = _choices(self.frame[name].astype("str").astype("category"))
         return dates if self.rows is None else dates.take(self.rows)
 
-    def _keys(self, name: str) -> np.ndarray:
+    def _ids(self, name: str) -> np.ndarray:
         """Waves that were read differently may have one id as a number and as text."""
         column = self.frame[name]
         return pd.factorize(

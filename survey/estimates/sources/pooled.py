@@ -1,6 +1,6 @@
 """Several waves as one sample, in which `wave` is a variable."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,6 +31,14 @@ class PooledVariables(Variables):
         """Those of the latest wave first."""
         return list(dict.fromkeys(name for wave in self.waves[::-1] for name in wave.countable()))
 
+    def can_count(self, name: str) -> bool:
+        return any(wave.can_count(name) for wave in self.waves)
+
+    def origins(self, name: str, rows: np.ndarray) -> Iterator[tuple[Variables, str, np.ndarray]]:
+        for wave, own in zip(self.waves, self.totals(), strict=True):
+            if name in wave and len(places := np.flatnonzero(np.isin(own, rows))):
+                yield wave.whole, name, places if wave.rows is None else wave.rows[places]
+
     def totals(self) -> list[np.ndarray]:
         return list(map(np.flatnonzero, self.by_wave.ticks.T))
 
@@ -38,7 +46,7 @@ class PooledVariables(Variables):
         if not (asked := [w for w in self.waves if name in w] or [w for w in self.waves if name in w.wordings]):
             return self.by_wave
         latest = asked[-1][name]
-        return joined([wave[name] if name in wave else _unanswered(latest, len(wave.design)) for wave in self.waves])
+        return joined([wave[name] if name in wave else unanswered(latest, len(wave.design)) for wave in self.waves])
 
 
 def pooled_waves(waves: Sequence[WaveVariables]) -> PooledVariables:
@@ -46,6 +54,7 @@ def pooled_waves(waves: Sequence[WaveVariables]) -> PooledVariables:
     role = "occasions" if waves[-1].settings.panel else ""
     return PooledVariables(
         wordings={WAVE: "Wave"} | {name: text for wave in waves for name, text in wave.wordings.items()},
+        labels={name: label for wave in waves for name, label in wave.texts.items()},
         design=pooled([wave.design for wave in waves]),
         place=waves[-1].place,
         is_confidential=True,
@@ -70,7 +79,7 @@ def names_the_wave(names: Iterable[str], waves: Sequence[WaveVariables]) -> bool
     return WAVE in map(name_key, names) and not any(WAVE in map(name_key, wave.wordings) for wave in waves)
 
 
-def _unanswered(like: Variate, size: int) -> Variate:
+def unanswered(like: Variate, size: int) -> Variate:
     blank = NO_ANSWER if like.has_one_choice else np.nan if like.kind.is_number else False
     evidence = None if like.evidence is None else np.zeros((size, 1), EVIDENCE)
     return replace(like, values=np.full((size, *like.values.shape[1:]), blank), evidence=evidence)

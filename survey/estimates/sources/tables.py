@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ....data.errors import InputError
+from ...question import Question
 from ...questionnaire.rarity import common_answers, tell_people_apart
 from ..variables.design import design_of
 from ..variables.variables import Variables
 from ..variables.variates import Variate
+from .checks import reads_as_check
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,8 +24,11 @@ class TableVariables(Variables):
     sorters: tuple[str, ...] = ()
 
     @abstractmethod
-    def _keys(self, name: str) -> np.ndarray:
+    def _ids(self, name: str) -> np.ndarray:
         """A number for each distinct cell of a column, and -1 for a blank."""
+
+    def _keys(self, spelt: str) -> np.ndarray:
+        return self._ids(self.name(spelt))
 
     def under(self, weights: str | None, person: str | None) -> Self:
         """The table with its design. Rows that weigh nothing are left out, and one with no id is its own person."""
@@ -32,7 +37,7 @@ class TableVariables(Variables):
         if not all(name is None or isinstance(name, str) for name in (weights, person)):
             raise InputError("`weights` and `person` each take the name of a column.")
         numbers = self._weights(weights) if weights else None
-        keys = self._keys(self.name(person)) if person else None
+        keys = self._keys(person) if person else None
         persons = None if keys is None else np.where(keys < 0, -1 - np.arange(len(keys)), keys)
         sorters = tuple(self.name(name) for name in (weights, person) if name)
         whole = replace(self, design=design_of(len(self.design), numbers, persons), sorters=sorters)
@@ -77,10 +82,13 @@ class TableVariables(Variables):
         return replace(variate, withheld=frozenset(counts.keys() - listed - common_answers(counts, is_sensitive)))
 
     def _is_countable(self, name: str) -> bool:
-        """Whether a column is worth a table: it is no list of ids or of typed answers."""
+        """Whether a column is worth a table: it is no list of ids or of typed answers, and no attention check."""
         if name in self.sorters:
             return False
         variate = self[name]
+        question = Question(name, self.wordings[name], variate.kind, variate.choices)
+        if variate.choices and reads_as_check(question, variate.sizes):
+            return False
         given = variate.values[variate.answered]
         is_id = variate.is_held_back and not (given % 1).any() and len(np.unique(given)) == len(given)
         return not is_id and not (variate.withheld and variate.withheld >= set(variate.choices))

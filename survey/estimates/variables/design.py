@@ -72,6 +72,10 @@ class Design:
         totals = self.by_person(influence)
         return totals.T @ totals
 
+    def repeated(self, times: int) -> "Design":
+        """All its rows so many times over, each time for the same people."""
+        return Design(np.tile(self.weights, times), self.is_weighted, np.tile(self.units, times), self.sampled)
+
     def take(self, rows: np.ndarray) -> "Design":
         persons = None if self.persons is None else self.persons[rows]
         return Design(self.weights[rows], self.is_weighted, persons, self.sampled or self.people)

@@ -1,15 +1,17 @@
 """Named variables of the same people, under one design. Every analysis starts here."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from ....data.errors import find_name
+from ....data.errors import InputError, find_name, fits, name_key
+from ...labels import labels_of
+from ...question import PERSON
 from .design import Design
 from .variates import Variate
 
@@ -20,12 +22,15 @@ MOST_GROUPS = 200
 class Variables(ABC):
     """`variables[name]` is a variate, read when it is first asked for. `wordings` has every name.
 
+    `labels` are what the analyst calls some of them.
+
     A subgroup has the `rows` of its `parent` that `subgroup` describes in words. `place` names the source in
     messages, and `notes` say how it was read. What is estimated from a source that `is_confidential` must pass
     disclosure, which hides only the small groups themselves if it `allows_subtraction`.
     """
 
     wordings: Mapping[str, str]
+    labels: Mapping[str, str] = field(default_factory=dict)
     design: Design
     place: str
     is_confidential: bool = False
@@ -65,6 +70,39 @@ class Variables(ABC):
         """A variable's exact name, however it was cased or spaced."""
         return spelt if spelt in self.wordings else find_name("question", spelt, self.wordings, self.place)
 
+    def can_count(self, name: str) -> bool:
+        """Whether a `*` may stand for this variable."""
+        return True
+
+    def matching(self, names: Iterable[str]) -> list[str]:
+        """The exact names. One with `*` gives all that it stands for, in their order."""
+        found = []
+        for spelt in names:
+            if "*" not in spelt or spelt in self.wordings:
+                found.append(self.name(spelt))
+            elif fitting := [name for name in self.wordings if fits(spelt, name) and self.can_count(name)]:
+                found += fitting
+            else:
+                raise InputError(f"{self.place}: {spelt!r} fits no question with choices or numbers.")
+        return list(dict.fromkeys(found))
+
+    def keys(self, spelt: str) -> np.ndarray:
+        """A number for each of a variable's values, and -1 for a blank. "person" needs no column of its own."""
+        if name_key(spelt) == PERSON and not any(name_key(name) == PERSON and name in self for name in self.wordings):
+            return self.design.units
+        keys = self.whole._keys(spelt)
+        return keys if self.rows is None else keys[self.rows]
+
+    def _keys(self, spelt: str) -> np.ndarray:
+        if (variate := self[spelt]).kind.is_number:
+            return pd.factorize(variate.values)[0]
+        variate.require_groups()
+        return variate.values
+
+    def origins(self, name: str, rows: np.ndarray) -> Iterator[tuple["Variables", str, np.ndarray]]:
+        """Where the answers in these rows were taken from, if from other variables."""
+        yield from ()
+
     def totals(self) -> list[np.ndarray]:
         """The rows of each sample that it holds."""
         return [np.arange(len(self.design))]
@@ -75,9 +113,28 @@ class Variables(ABC):
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        """Each variable's wording, followed by its name where another has the same."""
-        uses = Counter(self.wordings.values())
-        return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in self.wordings.items()}
+        """Each variable's short label, which no other has."""
+        return self.parent.texts if self.parent else labels_of(self.wordings, self.labels, self._other_wordings())
+
+    def _other_wordings(self) -> Iterable[str]:
+        """Those of questions that were not read, from which a label must still tell its own."""
+        return ()
+
+    @cached_property
+    def full_texts(self) -> dict[str, str]:
+        """Each variable's whole wording, for readers who have no appendix."""
+        return labels_of(self.wordings, self.wordings)
+
+    def in_full(self, words: str) -> str:
+        """Words such as a `subgroup`, with the whole wording of each variable that they quote."""
+        for name in [name for name in self.wordings if self.quoted(name) in words] if words else ():
+            words = words.replace(self.quoted(name), f"“{self.whole.full_texts[name]}”")
+        return words
+
+    @property
+    def used(self) -> list[str]:
+        """The variables that have been read."""
+        return list(self.whole._variates)
 
     def quoted(self, name: str) -> str:
         return f"“{self.texts[name]}”"

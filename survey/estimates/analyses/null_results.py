@@ -1,0 +1,34 @@
+"""What a result that is not significant still says."""
+
+import pandas as pd
+
+from ....data.document import P_VALUE, Column, Format, Paragraph, numbers, prose, ranges
+from ..estimators.inference import LEVEL, Row
+from .apa import ci_clause, p_clause
+
+
+def limits_said(row: Row, shown: Format, key: str, bound: float | None, unit: str = "") -> Paragraph:
+    """The test of equivalence, if there is a `bound`, and for a null result what the study could have detected."""
+    size, text = Format(shown.kind, shown.places), Paragraph()
+    if bound and pd.notna(row["p_equivalent"]):
+        text = prose(
+            "An effect beyond ±{bound}{unit} {verdict} ruled out, {interval}, {p} (two one-sided tests).",
+            bound=size(bound, f"{key}_bound"),
+            unit=unit,
+            verdict="is" if row["p_equivalent"] < LEVEL else "is not",
+            interval=ci_clause(row["low_90"], row["high_90"], shown, f"{key}_90", level=90),
+            p=p_clause(row["p_equivalent"], f"{key}_equivalent"),
+        )
+    if not (row["p"] >= LEVEL and row["detectable"] > 0):
+        return text
+    least = size(row["detectable"], f"{key}_detectable")
+    return text + prose("The study had 80% power to detect an effect of {least}{unit}.", least=least, unit=unit)
+
+
+def limit_columns(rows: pd.DataFrame, shown: Format, bound: float | None) -> list[Column]:
+    if not bound:
+        return []
+    return [
+        ranges("90% interval", rows["low_90"], rows["high_90"], shown),
+        numbers(f"p within ±{bound:g}", rows["p_equivalent"], P_VALUE),
+    ]

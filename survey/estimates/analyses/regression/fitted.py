@@ -1,0 +1,108 @@
+"""A model that has passed disclosure. What is asked of it afterwards is blank where it needs a hidden term."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from .....data import document as doc
+from .....data.document import PERCENT, Format, Paragraph, prose
+from .....data.errors import InputError, find_name
+from ...estimators.families import Family
+from ...estimators.margins import Grid, Level, Setting
+from ...sources.asked import Asked
+from ...variables.variables import Variables
+from ..analysis import Analysis, Jobs
+from ..wording import precise_enough
+
+MOST_SAID, MOST_LINES, _MOST_CELLS = 7, 8, 200
+_BLANK = "A dash stands where nobody has a combination of levels, or where a hidden term is needed."
+_HELD = "The levels of other predictors count equally, and numbers are at their means."
+
+
+class Predictor(NamedTuple):
+    """A factor of a model, made from these `variables`. It is shown at these `levels`, each under its label."""
+
+    variables: tuple[str, ...]
+    levels: Mapping[str, Level]
+    is_number: bool
+
+
+class Cell(NamedTuple):
+    """A level of each of some predictors."""
+
+    label: str
+    setting: Setting
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A published model. `key` names its exhibits, and `subject` is its outcome in words."""
+
+    variables: Variables
+    grid: Grid
+    family: Family
+    predictors: Mapping[str, Predictor]
+    key: str
+    subject: str
+
+    def text(self, name: str) -> str:
+        return self.variables.texts.get(name, name)
+
+    def quoted(self, names: Iterable[str]) -> str:
+        return " × ".join(f"“{self.text(name)}”" for name in names)
+
+    def found(self, written: str) -> list[str]:
+        """The predictors in `a:b`. One such as `log(age)` answers to `age` too."""
+        names = [written] if written in self.predictors else written.replace("*", ":").split(":")
+        return list(dict.fromkeys(self._predictor(name.strip(" `")) for name in names))
+
+    def _predictor(self, spelt: str) -> str:
+        by_variable = {variable: name for name, own in self.predictors.items() for variable in own.variables}
+        name = find_name("predictor", spelt, [*by_variable, *(self.predictors.keys() - by_variable.keys())])
+        name = name if name in self.predictors else by_variable[name]
+        own = set(self.predictors[name].variables)
+        if tied := [other for other, each in self.predictors.items() if other != name and own & {*each.variables}]:
+            raise InputError(f"{name} cannot vary while {tied[0]} is held, so it has no marginal means or slopes.")
+        return name
+
+    def cells(self, names: Sequence[str]) -> list[Cell]:
+        if np.prod([len(self.predictors[name].levels) for name in names]) > _MOST_CELLS:
+            raise InputError(f"{':'.join(names)} has more than {_MOST_CELLS} combinations of levels.")
+        return [
+            Cell(
+                ", ".join(label for label, _ in own), {n: {level: 1} for n, (_, level) in zip(names, own, strict=True)}
+            )
+            for own in product(*(self.predictors[name].levels.items() for name in names))
+        ]
+
+    def predicted(self, settings: Iterable[Setting]) -> pd.DataFrame:
+        """On the outcome's own scale, which for a logistic model is a probability."""
+        rows = pd.DataFrame(map(self.grid.estimate, settings)).drop(columns="p")
+        if self.family.is_binary:
+            rows[["estimate", "low", "high"]] = special.expit(rows[["estimate", "low", "high"]])
+            rows["se"] *= rows["estimate"] * (1 - rows["estimate"])
+        return rows
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class AfterModel(Analysis):
+    fitted: Fitted
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        return ()
+
+    def _note(self, rows: pd.DataFrame, text: str) -> Paragraph:
+        return prose(f"{text} {_HELD}") + prose(_BLANK if rows["df"].isna().any() else "")
+
+    def _outcome_format(self, rows: pd.DataFrame) -> Format:
+        return PERCENT if self.fitted.family.is_binary else precise_enough(rows["se"])
+
+
+def curve_of(label: str, x: Iterable[float], rows: pd.DataFrame) -> doc.Curve:
+    return doc.Curve(label, list(x), rows["estimate"].tolist(), (rows["low"].tolist(), rows["high"].tolist()))

@@ -1,0 +1,134 @@
+"""A model's means at the levels of its predictors, and their contrasts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import pandas as pd
+
+from .....data import document as doc
+from .....data.document import Block, Paragraph, Reference, numbers, prose, texts
+from ...estimators.inference import LEVEL
+from ..analysis import as_tidy, with_holm
+from ..apa import ci_clause, in_turn, p_clause
+from ..wording import dots_of, interval, once, p_columns, precise_enough
+from .fitted import MOST_LINES, MOST_SAID, AfterModel, Cell, curve_of
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class MarginalMeans(AfterModel):
+    """The model's `means` at each level of the predictors in `names`, and `contrasts` between those of the first.
+
+    For a logistic model, the means are probabilities and the contrasts are in log odds. `tidy()` has both.
+    """
+
+    names: Sequence[str]
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        cells = self._pairs()
+        rows = self.fitted.predicted({**own.setting, **beside.setting} for own, beside in cells)
+        return rows.assign(level=[own.label for own, _ in cells], within=[beside.label for _, beside in cells])
+
+    @cached_property
+    def contrasts(self) -> pd.DataFrame:
+        name, rows = self.names[0], []
+        for beside in self.fitted.cells(self.names[1:]):
+            for (first, low), (second, high) in combinations(self.fitted.predictors[name].levels.items(), 2):
+                step = self.fitted.grid.estimate({**beside.setting, name: {high: 1, low: -1}})
+                rows.append(step | {"first": first, "second": second, "within": beside.label})
+        return with_holm(pd.DataFrame(rows, columns=[*self.fitted.grid.COLUMNS, "first", "second", "within"]))
+
+    def _pairs(self) -> list[tuple[Cell, Cell]]:
+        own = self.fitted.cells(self.names[:1])
+        return [(cell, beside) for beside in self.fitted.cells(self.names[1:]) for cell in own]
+
+    def tidy(self) -> pd.DataFrame:
+        steps = self.contrasts.assign(level=self.contrasts["second"] + " - " + self.contrasts["first"])
+        both = pd.concat([self.means.assign(kind="mean"), steps.assign(kind="difference")], ignore_index=True)
+        return as_tidy(both.drop(columns=["level", "first", "second"]), both["level"], "estimate")
+
+    def findings(self) -> list[Paragraph]:
+        rows, shown = self.contrasts.dropna(subset="p"), precise_enough(self.contrasts["se"])
+        rows = rows if len(rows) <= MOST_SAID else rows[rows["p_holm"] < LEVEL].nsmallest(MOST_SAID, "p")
+        said = [
+            prose(
+                "“{second}” minus “{first}”{within} was {difference}, {interval}, {p}",
+                first=row["first"],
+                second=row["second"],
+                within=f" at “{row['within']}”" if row["within"] else "",
+                difference=shown(row["estimate"], f"{self._key}_difference"),
+                interval=ci_clause(row["low"], row["high"], shown, self._key),
+                p=p_clause(row["p_holm"], self._key),
+            )
+            for row in rows.to_dict("records")
+        ]
+        none = "no difference is significant" if self.contrasts["p"].count() else "no difference can be shown"
+        text = prose(
+            "Of the marginal means of {subject} ({table}{scale}{corrected}), {said}.",
+            subject=self._subject,
+            table=Reference(self._key),
+            scale="; in log odds" * bool(self.fitted.family.ratio),
+            corrected="; with Holm's correction" * (len(self.contrasts) > 1),
+            said=in_turn(said) if said else none,
+        )
+        return [text]
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = [*self.findings(), *filter(None, [self._means_table(), self._contrasts_table()])]
+        return [*blocks, figure] if (figure := self.figure()) else blocks
+
+    @property
+    def _key(self) -> str:
+        return "_".join([self.fitted.key, "means", *self.names])
+
+    @property
+    def _subject(self) -> str:
+        return f"{self.fitted.subject} by {self.fitted.quoted(self.names)}"
+
+    def _within(self, rows: pd.DataFrame) -> list[doc.Column]:
+        header = ", ".join(map(self.fitted.text, self.names[1:]))
+        return [texts(header, once(rows["within"]))] if header else []
+
+    def _means_table(self) -> doc.Table | None:
+        if (rows := self.means)["estimate"].isna().all():
+            return None
+        shown = self._outcome_format(rows)
+        columns = (
+            *self._within(rows),
+            texts(self.fitted.text(self.names[0]), rows["level"]),
+            numbers("Probability" if self.fitted.family.is_binary else "Mean", rows["estimate"], shown),
+            numbers("SE", rows["se"], shown),
+            interval(rows, shown),
+        )
+        return self.table(self._key, f"Marginal means of {self._subject}", columns, self._note(rows, "From the model."))
+
+    def _contrasts_table(self) -> doc.Table | None:
+        if (rows := self.contrasts)["p"].isna().all():
+            return None
+        shown = precise_enough(rows["se"])
+        columns = (
+            *self._within(rows),
+            texts("Contrast", rows["second"] + " minus " + rows["first"]),
+            numbers(self.fitted.family.estimate if self.fitted.family.ratio else "Difference", rows["estimate"], shown),
+            interval(rows, shown),
+            *p_columns(rows),
+        )
+        key = self._key if self.means["estimate"].isna().all() else f"{self._key}_contrasts"
+        note = self._note(rows, "Holm's p corrects for all the rows, and the intervals are not corrected.")
+        return self.table(key, f"Contrasts in {self._subject}", columns, note, workbook_only=len(rows) == 1)
+
+    def figure(self) -> doc.Figure | None:
+        rows, lines = self.means, self.means.groupby("within", sort=False)
+        if rows["estimate"].isna().any() or len(lines) > MOST_LINES:
+            return None
+        axes = self.fitted.text(self.names[0]), "Marginal mean", self._outcome_format(rows)
+        if len(self.names) == 1:
+            chart = dots_of(rows["level"], rows[["estimate", "low", "high"]], *axes)
+        else:
+            curves = [curve_of(str(label), range(len(own)), own) for label, own in lines]
+            chart = doc.Timeline(list(dict.fromkeys(rows["level"])), curves, *axes)
+        caption, alt = f"Marginal means of {self._subject}", f"{len(rows)} marginal means, with their intervals."
+        note = prose("With 95% intervals, as in {table}.", table=Reference(self._key))
+        return doc.Figure(f"{self._key}_figure", self.caption(caption), alt, (chart,), note)

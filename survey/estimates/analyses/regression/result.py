@@ -1,0 +1,217 @@
+"""One model's result, and what can be asked of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from .....data import document as doc
+from .....data.document import Block, Paragraph, prose
+from .....data.errors import InputError, find_name
+from ....settings.regression import RegressionSettings
+from ...estimators.families import FAMILIES, Family, Fit
+from ...estimators.formulas import Factor
+from ...estimators.margins import Grid, Level, Weights
+from ...estimators.models import Cases
+from ...sources.asked import Asked
+from ..analysis import Analysis, Jobs, as_tidy, frame_of
+from ..wording import among, precise_enough
+from .fitted import Fitted, Predictor
+from .joint_tests import JointTests
+from .marginal_means import MarginalMeans
+from .shown import ShownModel
+from .simple_slopes import SimpleSlopes
+
+RANDOM = ["group", "term", "with", "estimate"]
+_MOST_FIGURES, _MOST_TERMS_DRAWN = 6, 30
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Regression(Analysis):
+    """`terms` has each coefficient's `estimate, se, df, p, low, high`, the intercept last; or `problem` says why not.
+
+    Those of a logistic or ordinal model are log odds, beside `odds_ratio, odds_low, odds_high`. `covariance` is that
+    of the estimates, and `errors` names its kind. `events` counts those who gave the `answer` of a logistic model.
+
+    A mixed model has each standard deviation and correlation in `random`, and the REML `criterion`. `centres` has the
+    mean and standard deviation of each number among the predictors.
+    """
+
+    section = "Models"
+    settings: RegressionSettings
+    outcome: str
+    model: str
+    answer: str = ""
+    problem: str = ""
+    is_singular: bool = False
+    place: int = 0
+    terms: pd.DataFrame = field(default_factory=lambda: frame_of([], ["term", *Grid.COLUMNS]))
+    summary: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame({"events": [0], "r_squared": [np.nan], "criterion": [np.nan]})
+    )
+    random: pd.DataFrame = field(default_factory=lambda: frame_of([], RANDOM))
+    centres: pd.DataFrame = field(default_factory=lambda: frame_of([]))
+    _cases: Cases | None = None
+    _fit: Fit | None = None
+
+    @classmethod
+    def declared(cls, asked: Asked) -> Jobs:
+        """`Regressions` reads the settings, as any of them may have several outcomes."""
+        return ()
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.model]
+
+    @property
+    def base(self) -> int:
+        return len(self._cases.rows) if self._cases else 0
+
+    @property
+    def errors(self) -> str:
+        return self._fit.errors if self._fit else ""
+
+    @property
+    def events(self) -> float:
+        return self.summary["events"].item()
+
+    @property
+    def r_squared(self) -> float:
+        return self.summary["r_squared"].item()
+
+    @property
+    def criterion(self) -> float:
+        return self.summary["criterion"].item()
+
+    @property
+    def covariance(self) -> pd.DataFrame:
+        if not (self._cases and self._fit):
+            return pd.DataFrame()
+        names, shown = self._cases.labels["term"][: len(self._fit.estimates)], self.terms["term"][~self.terms["hidden"]]
+        return pd.DataFrame(self._fit.covariance, names, names).loc[shown, shown]
+
+    def tidy(self) -> pd.DataFrame:
+        rows = self.terms.drop(columns=["predictor", "level", "reference", "parts"], errors="ignore")
+        return as_tidy(rows.assign(base=self.base), rows["term"], "estimate")
+
+    def part(self, name: str) -> pd.DataFrame:
+        """Its "terms", "random" effects, joint "tests", or the "means" or "slopes" that were asked for."""
+        kinds = {"means": MarginalMeans, "slopes": SimpleSlopes}
+        match name := find_name("part", name, ["terms", "random", "tests", *kinds]):
+            case "terms":
+                return self.tidy()
+            case "random":
+                return self.random
+            case "tests":
+                return self.joint_tests().tidy()
+        if not (frames := [each.tidy() for each in self.afterwards() if isinstance(each, kinds[name])]):
+            raise InputError(f"The model was not asked for `{name}`. Name their predictors.")
+        return pd.concat(frames, ignore_index=True)
+
+    def joint_tests(self) -> JointTests:
+        """A test of each term as a whole, on average over the other predictors."""
+        terms = [[factor.name for factor in term] for term in self._solved[0].terms if term]
+        return JointTests(variables=self.variables, fitted=self._fitted, terms=terms)
+
+    def marginal_means(self, of: str) -> MarginalMeans:
+        """The model's mean at each level `of` a predictor, with contrasts. `"a:b"` gives those of `a` within `b`."""
+        return MarginalMeans(variables=self.variables, fitted=self._fitted, names=self._fitted.found(of))
+
+    def simple_slopes(self, of: str, by: str) -> SimpleSlopes:
+        """The slope `of` a number at each level of the moderator `by`, or at its mean and one SD to either side."""
+        name, *others = self._fitted.found(of)
+        return SimpleSlopes(
+            variables=self.variables, fitted=self._fitted, name=name, by=others + self._fitted.found(by)
+        )
+
+    def afterwards(self) -> Sequence[Analysis]:
+        """What the settings ask of the fit, and joint tests where they say more than the coefficients do."""
+        if self.problem:
+            return []
+        is_joint = self.terms["predictor"].duplicated().any() or any(len(parts) > 1 for parts in self.terms["parts"])
+        slopes = (self.simple_slopes(of, by) for of, by in self.settings.slopes.items())
+        return [*([self.joint_tests()] if is_joint else []), *map(self.marginal_means, self.settings.means), *slopes]
+
+    def findings(self) -> list[Paragraph]:
+        return [self.finding(self.key)]
+
+    def finding(self, table: str) -> Paragraph:
+        """All that was asked, in one paragraph that refers to this table of coefficients."""
+        return sum((text for each in self.afterwards() for text in each.findings()), self.sentence(table))
+
+    def sentence(self, table: str) -> Paragraph:
+        if not self.problem:
+            return self.shown.sentence(table)
+        text = "The {model} regression of {outcome} cannot be fitted: {problem}."
+        return prose(text, model=self.model, outcome=self.subject, problem=self.problem)
+
+    def blocks(self) -> list[Block]:
+        if self.problem:
+            return [self.sentence(self.key)]
+        after = self.afterwards()
+        is_drawn = self.position <= _MOST_FIGURES and not after and 1 < len(self.shown.slopes) <= _MOST_TERMS_DRAWN
+        figures = filter(None, [self.shown.figure()] if is_drawn else [])
+        return [self.sentence(self.key), self.shown.table(), *figures, *self.further_blocks()]
+
+    def further_blocks(self) -> list[Block]:
+        own = [] if self.problem else self.shown.random_tables()
+        return [*own, *(block for each in self.afterwards() for block in each.blocks())]
+
+    def figure(self) -> doc.Figure | None:
+        """That of the first means or slopes that were asked for, or else that of the coefficients."""
+        asked = filter(None, (each.figure() for each in self.afterwards()))
+        return None if self.problem else next(asked, None) or self.shown.figure()
+
+    @property
+    def key(self) -> str:
+        return f"regression_{self.position}" + f"_{self.place}" * bool(self.place)
+
+    @property
+    def subject(self) -> str:
+        answer = f"“{self.answer}” to " if self.answer not in ("", "1", "True") else ""
+        return f"{answer}“{self.variables.texts.get(self.outcome, self.outcome)}”{among(self.subgroup)}"
+
+    @cached_property
+    def shown(self) -> ShownModel:
+        return ShownModel(self, self._solved[0])
+
+    @property
+    def _solved(self) -> tuple[Cases, Fit]:
+        if not (self._cases and self._fit):
+            raise InputError(str(self.sentence(self.key)))
+        return self._cases, self._fit
+
+    @cached_property
+    def _fitted(self) -> Fitted:
+        cases, fit = self._solved
+        labels = cases.labels.head(len(fit.estimates))
+        shown = self.terms.set_index("term")["estimate"].reindex(labels["term"]).to_numpy(float)
+        predictors = {name: self._predictor(factor) for name, factor in cases.factors.items()}
+        usual = {name: self._usual(cases.factors[name], own) for name, own in predictors.items()}
+        grid = Grid(fit._replace(estimates=shown), list(labels["parts"]), cases.unseen, usual)
+        return Fitted(self.variables, grid, self.family, predictors, self.key, self.subject)
+
+    def _predictor(self, factor: Factor) -> Predictor:
+        names, variate = tuple(variate.name for variate in factor.variates.values()), factor.variate
+        if factor.reference is not None:
+            levels = sorted(variate.occupied().choices, key=lambda level: level != factor.reference)
+            return Predictor(names, {level: level for level in levels if level not in variate.withheld}, False)
+        if values := _two_values(factor):
+            return Predictor(names, {f"{value:g}": value for value in values}, True)
+        mean, sd = self.centres.set_index("predictor").loc[factor.name, ["mean", "sd"]]
+        steps, shown = {"−1 SD": -1, "Mean": 0, "+1 SD": 1}, precise_enough([sd / 10])
+        return Predictor(names, {f"{at} ({shown(mean + n * sd)})": mean + n * sd for at, n in steps.items()}, True)
+
+    def _usual(self, factor: Factor, predictor: Predictor) -> Weights:
+        levels: Sequence[Level] = factor.variate.occupied().choices if not predictor.is_number else _two_values(factor)
+        levels = levels or [float(self.centres.set_index("predictor")["mean"][factor.name])]
+        return dict.fromkeys(levels, 1 / len(levels))
+
+
+def _two_values(factor: Factor) -> list[float]:
+    """A number with just two values, such as 0 and 1, is shown at both, unless they are for no one to see."""
+    values = np.unique(factor.values()).tolist()
+    is_hidden = any(variate.is_held_back or variate.withheld for variate in factor.variates.values())
+    return values if len(values) == 2 and not is_hidden else []

@@ -1,0 +1,201 @@
+"""A model's coefficients in a sentence, a table and a figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from .....data import document as doc
+from .....data.document import COUNT, Paragraph, Reference, numbers, prose, series, texts
+from ....question import PERSON
+from ...estimators.formulas import INTERCEPT, Part
+from ...estimators.inference import LEVEL, Row
+from ...estimators.models import Cases
+from ..apa import coefficient_clause
+from ..null_results import limit_columns, limits_said
+from ..wording import MEAN, dots_of, once, other_answers, precise_enough
+
+if TYPE_CHECKING:
+    from .result import Regression
+
+_EVENTS_PER_TERM, _MOST_SAID = 10, 4
+_ERRORS = {
+    "HC3": "Robust (HC3) standard errors",
+    "classical": "Classical standard errors",
+    "Wald": "Wald intervals",
+    "design-based": "Design-based standard errors",
+    "clustered": "Standard errors are clustered by {clusters}",
+    "Satterthwaite": "Fitted by REML, with Satterthwaite's degrees of freedom",
+    "Laplace": "Fitted by Laplace's approximation, with Wald intervals",
+}
+_SINGULAR = (
+    "The fit is singular: the data cannot tell all the random terms apart, so a variance is zero or a correlation is "
+    "±1. The coefficients can be used, and a model with fewer random terms will fit as well."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ShownModel:
+    found: "Regression"
+    cases: Cases
+
+    @cached_property
+    def slopes(self) -> pd.DataFrame:
+        terms = self.found.terms
+        return terms[terms["term"] != INTERCEPT].dropna(subset="p")
+
+    @property
+    def is_mixed(self) -> bool:
+        return not self.found.random.empty
+
+    @property
+    def kind(self) -> str:
+        return f"{self.found.model} {'mixed model' if self.is_mixed else 'regression'}"
+
+    @property
+    def _effect_parts(self) -> list[str]:
+        return ["odds_ratio", "odds_low", "odds_high"] if self.found.family.ratio else ["estimate", "low", "high"]
+
+    def label(self, parts: Sequence[Part]) -> str:
+        """An interaction goes without the references, which its main effects give."""
+        wordings = self.found.variables.texts
+        named = [wordings.get(name, name) + (f": {level}" if level else "") for name, level, _ in parts]
+        against = f", against {parts[0].reference}" if len(parts) == 1 and parts[0].reference else ""
+        return " × ".join(named) + against if parts else "Intercept"
+
+    def sentence(self, table: str) -> Paragraph:
+        """The first term is given whatever it shows, as it is usually the hypothesis. Then the clearest others."""
+        found, slopes = self.found, self.slopes
+        interacting = {name for parts in slopes["parts"] if len(parts) > 1 for name, _, _ in parts}
+        rows = [r for r in slopes.to_dict("records") if len(r["parts"]) > 1 or r["parts"][0].name not in interacting]
+        rows.sort(key=lambda row: -len(row["parts"]))
+        others = sorted((row for row in rows[1:] if row["p"] < LEVEL), key=lambda row: row["p"])
+        said = rows if len(rows) <= _MOST_SAID else [rows[0], *others[: _MOST_SAID - 1]]
+        text = prose(
+            "{table} has the {kind} of {outcome}.", table=Reference(table), kind=self.kind, outcome=found.subject
+        )
+        text = sum(map(self._effect, said), text)
+        if slopes.empty and found.summary["hidden"].item():
+            text += prose("Its terms are hidden, to protect a group of fewer than five people.")
+        elif len(said) < len(rows):
+            text += prose(
+                "More terms are significant." if others[_MOST_SAID - 1 :] else "No other term is significant."
+            )
+        return text + self.cautions()
+
+    def _effect(self, term: Row) -> Paragraph:
+        shown, key = precise_enough([term["se"]]), f"{self.found.key}_{term['term']}"
+        text = prose(
+            "For “{label}”, {effect}.", label=self.label(term["parts"]), effect=coefficient_clause(term, shown, key)
+        )
+        if term["predictor"] != self.slopes["predictor"].iloc[0] and len(term["parts"]) == 1:
+            return text
+        unit = " in log odds" * bool(self.found.family.ratio)
+        return text + limits_said(term, shown, key, self.found.settings.bound, unit)
+
+    def cautions(self) -> Paragraph:
+        found, text = self.found, prose(_SINGULAR if self.found.is_singular else "")
+        if self.cases.groupings and not self.is_mixed:
+            text += prose(
+                "A mixed model takes no {what}, so this one has no random terms, and its errors are clustered by "
+                "{clusters} instead.",
+                what="sampling weights" if found.weighted else "ordinal outcome",
+                clusters=self._clusters,
+            )
+        rarer = min(found.events, found.base - found.events)
+        if found.family.is_binary and rarer < _EVENTS_PER_TERM * len(self.slopes):
+            text += prose("The rarer outcome has fewer than ten cases for each term, so the estimates are rough.")
+        return text
+
+    @property
+    def _clusters(self) -> str:
+        return PERSON if (name := self.cases.clusters) == PERSON else f"“{name}”"
+
+    def table(self) -> doc.Table:
+        found, terms = self.found, self.found.terms
+        family, shown = found.family, precise_enough(terms["se"], 3)
+        value, low, high = (terms[part] for part in self._effect_parts)
+        columns = (
+            texts("Term", map(self.label, terms["parts"])),
+            numbers(family.estimate, terms["estimate"], shown),
+            numbers("SE", terms["se"], shown),
+            *([numbers(family.ratio, value, MEAN)] if family.ratio else []),
+            doc.ranges("95% interval", low, high, MEAN if family.ratio else shown),
+            *([numbers("df", terms["df"], doc.decimals(1))] if found.errors == "Satterthwaite" else []),
+            numbers("p", terms["p"], doc.P_VALUE),
+            *limit_columns(terms, shown, found.settings.bound),
+        )
+        caption = f"{self.kind.capitalize()} of {found.subject}"
+        return found.table(found.key, caption, columns, self._base() + self.note() + self._ends(), terms["hidden"])
+
+    def _base(self) -> Paragraph:
+        found, design = self.found, self.cases.design
+        groups = [
+            f"{len(np.unique(own.keys)):,} " + ("people" if own.name == PERSON else f"values of “{own.name}”")
+            for own in self.cases.groupings
+        ] or [f"{design.people:,} people"] * design.repeats_people
+        has_summary = not found.summary["hidden"].item() and (found.family.ratio or not self.is_mixed)
+        return prose(
+            ("Base: {base} rows from {groups}." if groups else "Base: the {base} who answered every question.")
+            + f" {found.family.note}." * bool(has_summary),
+            base=COUNT(found.base, f"{found.key}_base"),
+            groups=series(groups),
+            events=COUNT(found.events, f"{found.key}_events"),
+            r_squared=MEAN(found.r_squared, f"{found.key}_r_squared"),
+        )
+
+    def note(self) -> Paragraph:
+        """How to read the coefficients."""
+        found, terms = self.found, self.found.terms
+        note = prose(_ERRORS[found.errors] + "; p is not corrected.", clusters=self._clusters)
+        if any(not part.level for parts in terms["parts"] for part in parts):
+            note += prose("A number's coefficient is for each unit more.")
+        if any(len(parts) > 1 for parts in terms["parts"]):
+            note += prose("That of a predictor in an interaction holds where its partner is zero or at its reference.")
+        if found.summary["hidden"].item():
+            note += prose("Levels of fewer than five people are in the model, and may have no row.")
+        if (terms["se"].isna() & ~terms["hidden"]).any():
+            note += prose("A term that rests on one person has no robust standard error.")
+        return note
+
+    def _ends(self) -> Paragraph:
+        found = self.found
+        if found.outcome not in found.variables or found.family.has_thresholds:
+            return Paragraph()
+        if found.answer:
+            return other_answers(found.variables[found.outcome], found.answer)
+        ends = found.variables[found.outcome].ends
+        return prose("The outcome counts from {ends}." if ends else "", ends=ends)
+
+    def random_tables(self) -> list[doc.Table]:
+        found, rows = self.found, self.found.random
+        if rows["estimate"].isna().all():
+            return []
+        labels = dict(zip(found.terms["term"], map(self.label, found.terms["parts"]), strict=True))
+        labels |= {"": "", INTERCEPT: "Intercept"}
+        terms = (
+            " with ".join(labels.get(term, "A rare level") for term in pair if term)
+            for pair in rows[["term", "with"]].to_numpy()
+        )
+        is_sd = rows["with"] == ""
+        columns = [
+            texts("Varies by", once(found.variables.texts.get(group, group) for group in rows["group"])),
+            texts("Term", terms),
+            numbers("SD", rows["estimate"].where(is_sd), precise_enough(rows["estimate"][is_sd] / 10)),
+            *([] if is_sd.all() else [numbers("Correlation", rows["estimate"].mask(is_sd), MEAN)]),
+        ]
+        note = prose("In log odds." if found.family.ratio else "In the outcome's units.")
+        return [found.table(f"{found.key}_random", f"Random effects on {found.subject}", columns, note)]
+
+    def figure(self) -> doc.Figure | None:
+        if (slopes := self.slopes).empty:
+            return None
+        found, labels = self.found, list(map(self.label, slopes["parts"]))
+        ratio, name = bool(found.family.ratio), found.family.ratio or "Coefficient"
+        dots = dots_of(labels, slopes[self._effect_parts], "Term", name, MEAN, no_effect=int(ratio), log_x=ratio)
+        note = prose("Base: as in {table}. Lines are 95% intervals.", table=Reference(found.key))
+        alt = f"The {name.lower()} of each of {len(labels)} terms, with its interval."
+        return doc.Figure(f"{found.key}_figure", found.caption(f"{name}s for {found.subject}"), alt, (dots,), note)

@@ -1,0 +1,81 @@
+"""A number's slope at each level of a moderator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .....data import document as doc
+from .....data.document import Block, Paragraph, Reference, numbers, prose, texts
+from .....data.errors import InputError
+from ...estimators.margins import ONE_UNIT
+from ..analysis import as_tidy
+from ..apa import coefficient_clause, in_turn
+from ..wording import interval, precise_enough
+from .fitted import MOST_LINES, MOST_SAID, AfterModel, curve_of
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SimpleSlopes(AfterModel):
+    """The slope of the number `name` at each level of the moderators in `by`."""
+
+    name: str
+    by: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if self.name in self.by:
+            raise InputError(f"{self.name!r} cannot moderate its own slope. Name another predictor.")
+        if not self.fitted.predictors[self.name].is_number:
+            asked = ":".join([self.name, *self.by])
+            raise InputError(f"{self.name!r} has levels, and so no slope. Ask for the `means` of {asked}.")
+
+    def tidy(self) -> pd.DataFrame:
+        cells = self.fitted.cells(self.by)
+        rows = pd.DataFrame(self.fitted.grid.estimate({**cell.setting, self.name: ONE_UNIT}) for cell in cells)
+        return as_tidy(rows, (cell.label for cell in cells), "estimate")
+
+    def findings(self) -> list[Paragraph]:
+        rows = self.tidy().dropna(subset="p")
+        shown = precise_enough(rows["se"])
+        said = [
+            prose("at “{level}”, {slope}", level=row["term"], slope=coefficient_clause(row, shown, self._key))
+            for row in rows.head(MOST_SAID).to_dict("records")
+        ]
+        text = "The slopes of {subject} were, {said} ({table})." if said else "The slopes of {subject} cannot be shown."
+        return [prose(text, subject=self._subject, said=in_turn(said), table=Reference(self._key))]
+
+    def blocks(self) -> list[Block]:
+        if (rows := self.tidy())["p"].isna().all():
+            return [*self.findings()]
+        shown = precise_enough(rows["se"], 3)
+        columns = (
+            texts(", ".join(map(self.fitted.text, self.by)), rows["term"]),
+            numbers(self.fitted.family.estimate if self.fitted.family.ratio else "Slope", rows["estimate"], shown),
+            numbers("SE", rows["se"], shown),
+            interval(rows, shown),
+            numbers("p", rows["p"], doc.P_VALUE),
+        )
+        table = self.table(self._key, f"Slopes of {self._subject}", columns, self._note(rows, "p is not corrected."))
+        return [*self.findings(), table, *filter(None, [self.figure()])]
+
+    @property
+    def _key(self) -> str:
+        return "_".join([self.fitted.key, "slopes", self.name, *self.by])
+
+    @property
+    def _subject(self) -> str:
+        return f"{self.fitted.subject} on {self.fitted.quoted([self.name])} by {self.fitted.quoted(self.by)}"
+
+    def figure(self) -> doc.Figure | None:
+        ends, cells = [float(x) for x in self.fitted.predictors[self.name].levels.values()], self.fitted.cells(self.by)
+        x = np.linspace(ends[0], ends[-1], 9).tolist()
+        lines = {c.label: self.fitted.predicted({**c.setting, self.name: {at: 1}} for at in x) for c in cells}
+        if len(lines) > MOST_LINES or any(rows["estimate"].isna().any() for rows in lines.values()):
+            return None
+        curves = [curve_of(label, x, rows) for label, rows in lines.items()]
+        shown = self._outcome_format(pd.concat(lines))
+        chart = doc.Curves(curves, self.fitted.text(self.name), "Prediction", y_format=shown)
+        note = prose("The lines of {table}, with 95% intervals.", table=Reference(self._key))
+        alt = f"{len(curves)} fitted lines, with their intervals."
+        return doc.Figure(f"{self._key}_figure", self.caption(f"Slopes of {self._subject}"), alt, (chart,), note)
