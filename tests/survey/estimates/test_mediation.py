@@ -144,7 +144,7 @@ def test_the_text_gives_the_contrast_and_the_assumptions():
     found = mediate(answers("AB" * 60).eval("y = y > 0"), "y", "arm", "m1", reference="B", weights="w")
     for words in ("“A” against “B”", "95% CI [", "t(117) = ", "(weighted)", "one must assume", "Yes counts as 1"):
         assert words in repr(found)
-    assert found.figure().panels[0].categories == ["Indirect, through m1", "Direct", "Total"]
+    assert found.figure().panels[0].categories == ["Indirect, through “m1”", "Direct", "Total"]
 
 
 def test_an_arm_of_one_has_no_interval_and_one_of_three_says_what_was_left_out():
@@ -195,6 +195,17 @@ def test_a_study_a_file_a_frame_and_the_command_agree(study_of, altruism):
         pd.testing.assert_frame_equal(found[TEST], expected)
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(printed), index_col="term")[TEST], expected)
     assert any("indirect effect" in str(finding) for finding in survey_part(survey).findings)
+
+
+def test_repeated_measures_are_resampled_by_person(study_of):
+    rows = ratings("AB" * 60).assign(who=np.arange(120) // 3, day=np.arange(120) % 3).rename(columns={"m1": "calm"})
+    wide = rows.pivot(index="who", columns="day", values=["y", "calm"])
+    repeated = '[survey.repeated.days]\nmeasures = { y = "y_{day}", calm = "calm_{day}" }\n'
+    declared = '[[survey.mediation]]\noutcome = "y"\ntreatment = "day"\nmediators = "calm"\n'
+    study = study_of(repeated + declared, wide.set_axis([f"{name}_{day}" for name, day in wide], axis="columns"))
+    (found,) = analyse(study).of(Mediation)
+    expected = mediate(rows, "y", "day", "calm", person="who")
+    pd.testing.assert_frame_equal(terms(found)[TEST], terms(expected)[TEST])
 
 
 def test_a_study_goes_on_without_a_mediation_that_it_cannot_support(study_of):
