@@ -12,8 +12,10 @@ from . import (
     estimates,
     export,
     exposure,
+    factors,
     intake,
     matrix,
+    mediation,
     plan,
     regression,
     report,
@@ -48,6 +50,6 @@ survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is
 
 for module in (study, report, export, matrix, tipping, simulate, exposure, plan):
     app.add_typer(module.commands)
-for module in (intake, estimates, comparison, regression, banner, coding):
+for module in (intake, estimates, comparison, regression, mediation, factors, banner, coding):
     survey.add_typer(module.commands)
 app.add_typer(survey, name="survey")
