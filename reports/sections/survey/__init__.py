@@ -1,13 +1,11 @@
 """The survey part: who was asked, what they said, and what may be concluded."""
 
-from collections.abc import Iterator
-
-from ....data.document import Block, Paragraph, Part, Section
-from ....survey.estimates.analyses.analysis import Unavailable
+from ....data.document import Block, Figure, Paragraph, Part, Reference, Section, Table, walk
+from ....survey.estimates.analyses.analysis import Analysis, Unavailable
 from ....survey.estimates.analyses.answers import Answers
 from ....survey.estimates.analyses.wording import generated_waves
 from ....survey.estimates.survey import ANALYSES, Survey
-from .blank_tables import without_blank_tables
+from .blank_tables import why_left_out, without_blank_tables
 from .questionnaire import questionnaire_blocks
 from .sample import limits, sample_blocks
 from .weights import weighting_blocks
@@ -15,7 +13,8 @@ from .weights import weighting_blocks
 
 def survey_part(survey: Survey) -> Part:
     results, tables = [*_results(survey), Section("Limits", [limits(survey)])], _reference_tables(survey)
-    findings = tuple(_findings(survey))
+    shown = {block.key for block in walk([*results, *tables]) if isinstance(block, Table | Figure)}
+    findings = tuple(finding for result in survey.results for finding in _findings(result, shown))
     appendix = [*tables, *_sections({"Questions": questionnaire_blocks(survey.variables)})]
     notice = str(generated_waves(survey.history))
     return Part("survey", "Survey", results, findings, survey.wave.generated, notice, appendix)
@@ -49,10 +48,11 @@ def _sections(sections: dict[str, list[Block]]) -> list[Block]:
     return [Section(title, blocks) for title, blocks in sections.items() if blocks]
 
 
-def _findings(survey: Survey) -> Iterator[Paragraph]:
-    """One that could not be computed is a finding too, so that none of the analyst's goes missing."""
-    for result in survey.results:
-        if isinstance(result, Unavailable):
-            yield from (block for block in result.blocks() if isinstance(block, Paragraph))
-        else:
-            yield from result.findings()
+def _findings(result: Analysis, shown: set[str]) -> list[Paragraph]:
+    """A result that has no figures says why, so that none of the analyst's goes missing. `shown` are the exhibits."""
+    if isinstance(result, Unavailable):
+        return [block for block in result.blocks() if isinstance(block, Paragraph)]
+    findings = result.findings()
+    subjects = (inline for finding in findings for inline in finding.inlines[:1])
+    is_about_a_gap = any(isinstance(subject, Reference) and subject.key not in shown for subject in subjects)
+    return why_left_out(result.blocks()) if is_about_a_gap else findings

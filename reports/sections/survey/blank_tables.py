@@ -1,9 +1,9 @@
 """A table of dashes gives way to a sentence that says why it has no figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
-from ....data.document import COUNT, Block, Figure, Number, Paragraph, Range, Reference, Table, prose, some_of
+from ....data.document import COUNT, Block, Figure, Number, Paragraph, Range, Reference, Table, plural, prose, some_of
 from ....data.document.numbers import MISSING
 from ....survey.questionnaire.rarity import HIDDEN
 
@@ -12,18 +12,25 @@ _MOST_NAMED = 5
 
 def without_blank_tables(blocks: Sequence[Block]) -> list[Block]:
     """What only introduces or draws such a table goes too."""
-    if not (blank := [block for block in blocks if isinstance(block, Table) and _is_blank(block)]):
+    if not (keys := {table.key for table in _blank(blocks)}):
         return list(blocks)
-    keys = {table.key for table in blank}
     kept = [block for block, following in zip_longest(blocks, blocks[1:]) if not _rests_on(block, following, keys)]
-    on_page = [table for table in blank if not table.workbook_only]
+    return [*kept, *why_left_out(blocks)]
+
+
+def why_left_out(blocks: Sequence[Block]) -> list[Paragraph]:
+    on_page = [table for table in _blank(blocks) if not table.workbook_only]
     hidden = [table.caption for table in on_page if HIDDEN in str(table.note)]
     empty = [table.caption for table in on_page if table.caption not in hidden]
-    return [
-        *kept,
-        *_left_out(hidden, "as the figures would tell of a group of fewer than five people"),
-        *_left_out(empty, "as too few people answered, or their answers do not vary"),
-    ]
+    reasons = {
+        "to protect a group of fewer than five people": hidden,
+        "as too few people answered, or their answers do not vary": empty,
+    }
+    return [_left_out(captions, reason) for reason, captions in reasons.items() if captions]
+
+
+def _blank(blocks: Sequence[Block]) -> list[Table]:
+    return [block for block in blocks if isinstance(block, Table) and _is_blank(block)]
 
 
 def _is_blank(table: Table) -> bool:
@@ -55,7 +62,11 @@ def _cited(text: Paragraph) -> set[str]:
     return {inline.key for inline in text.inlines if isinstance(inline, Reference)}
 
 
-def _left_out(captions: Sequence[str], reason: str) -> Iterator[Paragraph]:
+def _left_out(captions: Sequence[str], reason: str) -> Paragraph:
     named = [caption if "“" in caption else f"“{caption}”" for caption in captions]
-    if captions:
-        yield prose("There is no table of {captions}, {reason}.", captions=some_of(named, _MOST_NAMED), reason=reason)
+    return prose(
+        "{tables} left out, {reason}: {captions}.",
+        tables=plural(len(named), "One table is", "These tables are"),
+        reason=reason,
+        captions=some_of(named, _MOST_NAMED),
+    )

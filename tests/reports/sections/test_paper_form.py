@@ -156,7 +156,14 @@ def test_a_table_of_dashes_gives_way_to_one_sentence(study):
         "survey"
     ]
     assert text.count("Which club") == 1
-    assert "There is no table of “Which club are you in?”, as the figures would tell of a group" in text
+    assert "left out, to protect a group of fewer than five people: “Which club are you in?”" in text
+
+
+def test_no_finding_points_to_a_table_that_is_left_out(tmp_path):
+    rows = [{"Q1": n % 7 + 0.5, "Q2": n + 0.25 if n < 4 else ""} for n in range(30)]
+    settings = '[survey.question.Q2]\nkind = "number"\n[[survey.regression]]\nformula = "Q2 ~ Q1"'
+    findings = parts_of(write_study(tmp_path, rows, settings))["findings"]
+    assert "fewer than five people" in findings and "not shown here" not in findings
 
 
 def test_the_next_wave_is_planned_only_on_request(study):
