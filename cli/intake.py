@@ -40,7 +40,7 @@ def add(
 
 @commands.command()
 def questions(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = False) -> None:
-    """Show what each column was taken for, why, its scores, and whether it may leave the study."""
+    """Show what each column was taken for, why, its scores, its label, and whether it may leave the study."""
     from ..survey.study.listing import questions
 
     found = questions(study, wave)
@@ -48,7 +48,8 @@ def questions(study: StudyOrSample = None, wave: WaveName = None, csv: AsCsv = F
     if csv:
         print_csv(found.table)
     else:
-        key = "Released: partly counts rare answers together, and summaries keeps the answers out of exports."
+        key = "Released: partly counts rare answers together, and summaries keeps the answers out of exports.\n"
+        key += 'Label: what a report calls it. To change one, add NAME = "Label" under [survey.labels] in study.toml.'
         print_frame(found.table.drop(columns=["question", "wording"]), f"Columns of wave {found.wave}", key)
     for message in found.notes:
         note(message)

@@ -30,9 +30,12 @@ seed = 0
 _QUESTIONS = """
 # `altruism survey questions` shows what each column was taken for. To change that, describe the question:
 # [survey.question.Q3]
-# text = "Shorter wording for tables"
 # choices = ["Never", "Sometimes", "Often"]
 # shown_if = { Q2 = "Yes" }
+
+# It also shows the short label that the report gives each question. To set your own:
+# [survey.labels]
+# Q3 = "Reading"
 
 # To test something, add [[survey.compare]], [[survey.crosstab]] or [[survey.regression]]; for a score,
 # [survey.scale.NAME] with its `items`.

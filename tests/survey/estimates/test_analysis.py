@@ -106,7 +106,7 @@ def test_the_next_wave_is_planned_for_the_hardest_plausible_share(tmp_path):
         write_study(
             tmp_path,
             [{"Q1": "No"}, {"Q1": "Yes"}] * 3 + [{"Q1": "No"}],
-            '[survey.headline]\nquestion = "Q1"\nanswer = "No"',
+            '[survey.headline]\nquestion = "Q1"\nanswer = "No"\n[survey.next_wave]',
         )
     )
     assert survey.sample_sizes["for_margin"].iloc[0] == 385
