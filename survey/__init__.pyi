@@ -31,7 +31,12 @@ from .estimates.analyses.correlations import Correlations as Correlations
 from .estimates.analyses.correlations import correlate as correlate
 from .estimates.analyses.crosstabs import Crosstabs as Crosstabs
 from .estimates.analyses.crosstabs import crosstab as crosstab
+from .estimates.analyses.factors import Factors as Factors
+from .estimates.analyses.factors import factors as factors
+from .estimates.analyses.mediation import Mediation as Mediation
+from .estimates.analyses.mediation import mediate as mediate
 from .estimates.analyses.regression import Regression as Regression
+from .estimates.analyses.regression import Regressions as Regressions
 from .estimates.analyses.regression import regress as regress
 from .estimates.analyses.scales import Scales as Scales
 from .estimates.analyses.scales import scales as scales

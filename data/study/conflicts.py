@@ -7,6 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import read_text, write_bytes
 
 _MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 _MARKER_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?(?:[<>|]{7}(?: .*)?|={7})[,;\t]*\r?$", re.MULTILINE)
@@ -39,9 +40,14 @@ def _has_any_marker(path: Path) -> bool:
         return any(content.find(marker) >= 0 for marker in _MARKERS)
 
 
-def refuse_conflicted_copies(folder: Path, own: Collection[str], but: Collection[str] = ()) -> None:
-    """Refuse a second version of one of the folder's `own` files, whose changes would be ignored."""
-    endings = "|".join(_COPY_ENDINGS.values())
+def refuse_conflicted_copies(
+    folder: Path, own: Collection[str], but: Collection[str] = (), any_ending: bool = False
+) -> None:
+    """Refuse a second version of one of the folder's `own` files, whose changes would be ignored.
+
+    Where that could bring back someone who withdrew, a name with `any_ending` counts as one.
+    """
+    endings = ".+" if any_ending else "|".join(_COPY_ENDINGS.values())
     for copy in sorted(folder.iterdir()) if folder.is_dir() else ():
         for file in map(folder.joinpath, own):
             is_copy = re.fullmatch(rf"{file.stem}({endings}){re.escape(file.suffix)}", copy.name)
@@ -50,3 +56,11 @@ def refuse_conflicted_copies(folder: Path, own: Collection[str], but: Collection
                     f"{copy}: looks like a conflicted copy of {file.name}, from a synced folder. Add what only it "
                     f"has to {file.name}, and then delete it or move it out of the study."
                 )
+
+
+def merge_by_rows(folder: Path, names: Collection[str]) -> None:
+    """Have git merge two people's changes to these files by keeping the rows of both. Her own lines stay."""
+    file = folder / ".gitattributes"
+    lines = read_text(file).splitlines() if file.exists() else ["# Lets git merge by keeping the rows of both sides."]
+    if lacking := [name for name in names if not any(line.split()[:1] == [name] for line in lines)]:
+        write_bytes(file, "\n".join([*lines, *(f"{name} merge=union" for name in lacking), ""]).encode())

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, name_key
-from ...data.files import write_bytes
+from ...data.study.conflicts import merge_by_rows
 from ...data.tables import Cells
 from ..codebook import CODES_FILE, JOURNAL_FILE, NOTES_FILE, UNBLINDED_FILE, Codebook, code_key, split_names
 from ..csv_files import read_csv, write_csv
@@ -28,9 +28,6 @@ VERSION = [*MARK, "fingerprint"]
 
 REVISION = "revision"
 """How often a mark was revised. Git's merge may bring back an older version of its row, which then loses."""
-_GIT_ATTRIBUTES = "# Lets git merge the work of two coders, by keeping the rows of both.\n" + "".join(
-    f"{name} merge=union\n" for name in (CODES_FILE, JOURNAL_FILE, NOTES_FILE, UNBLINDED_FILE)
-)
 
 _WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 
@@ -161,7 +158,6 @@ def overlaid(stored: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
 
 def write_marks(folder: Path, marks: pd.DataFrame) -> None:
     """Write all of a wave's marks, among them those of the journal. The caller holds the study's lock."""
-    if not (attributes := folder / ".gitattributes").exists():
-        write_bytes(attributes, _GIT_ATTRIBUTES.encode())
+    merge_by_rows(folder, (CODES_FILE, JOURNAL_FILE, NOTES_FILE, UNBLINDED_FILE))
     write_csv(folder / CODES_FILE, marks.astype({"value": int}))
     (folder / JOURNAL_FILE).unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 The evidence is where a question stands, whether those who gave each answer went on to answer anything, and its words.
 """
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,35 +21,50 @@ from ..settings.conditions import Conditions, Wanted
 from .consent_wording import Asks, agrees, asks_consent, is_mixed, is_reversed, refuses
 from .responses import Responses
 
-_MOST_ANSWERS = 4
+_MOST_ANSWERS, _LONGEST_NAME = 4, 120
 _OPENING = 3
 """Consent is among a survey's first few questions, not counting others on consent, and a debriefing among its last."""
 _ANYTHING = Wanted(or_blank=True)
+_FEW_COLUMNS = 0.25
 _SURVEY_LENGTH = 3
 """With fewer questions behind it, a question that ends the survey for some may simply have a follow-up."""
 
 
 @dataclass(frozen=True)
 class Consent:
-    """The `rule` in force. The `unclear` questions may need one, and each maps to whether it may be left blank."""
+    """The `rule` in force. The `unclear` questions may need one, and have these answers `given`."""
 
     rule: Conditions = field(default_factory=dict)
-    unclear: Mapping[str, bool] = field(default_factory=dict)
+    unclear: Conditions = field(default_factory=dict)
+    given: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def settled_by(self, answers: Mapping[str, Sequence[str]]) -> Conditions:
+        """The rule in which these answers agree. If they only settle what is open, the rest of this one stays."""
+        known = {name_key(name): (name, own) for name, own in {**self.rule, **self.unclear}.items()}
+        rule = dict(self.rule) if answers and known.keys() >= set(map(name_key, answers)) else {}
+        for spelt, agreeing in answers.items():
+            name, own = known.get(name_key(spelt), (spelt, Wanted()))
+            rule[name] = Wanted(one_of=list(agreeing), or_blank=own.or_blank)
+        return rule
 
     def __str__(self) -> str:
         if self.unclear:
-            with_them = {name: Wanted(one_of=["ANSWER"], or_blank=blank) for name, blank in self.unclear.items()}
+            answers = "".join(f"{name!r} has the answers {listing(own)}. " for name, own in self.given.items() if own)
             without = dict.fromkeys(self.unclear if self.rule else (), _ANYTHING)
             return (
                 f"{listing(self.unclear)} looks like a consent question, and the export does not settle who must be "
-                "left out. Nothing is reported or exported until you say. In study.toml, under [survey.exclude], set "
-                f"{consent_line({**self.rule, **with_them})} with the answers that agree ([] if only a blank does). "
+                f"left out. {answers}Nothing is reported or exported until you say. In study.toml, under "
+                "[survey.exclude], set "
+                f"{consent_line({**self.rule, **self.unclear})} with the answers that agree ([] if only a blank does). "
                 f"If nobody is to be left out for it, set {consent_line({**self.rule, **without})}. In a new folder, "
                 f"`init` takes --consent QUESTION=ANSWER{'' if self.rule else ' or --consent none'}."
             )
         if not self.rule:
             return "There is no rule on consent, so nobody is dropped for an answer to a consent question."
-        parts = (f"{_either(wanted)} to {name}" for name, wanted in self.rule.items())
+        parts = (
+            f"{_either(wanted)} to {textwrap.shorten(name, _LONGEST_NAME, placeholder='…')}"
+            for name, wanted in self.rule.items()
+        )
         return f"Consent: only those who answered {' and '.join(parts)} are analysed."
 
 
@@ -68,13 +84,17 @@ def consent_line(rule: Conditions) -> str:
 
 @dataclass(frozen=True, eq=False)
 class _Candidate:
-    """A question that may ask for consent, as those in `rows` answered it, and the survey's `later` questions."""
+    """A question that may ask for consent, as those in `rows` answered it, and the survey's `later` questions.
+
+    It `is_told_apart` from embedded data where the platform says which columns were asked.
+    """
 
     answers: Answers
     asks: Asks
     is_opening: bool
     rows: np.ndarray
     later: Sequence[Answers]
+    is_told_apart: bool
 
     @cached_property
     def given(self) -> list[str]:
@@ -83,12 +103,12 @@ class _Candidate:
     @cached_property
     def going_on(self) -> list[str]:
         """The answers after which somebody answered a later question."""
-        went_on = np.zeros(len(self.rows), bool)
-        for answers in self.later:
-            went_on |= answers.answered & self.rows
-            if len(self.answers.counts(went_on)) == len(self.given):
-                break
-        return list(self.answers.counts(went_on))
+        answered = np.array([answers.answered for answers in self.later], bool).reshape(-1, len(self.rows))
+        counts = answered.sum(axis=0) * self.rows
+        # Unless the platform tells, a few columns that all rows have may be scores or embedded data.
+        unasked = 0 if self.is_told_apart else np.count_nonzero(answered[:, self.rows].all(axis=1))
+        is_few = unasked < _FEW_COLUMNS * counts.max(initial=0)
+        return list(self.answers.counts(counts > unasked * is_few))
 
     @property
     def is_gate(self) -> bool:
@@ -96,12 +116,16 @@ class _Candidate:
         return self.is_opening and len(self.given) > len(self.going_on) == 1
 
     @cached_property
-    def agreeing(self) -> list[str]:
-        """The answers that plainly agree. The report shows the rule, so those that may be typed text are left out."""
-        counts, question = self.answers.counts(), self.answers.question
+    def picked(self) -> list[str]:
+        """Its answers, without those that may be typed text, as the report shows the rule."""
+        counts = self.answers.counts()
         least = min(COMMON, max(counts.values(), default=0))
-        picked = (c for c in question.choices if c in self.answers.offered or counts.get(c, 0) >= least)
-        return [] if is_reversed(question) else list(filter(agrees, picked))
+        return [c for c in self.answers.question.choices if c in self.answers.offered or counts.get(c, 0) >= least]
+
+    @cached_property
+    def agreeing(self) -> list[str]:
+        """The answers that plainly agree."""
+        return [] if is_reversed(self.answers.question) else list(filter(agrees, self.picked))
 
     def accepted(self, is_first: bool) -> list[str]:
         """The answers that give consent, if that is settled. It `is_first` unless consent was asked before it."""
@@ -156,14 +180,12 @@ def consent_of(responses: Responses) -> Consent:
             rule[question.name] = Wanted(one_of=accepted, or_blank=may_be_blank and bool(rule))
         else:
             doubtful.append(candidate)
+    if not (asked := {each.answers.question.name: each for each in doubtful if each.needs_asking(is_first=not rule)}):
+        return Consent({name: own for name, own in rule.items() if own.is_only_blank or own != _ANYTHING})
     unclear = {
-        each.answers.question.name: bool(rule) and not each.is_opening
-        for each in doubtful
-        if each.needs_asking(is_first=not rule)
+        name: Wanted(one_of=["ANSWER"], or_blank=bool(rule) and not each.is_opening) for name, each in asked.items()
     }
-    return Consent(
-        rule if unclear else {name: own for name, own in rule.items() if own.is_only_blank or own != _ANYTHING}, unclear
-    )
+    return Consent(rule, unclear, {name: each.picked for name, each in asked.items()})
 
 
 def _without_refusals(wanted: Wanted) -> Wanted:
@@ -191,12 +213,12 @@ def _candidates(responses: Responses) -> Iterator[_Candidate]:
     others = [answers for answers, own in zip(questions, asks, strict=True) if not own]
     explained = {name for name, *_ in responses.settings.named_in_rules()}
     rows = responses.real & ~(responses.screening.unfinished() if rules.unfinished else np.False_)
-    before = 0
+    before, is_told_apart = 0, any(column.is_asked for column in responses.export.columns.values())
     for answers, own in zip(questions, asks, strict=True):
         is_opening, question = before < _OPENING and own != "debriefing", answers.question
         before += not own
         if own or (is_opening and _has_few_answers(question) and question.name not in explained):
-            yield _Candidate(answers, own, is_opening, rows, others[before:])
+            yield _Candidate(answers, own, is_opening, rows, others[before:], is_told_apart)
 
 
 def _put_to_people(responses: Responses) -> list[Answers]:

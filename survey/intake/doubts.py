@@ -1,5 +1,6 @@
 """Ambiguities that only the analyst can resolve. A wave cannot be loaded until she has."""
 
+import json
 from collections.abc import Iterator
 
 from ...data.errors import listing, slug
@@ -30,8 +31,10 @@ def _recorded_list(name: str, responses: Responses) -> str:
     if not own.answer_list:
         return ""
     decisions = {other: responses.decision(other) for other in responses.sources.columns}
-    sharing = (other for other, d in decisions.items() if (d.doubt, d.answer_list) == (own.doubt, own.answer_list))
-    return f"\n\n{own.answer_list.as_toml(slug(name), sharing)}"
+    sharing = [other for other, d in decisions.items() if d.doubt and d.answer_list == own.answer_list]
+    new = dict.fromkeys(c.label for other in sharing for c in decisions[other].choices)
+    lacking = json.dumps([answer for answer in new if answer not in own.answer_list.answers], ensure_ascii=False)
+    return f"\n\n# Its new answers: {lacking}\n{own.answer_list.as_toml(slug(name), sharing)}"
 
 
 def _replaced_answers(name: str, last: Responses, now: Responses) -> str:

@@ -13,7 +13,7 @@ from ..platforms.times import time_zone
 from ..settings.conditions import Conditions
 from .panel import came_before, carried_over
 from .responses import Responses
-from .withdrawals import Withdrawal, withdrawn_rows
+from .withdrawals import Withdrawal, withdrawn_before, withdrawn_rows
 
 NOT_REAL, UNFINISHED, ENDED_EARLY = "preview, test or spam", "unfinished", "ended by a quota or screen-out"
 NO_CONSENT, REVOKED = "no consent", "consent revoked"
@@ -47,7 +47,7 @@ def flag_rows(
     if consent:
         flags[NO_CONSENT] = _misses(responses, consent, "consent", blank_fails=True) > 0
     if submissions or withdrawn:
-        flags[REVOKED] = withdrawn_rows(responses, withdrawn)
+        flags[REVOKED] = withdrawn_rows(responses, withdrawn) | withdrawn_before(responses, earlier, withdrawn)
     if rules.pilot_if or rules.pilot_files or responses.wave.opened:
         flags[PILOT] = _pilots(responses)
     if responses.settings.panel and earlier:

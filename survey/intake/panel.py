@@ -39,15 +39,16 @@ def came_before(responses: Responses, earlier: Sequence[Responses]) -> pd.Series
 
 def carried_over(responses: Responses, earlier: Sequence[Responses]) -> pd.Series:
     """The earlier waves' own rows in a cumulative download."""
-    now = responses.identities
-    opaque = [wave.identities for wave in earlier if wave.identities.are_opaque]
-    rows = now.own_ids.isin(pd.concat([before.ids for before in opaque]) if opaque else [])
-    for before in (wave.identities for wave in earlier if not wave.identities.are_opaque):
-        # In a panel without times, the same id with the same answers may be someone who has not changed her mind.
-        if (before.start_readings and now.start_readings) or not responses.settings.panel:
-            found = recognise(before, now)
-            rows[found.ids.index] |= found.certain
-    return rows
+    rows = [row for before in earlier for row in ids_before(responses, before).index]
+    return pd.Series(responses.ids.index.isin(rows), responses.ids.index)
+
+
+def ids_before(responses: Responses, before: Responses) -> pd.Series:
+    """For each row that is certainly one of an earlier wave's, its id there."""
+    then, now = before.identities, responses.identities
+    # In a panel without times, the same id with the same answers may be someone who has not changed her mind.
+    may_match = then.are_opaque or (then.start_readings and now.start_readings) or not responses.settings.panel
+    return found.ids if may_match and (found := recognise(then, now)).certain else now.ids[:0]
 
 
 def panel_doubt(responses: Responses, earlier: Sequence[Responses]) -> str:

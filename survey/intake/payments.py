@@ -65,8 +65,7 @@ class Payments(Result):
 def _is_list(path: Path) -> bool:
     line = {"approve": r"[\w,-]*", "bonus": r"[^\s,]+,\d+\.\d\d", "review": "submission,participant,reason"}
     pattern = next(pattern for start, pattern in line.items() if path.name.startswith(start))
-    lines = read_text(path).splitlines()
-    return all(re.fullmatch(pattern, text) for text in lines[: 1 if path.stem == "review" else None])
+    return bool(re.fullmatch(pattern, read_text(path).partition("\n")[0].strip()))
 
 
 def _parts(rows: pd.DataFrame, size: int) -> Iterator[tuple[str, pd.DataFrame]]:

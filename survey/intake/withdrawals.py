@@ -11,12 +11,12 @@ import pandas as pd
 
 from ...data.errors import InputError
 from ...data.study import WITHDRAWN_FILE, Study
-from ...data.study.conflicts import refuse_conflicted_copies
+from ...data.study.conflicts import merge_by_rows, refuse_conflicted_copies
 from ..codebook import CODING_FILES
 from ..csv_files import read_csv, write_csv
 from ..platforms.prolific.submissions import Submissions, read_submissions
 from ..questionnaire.record import record_file
-from .panel import person_ids
+from .panel import ids_before, person_ids
 from .responses import Responses, stored_responses
 
 
@@ -38,10 +38,11 @@ def add_withdrawals(study: Study, more: Iterable[Withdrawal]) -> None:
     lines = _lines(study)
     if new := sorted(set(more).difference(_withdrawals(lines))):
         write_csv(study.folder / WITHDRAWN_FILE, pd.concat([lines, pd.DataFrame(new)]).fillna(""))
+        merge_by_rows(study.folder, [WITHDRAWN_FILE])
 
 
 def _lines(study: Study) -> pd.DataFrame:
-    refuse_conflicted_copies(study.folder, [WITHDRAWN_FILE])
+    refuse_conflicted_copies(study.folder, [WITHDRAWN_FILE], any_ending=True)
     if not (file := study.folder / WITHDRAWN_FILE).exists():
         return pd.DataFrame(columns=["id", "wave", "erased"], dtype="str")
     lines = read_csv(file, {"id": (), "wave": ()}, {"erased": ()}).frame()
@@ -72,6 +73,18 @@ def _names(responses: Responses) -> set[str]:
 
 def withdrawn_rows(download: Download, withdrawn: Collection[Withdrawal]) -> pd.Series:
     return reduce(or_, (ids.isin(list(own.values())) for ids, own in _ids(download, withdrawn)))
+
+
+def withdrawn_before(
+    responses: Responses, earlier: Sequence[Responses], withdrawn: Collection[Withdrawal]
+) -> pd.Series:
+    """The rows of a cumulative download that were withdrawn from an earlier wave, under whatever id."""
+    rows = pd.Series(False, responses.ids.index)
+    for before in earlier:
+        if len(gone := before.ids[withdrawn_rows(before, withdrawn)]):
+            ids = ids_before(responses, before)
+            rows[ids.index[ids.isin(gone)]] = True
+    return rows
 
 
 def downloads_in(waves: Sequence[Responses]) -> Iterator[tuple[Path, Download]]:

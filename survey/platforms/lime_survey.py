@@ -1,8 +1,11 @@
 """LimeSurvey: one header row, and no date submitted for a response that is unfinished."""
 
+import re
+from dataclasses import replace
 from typing import ClassVar
 
-from .plain import FirstRows, Platform, Signal, by_key
+from .columns import ExportColumn, OwnColumn
+from .plain import FirstRows, Platform, Signal, Top, by_key
 
 
 class LimeSurvey(Platform):
@@ -21,4 +24,14 @@ class LimeSurvey(Platform):
     signals: ClassVar = {"submission time": Signal(lambda cell: not cell)}
 
     def recognises(self, rows: FirstRows) -> bool:
-        return rows.has("Last page", "Start language")
+        return FirstRows(list(map(_without_code, rows.names)), rows.below).has("Last page", "Start language")
+
+    def own_column(self, column: ExportColumn, top: Top) -> OwnColumn | None:
+        if column.name == "id. Response ID":
+            return OwnColumn("its name", "response id", "identifier")
+        return super().own_column(replace(column, name=_without_code(column.name)), top)
+
+
+def _without_code(heading: str) -> str:
+    """A download may put each column's code before its text, as in "lastpage. Last page"."""
+    return re.sub(r"^(submitdate|lastpage|startlanguage|seed|startdate|datestamp|ipaddr)\. ", "", heading)

@@ -1,7 +1,8 @@
 """Taking someone who has withdrawn out of every wave."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, combinations
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,7 @@ from ...data.results import Result
 from ...data.study import Study, StudySource, own_study
 from ..coding.erasing import erase_coding
 from ..coding.quotes import remove_quotes
-from ..intake.panel import person_ids
+from ..intake.panel import ids_before, person_ids
 from ..intake.pseudonyms import pseudonyms
 from ..intake.reading import read_downloads, require_waves
 from ..intake.responses import Responses
@@ -35,7 +36,7 @@ class Forgotten(Result):
 def forget(study: StudySource, person: str) -> Forgotten:
     """Leave a person out of every wave and later download, and delete her quotes and all coding of her answers.
 
-    She is named by her participant id, response id or pseudonym.
+    She is named by her participant id, submission id, response id or pseudonym.
     """
     study = own_study(study)
     wanted = person.strip().casefold().partition("@email.prolific.")[0]
@@ -44,15 +45,20 @@ def forget(study: StudySource, person: str) -> Forgotten:
         people, named = set(), {}
         persons = {responses: person_ids(responses) for responses in downloads.responses}
         for responses in downloads.responses:
+            if responses.submissions:
+                submitted = responses.submissions.rows
+                people.update(submitted["participant"][submitted["submission"].str.casefold() == wanted])
             names = (persons[responses], responses.ids, pseudonyms(responses))
             named[responses] = sum(column.str.casefold() == wanted for column in names) > 0
             people.update(persons[responses][named[responses]].dropna())
+        people.discard("")
         hers = {responses: rows | persons[responses].isin(people) for responses, rows in named.items()}
         hers = {responses: rows for responses, rows in hers.items() if rows.any()}
         if not hers:
             raise InputError(f"{study.folder}: no participant id, response id or pseudonym is {person!r}.")
         if len(hers) > 1 and not people and not all(responses.identities.are_opaque for responses in hers):
             raise InputError(f"{study.folder}: several waves have a response {person!r}. Give her pseudonym instead.")
+        hers = _with_copies(hers, downloads.responses)
         withdrawn = {Withdrawal(name, each.folder.name) for each, rows in hers.items() for name in each.ids[rows]}
         withdrawn |= set(map(Withdrawal, people))
         StudyFile.of(study).save()  # in the present format, which no release that ignores withdrawals opens
@@ -64,6 +70,17 @@ def forget(study: StudySource, person: str) -> Forgotten:
         erased,
         {file: rows.index[rows].tolist() for file, _, rows in held if rows.any()},
     )
+
+
+def _with_copies(hers: dict[Responses, pd.Series], waves: Sequence[Responses]) -> dict[Responses, pd.Series]:
+    """A cumulative download holds an earlier wave's rows again, and may give them other ids."""
+    rows = {wave: hers.get(wave, pd.Series(False, wave.ids.index)).copy() for wave in waves}
+    copies = [(before, later, ids_before(later, before)) for before, later in combinations(waves, 2)]
+    for before, later, ids in copies:
+        rows[before] |= before.ids.isin(ids[rows[later][ids.index]])
+    for before, later, ids in copies:
+        rows[later][ids.index[ids.isin(before.ids[rows[before]])]] = True
+    return {wave: own for wave, own in rows.items() if own.any()}
 
 
 def _erase(study: Study, exports: list[tuple[Responses, pd.Series]]) -> tuple[Path, ...]:

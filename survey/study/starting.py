@@ -2,9 +2,11 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ...data.errors import InputError
 from ...data.files import StrPath, read_text, replacing, write_bytes
@@ -14,7 +16,7 @@ from ..intake.doubts import doubts
 from ..intake.waves import build_wave
 from ..settings.conditions import Conditions, Wanted
 from .adding import wave_notes
-from .addition import is_same, plan_addition
+from .addition import Addition, is_same, plan_addition
 from .drafting import drafted_tables, opening
 from .merge_offers import OFFERED, merge_offers
 from .storing import store
@@ -49,27 +51,27 @@ def init_study(
     with tempfile.TemporaryDirectory() as scratch:
         source = SAMPLE_FOLDER if export is None else Path(scratch)
         if export is not None:
-            rule = None if consent is None else {q: Wanted.model_validate({"one_of": a}) for q, a in consent.items()}
             try:
-                notes = _draft(source, rule, export, prolific, definition, sheet, encoding)
+                plan = partial(_planned, source, (export, prolific, definition, None, sheet, encoding))
+                notes = _draft(source, plan, consent)
             except InputError as error:  # the scratch folder's name means nothing to the user
                 raise InputError(str(error).replace(f"{source / STUDY_FILE}, ", "")) from None
         _copy(source, folder)
     return NewStudy(**vars(open_study(folder)), notes=tuple(notes))
 
 
+def _planned(folder: Path, download: tuple[Any, ...], consent: Conditions | None) -> Addition:
+    write_bytes(folder / STUDY_FILE, opening(consent).encode())
+    return plan_addition(open_study(folder), *download)
+
+
 def _draft(
-    folder: Path,
-    consent: Conditions | None,
-    export: StrPath,
-    prolific: StrPath | None,
-    definition: StrPath | None,
-    sheet: str | None,
-    encoding: str | None,
+    folder: Path, plan: Callable[[Conditions | None], Addition], agreeing: Mapping[str, str | list[str]] | None
 ) -> list[str]:
-    file = folder / STUDY_FILE
-    write_bytes(file, opening(consent).encode())
-    addition = plan_addition(open_study(folder), export, prolific, definition, None, sheet, encoding)
+    file, addition, consent = folder / STUDY_FILE, plan(None), None
+    if agreeing is not None:
+        answers = {name: Wanted.model_validate({"one_of": own}).one_of for name, own in agreeing.items()}
+        addition = plan(consent := consent_of(addition.responses).settled_by(answers))
     wave, found = build_wave(addition.downloads, addition.position), consent_of(addition.responses)
     store(addition, wave)
     text = read_text(file).replace(
