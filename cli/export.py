@@ -19,6 +19,7 @@ def export(
     wide: Annotated[
         bool, typer.Option("--wide", help="For a panel: a row for each person, waves side by side.")
     ] = False,
+    long: Annotated[str, typer.Option(metavar="NAME", help="A row for each occasion of these repeated measures.")] = "",
     values: Annotated[
         str | None,
         typer.Option(metavar="codes|labels", help="How to write choices. By default, codes for SPSS and Stata only."),
@@ -31,10 +32,10 @@ def export(
     from ..survey.export.respondents import respondent_data
     from ..survey.intake.wave import with_advice
 
-    respondents = respondent_data(study, wave, wide=wide)
+    respondents = respondent_data(study, wave, wide=wide, long=long)
     files = respondents.write(out, values)
     files += [respondents.write_codebook(codebook)] if codebook else []
     note_generated(respondents.generated)
     if respondents.held_back:
         note(with_advice(respondents.held_back))
-    note(f"Wrote {' and '.join(map(str, files))}. Respondents: {len(respondents.data):,}.")
+    note(f"Wrote {' and '.join(map(str, files))}. {'Rows' if long else 'Respondents'}: {len(respondents.data):,}.")

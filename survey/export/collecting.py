@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from ...data.errors import slug
+from ...data.errors import find_name, slug
 from ...data.tables import distinct_names
 from ..answer_list import known_scores
 from ..coding.coded import CodedWave, codes_by_respondent
@@ -15,12 +15,18 @@ from ..intake.wave import Wave
 from ..kinds import Kind
 from ..question import Question
 from .dataset import Dataset
+from .long_rows import in_long_rows
 from .variable import Variable
 
 
-def collected(waves: Sequence[WaveVariables], wide: bool) -> Dataset:
+def collected(waves: Sequence[WaveVariables], wide: bool, long: str = "") -> Dataset:
+    """`long` names the repeated measures that give the rows, if any."""
     generated = any(each.wave.generated for each in waves)
     parts = {each.wave.name: _of_wave(each, generated) for each in waves}
+    for each in waves if long else ():
+        declared = each.settings.repeated
+        settings = declared[find_name("set of repeated measures", long, declared, str(each.coding.study.file))]
+        parts[each.wave.name] = in_long_rows(parts[each.wave.name], each, settings)
     variables: dict[str, Variable] = {}
     for part in parts.values():
         variables |= {name: variables.get(name, own).joined(own) for name, own in part.variables.items()}

@@ -119,17 +119,22 @@ def dictionary_beside(path: Path) -> Path:
     return path.with_name(f"{path.stem}-dictionary.csv")
 
 
-def respondent_data(study: StudySource = None, wave: str | None = None, *, wide: bool = False) -> RespondentData:
+def respondent_data(
+    study: StudySource = None, wave: str | None = None, *, wide: bool = False, long: str = ""
+) -> RespondentData:
     """Every wave's analysed respondents, or one wave's, under their pseudonyms.
 
     A question with several answers becomes a 0/1 column for each choice, as does each code; a blank there
     means not answered or not coded. A panel has a row for each person and wave, or if `wide` one for each person.
+    `long` names repeated measures of the study, and gives a row for each of their occasions.
     """
+    if wide and long:
+        raise InputError("An export is wide or long, and not both.")
     loaded = load_variables(study, wave)[-1 if wave else 0 :]
     waves = [each.wave for each in loaded]
     if wide and waves[-1].persons is None:
         raise InputError("A wide export has a row for each person of a panel. Set `panel = true` under [survey].")
-    dataset, generated = collected(loaded, wide), any(wave.generated for wave in waves)
+    dataset, generated = collected(loaded, wide, long), any(wave.generated for wave in waves)
     return RespondentData(
         dataset.data, dictionary_of(dataset), withheld_from(waves), generated, dataset, held_back_from(waves)
     )

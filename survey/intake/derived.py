@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data.errors import InputError, find_name, listing
-from ..answer_list import Basis, NoScoresError, numbered, requested_scores
+from ..answer_list import Basis, NoScoresError, known_scores, numbered, requested_scores
 from ..kinds import Kind
 from ..question import Question
 from ..questionnaire.answers import Answers
@@ -17,12 +17,18 @@ from ..settings.questions import QuestionSettings
 
 
 def scores_of(answers: Answers, place: str) -> dict[str, float]:
-    """The scores of a question whose numbers a setting needs."""
+    """The scores of a question whose numbers a setting needs. Yes counts as 1 and No as 0."""
     question = answers.question
     if not (question.answer_list or question.has_choices or question.kind.is_number):
         raise InputError(f"{place}: {question.name!r} is a {question.kind} question, not a number.")
     if not answers.answered.any() or (question.kind.is_number and not question.answer_list):
         return {}
+    if (
+        set(map(fold, question.choices)) <= {"yes", "no"}
+        and question.choices
+        and not known_scores(question.answer_list)
+    ):
+        return {choice: float(fold(choice) == "yes") for choice in question.choices}
     try:
         return requested_scores(question.name, question.answer_list)
     except NoScoresError as error:

@@ -165,10 +165,7 @@ class Logic:
         return answers
 
     def _numbers(self, source: Answers, place: str) -> np.ndarray:
-        """A derived Yes counts as 1 and No as 0, so that right answers can be added up."""
         derived = self.responses.settings.derived.get(name := source.question.name)
-        if derived and derived.is_yes_or_no:
-            return np.array([np.nan if value is None else value == "Yes" for value in source.values])[source.positions]
         if derived and derived.answered:
             raise InputError(
                 f"{place}: the arms of {name!r} are no numbers. For 1 and 0, derive a question by `any_of`."

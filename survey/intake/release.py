@@ -200,8 +200,7 @@ class Gate:
         return bool(column and column.is_closed and not self.responses.decision(name).sensitive)
 
     def _is_released(self, name: str) -> bool:
-        declared = self.responses.settings.declared.get(name, QuestionSettings())
-        return declared.release or self._is_among(name, self._released)
+        return self.responses.settings.releases(name) or self._is_among(name, self._released)
 
     def _named_answers(self, name: str) -> set[str]:
         """The answers that the study file names."""

@@ -236,7 +236,10 @@ def _with_history(read: Responses, last: Responses | None, recorded: Mapping[str
     for name, found in lists.items():
         if found and found.needs_confirming:
             drafts[name] = drafts.get(name, frozenset()).union(found.answers)
-    return replace(read, history={**(last.history if last else {}), **history}, drafts=drafts)
+    # Previews are no evidence on how a later wave is to be read.
+    return replace(
+        read, history={**(last.history if last else {}), **(history if read.real.any() else {})}, drafts=drafts
+    )
 
 
 def _read_with(wave: WaveSettings) -> tuple[str, ...]:

@@ -79,6 +79,8 @@ def _are_boxes(export: Export, family: list[ExportColumn], named: bool) -> bool:
     if len(family) < 2 or any(c.kind or len(c.labels) > 1 or not c.may_be_box for c in family):
         return False
     tallies = [export.tally(column.name) for column in family]
+    if any(is_number(cell) and whole_number(cell) is None for tally in tallies for cell in tally):
+        return False
     # Zeros are answers, unless a label for the tick alone, or the user, says that these are boxes.
     has_zeros = any(whole_number(cell) == 0 for tally in tallies for cell in tally)
     if has_zeros and not named and not all(column.labels for column in family):

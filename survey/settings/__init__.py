@@ -29,6 +29,12 @@ class SurveySettings(BannerSection, CodingSettings, EstimateSettings, LabelSetti
         """The questions that a pattern stands for in the wave whose settings these are. A name stands for itself."""
         return self._stands_for.get(spelt, [spelt])
 
+    def releases(self, question: str) -> bool:
+        """Whether a question's typed answers may leave, by its own setting or by that of its repeated measures."""
+        spelt = (name for each in self.repeated.values() if each.release for name, *_ in each.named())
+        is_measure = any(question in self.stands_for(name) for name in spelt)
+        return is_measure or (question in self.declared and self.declared[question].release)
+
     def compares(self, question: str) -> bool:
         """Whether a question's answers are compared across waves, or used by a rule."""
         listed = (*(table.questions for table in self.table), *(scale.items for scale in self.scale.values()))

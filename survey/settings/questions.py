@@ -97,10 +97,6 @@ class QuestionSettings(Settings):
         return self
 
     @property
-    def is_yes_or_no(self) -> bool:
-        return bool(self.any_of or self.all_of or self.top or self.bottom)
-
-    @property
     def inputs(self) -> list[str]:
         """The sources whose answers it would give away, so that it is held back if they are."""
         return [

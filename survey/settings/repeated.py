@@ -27,6 +27,7 @@ class RepeatedSettings(Settings):
         '`{ Before = "Q4", After = "Q9" }`.',
     )
     within: str = Field(default="occasion", description="What the keys of such a table are called.")
+    release: bool = Field(default=False, description="Let its questions' typed answers into exports and tables.")
 
     @model_validator(mode="after")
     def _measures_share_their_occasions(self) -> Self:

@@ -272,11 +272,8 @@ class Comparison(Analysis):
     def _subject(self) -> str:
         if self.by == _QUESTION:
             labels = [f"“{label}”" for label in self.variables[_QUESTION].choices]
-            some = (
-                series(labels)
-                if len(labels) <= MOST_FINDINGS
-                else f"{len(labels)} questions, {labels[0]} to {labels[-1]}"
-            )
+            ends = f"{len(labels)} questions ({labels[0]} to {labels[-1]})"
+            some = series(labels) if len(labels) <= MOST_FINDINGS else ends
             return f"Answers to {some}{among(self.subgroup)}"
         return f"{self.variables.quoted(self.question)} by {self.variables.quoted(self.by)}{among(self.subgroup)}"
 
@@ -349,7 +346,7 @@ class Comparison(Analysis):
 
     def _mean_said(self, group: str) -> Paragraph:
         """Nothing where the group has people who are not in the contrast."""
-        row, shown = self.means.set_index("group").loc[group], self._formats[1]
+        row, shown = self.means.set_index("group").to_dict("index")[group], self._formats[1]
         if row["hidden"] or (self._is_paired and row["base"] != self.contrasts["first_base"].item()):
             return Paragraph()
         mean, sd = (shown(row[part], f"{self._key}_{group}_{part}") for part in ("mean", "sd"))
@@ -392,7 +389,7 @@ class Comparison(Analysis):
             note += prose("The rank *p* is that of the signed-rank test, with the same correction.")
         # The text gives a single contrast in full.
         is_on_page = 1 < len(rows) <= _MOST_CONTRASTS_ON_THE_PAGE
-        key, caption = f"{self._key}_contrasts", f"Contrasts in {self._subject}"
+        key, caption = f"{self._key}_contrasts", f"{self._subject}: contrasts"
         return self.table(key, caption, columns, note, rows["hidden"], workbook_only=not is_on_page)
 
     def _figure(self) -> doc.Figure:

@@ -187,7 +187,8 @@ class Crosstabs(Analysis):
         ]
 
     def _shares_table(self, name: str, subgroup: str, shares: pd.DataFrame) -> doc.Table:
-        rows = leading(self.variables, shares.to_dict("records"))
+        # A third answer is in the test, so it is in the table too.
+        rows = leading(self.variables, shares.to_dict("records"), most_answers=2)
         columns = (
             texts("Group", once(f"{self.variables.texts[row['by']]}: {row['group']}" for row in rows)),
             texts("Answer", each(rows, "answer")),

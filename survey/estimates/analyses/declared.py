@@ -1,12 +1,14 @@
 """Whether a study tests anything, which decides what its report puts first."""
 
 from ...settings.estimates import EstimateSettings, TableSettings
-
-_ANALYSES = ("crosstab", "compare", "paired", "correlation", "order", "regression", "mediation", "factors")
+from ...settings.subgroups import SubgroupSettings
 
 
 def declares_analyses(settings: EstimateSettings) -> bool:
-    return any(getattr(settings, name) for name in _ANALYSES)
+    lists = (getattr(settings, name) for name in EstimateSettings.model_fields if name != "table")
+    return bool(settings.order) or any(
+        isinstance(each, SubgroupSettings) for own in lists if isinstance(own, list) for each in own
+    )
 
 
 def is_for_reference(table: TableSettings, settings: EstimateSettings) -> bool:

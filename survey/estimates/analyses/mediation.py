@@ -91,9 +91,6 @@ class _Regressions(NamedTuple):
         test = t_test(fit.estimates, np.sqrt(fit.covariance.diagonal()), fit.df)
         about = each_term(self.variables, name, self.rows, [(each,) for each in factors], columns, fit.loadings)
         shared = correlated(self.variables, name, self.rows)
-        if self.variables[name].is_held_back:
-            # Adjusting for a level of a few people takes them out, and an unadjusted mean would then give theirs.
-            shared += about[-1]
         parts = {"estimate": fit.estimates, **{part: getattr(test, part) for part in _TEST}, "errors": fit.errors}
         each = pd.DataFrame({part: np.broadcast_to(own, len(about)) for part, own in parts.items()})
         return [row | {ABOUT: people + shared} for row, people in zip(each.to_dict("records"), about, strict=True)]
@@ -103,7 +100,7 @@ def _mediated(variables: Variables, settings: MediationSettings, seed: int) -> "
     settings = _with_exact_names(variables, settings)
     outcome, names = settings.outcome, settings.mediators
     rows, predictors, mediators = _complete_rows(variables, settings)
-    labels, columns = model_matrix([(), *((each,) for each in predictors)], len(rows))
+    labels, columns, _ = model_matrix([(), *((each,) for each in predictors)], len(rows))
     treated = np.flatnonzero(labels["predictor"] == settings.treatment)
     values = np.column_stack([each.values() for each in mediators])
     models = _Regressions(variables, rows, settings.errors)

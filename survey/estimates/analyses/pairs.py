@@ -34,7 +34,12 @@ def _paired(everyone: WaveVariables, pairs: Sequence[PairSettings]) -> "Pairs":
         one, other = (variate.gave(answer) if answer else variate.numbers for variate in variates)
         both = ~np.isnan(one + other)
         one, other, design = one[both], other[both], variables.design.take(both)
-        row = {"title": pair.title or f"{first.text}, {second.text}", "subgroup": variables.subgroup, "base": len(one)}
+        row = {
+            "title": pair.title or f"{second.text} minus {first.text}",
+            "subgroup": variables.subgroup,
+            "base": len(one),
+        }
+        row |= {"first": first.name, "second": second.name}
         row[ABOUT] = tuple(base_of(variables, variate.name, np.flatnonzero(both)) for variate in variates)
         if answer and pair.bound:
             raise InputError(f"The pair {row['title']!r} compares shares, and a `bound` needs means. Use `compare`.")
@@ -42,8 +47,7 @@ def _paired(everyone: WaveVariables, pairs: Sequence[PairSettings]) -> "Pairs":
             found = paired_shares(one == 1, other == 1, design)
             shares.append(row | {"answer": answer} | {part: np.asarray(value).item() for part, value in found.items()})
         else:
-            row |= {"rank_p": signed_rank_p(one, other, design), "first": first.name, "second": second.name}
-            row |= {"bound": pair.bound or np.nan}
+            row |= {"rank_p": signed_rank_p(one, other, design), "bound": pair.bound or np.nan}
             means.append(row | paired_means(one, other, design))
     limited = with_limits(own, "difference", own["bound"].to_numpy()) if len(own := frame_of(means)) else own
     return Pairs(variables=everyone, shares=with_holm(frame_of(shares)), means=with_holm(limited))
@@ -77,18 +81,16 @@ class Pairs(Analysis):
         return [*chain(*found), *limits]
 
     def _said(self, row: Row) -> Paragraph:
-        key, named = (
-            f"paired_{row['title']}",
-            prose("For “{title}”{subgroup}", title=row["title"], subgroup=among(row["subgroup"])),
-        )
+        key = f"paired_{row['first']}_{row['second']}"
         if "answer" in row:
             part, shown, change, test = "share", PERCENT, POINTS, Significance("McNemar's test", p=row["p"])
         else:
             part, shown, change, test = "mean", MEAN, CHANGE, Significance("paired t", row["t"], row["df"], p=row["p"])
         return prose(
-            "{named}, the {what} went from {first} to {second}, a difference of {difference}{unit}, "
-            "{interval}, {d}{test}",
-            named=named,
+            "The {what} was {first} for {first_label} and {second} for {second_label}{subgroup}, a difference of "
+            "{difference}{unit}, {interval}, {d}{test}",
+            **{f"{side}_label": self.variables.quoted(row[side]) for side in ("first", "second")},
+            subgroup=among(row["subgroup"]),
             what=f"share of “{row['answer']}”" if "answer" in row else "mean",
             **{side: shown(row[f"{side}_{part}"], f"{key}_{side}") for side in ("first", "second")},
             difference=change(row["difference"], f"{key}_difference"),
@@ -100,22 +102,24 @@ class Pairs(Analysis):
 
     def _limits(self, row: Row) -> Paragraph:
         """What a pair of means rules out."""
-        limits = limits_said(row, CHANGE, f"paired_{row['title']}", row["bound"] if row["bound"] > 0 else None)
+        limits = limits_said(
+            row, CHANGE, f"paired_{row['first']}_{row['second']}", row["bound"] if row["bound"] > 0 else None
+        )
         return prose("“{title}”:", title=row["title"]) + limits if limits.inlines else limits
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
         if len(rows := self.shares):
             note = prose(
-                "Base: those who answered both. Shares are of the answer {answers}; p is from McNemar's {test}.",
+                "Base: those who answered both. Shares are of the answer {answers}; *p* is from McNemar's {test}.",
                 answers=series([f"“{answer}”" for answer in rows["answer"].unique()], "or"),
                 test="test, weighted" if self.weighted else "exact test",
             )
             blocks += self._shown(rows, "paired", "Paired questions, answered by the same people", note)
         if len(rows := self.means):
             note = prose(
-                "Base: those who answered both questions. p is from the paired t test, and the rank p from the "
-                "signed-rank test; d is in standard deviations of the difference."
+                "Base: those who answered both questions. *p* is from the paired *t* test, and the rank *p* from the "
+                "signed-rank test; *d* is in standard deviations of the difference."
             )
             note += ends_note(self.variables, rows[["first", "second"]].to_numpy().ravel())
             rank_p = numbers("Rank p", rows["rank_p"], P_VALUE)

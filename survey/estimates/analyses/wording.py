@@ -57,10 +57,11 @@ def each(rows: Sequence[Row], part: str) -> list:
     return [row[part] for row in rows]
 
 
-def leading(variables: Variables, rows: Iterable[Row]) -> list[Row]:
-    """The rows that a page shows: all, but of a yes-or-no question only Yes."""
-    rows = list(rows)
-    return [row for row in rows if variables[row["question"]].yes in ("", row["answer"])] or rows
+def leading(variables: Variables, rows: Iterable[Row], most_answers: int = 3) -> list[Row]:
+    """The rows that a page shows: all, but of a yes-or-no question with at most so many answers only Yes."""
+    asked = [(row, variables[row["question"]]) for row in rows]
+    shown = [row for row, own in asked if own.yes in ("", row["answer"]) or len(own.choices) > most_answers]
+    return shown or [row for row, _ in asked]
 
 
 def interval(rows: pd.DataFrame, shown: Format) -> Column:

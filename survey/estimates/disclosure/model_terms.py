@@ -31,7 +31,7 @@ def each_term(
     """Those whom a coefficient's column covers, and the cells whose mean moves it.
 
     A model with a coefficient for each kind of row gives its cells' own means, so those are groups like any others.
-    So are the cells of any model of a number that is held back.
+    So are the cells of any model of a number that is held back, and then each coefficient is a weighted sum too.
     """
     if not variables.is_confidential:
         return [()] * len(loadings)
@@ -41,10 +41,6 @@ def each_term(
     # With the predictors' means, the intercept gives the base's mean. With that mean, it gives a hidden term.
     if has_intercept := (columns[:, -1] == 1).all():
         about[-1].append(base_of(variables, outcome, rows))
-    if variables[outcome].is_held_back:
-        # Any coefficient helps to tell the outcome's sum under each column.
-        sums = [People(variables, outcome, rows, under=own) for own in columns.T if not np.isin(own, (0, 1)).all()]
-        about = [[*own, *sums] for own in about]
     reach = np.abs(columns).max(axis=0)
     for cell in _cells(terms):
         people = People(variables, outcome, rows[cell], tells_sum=is_saturated or variables[outcome].is_held_back)
@@ -52,6 +48,10 @@ def each_term(
             about[-1].append(people)
         for term in np.flatnonzero(np.abs(loadings[:, cell].sum(axis=1)) * reach > 1e-6):
             about[term].append(people)
+    if variables[outcome].is_held_back:
+        for own, weights in zip(about, loadings, strict=True):
+            if not any(people.is_few for people in own):
+                own.append(People(variables, outcome, rows, under=weights))
     return list(map(tuple, about))
 
 

@@ -26,8 +26,8 @@ class People:
     """Those of the `members` who answered a variable, or for a mean who have a score. By default, everyone.
 
     They are only counted, and not checked for subtraction, unless their row `tells_sum` of the variable. Their
-    row `is_beside_total` if its own table shows the variable's total. A model tells a sum that is weighted by the
-    column that it is `under`, which has a number for each member.
+    row `is_beside_total` if its own table shows the variable's total. A coefficient tells a sum `under` a
+    weight for each member.
     """
 
     variables: Variables
@@ -108,7 +108,8 @@ def each_pair(
     """The people behind each difference between two groups. For occasions, they are those who answered on both."""
     if by.role != "occasions" or not (variables.is_confidential and len(first)):
         return [(groups[one], groups[other]) for one, other in zip(first, second, strict=True)]
-    pairs = (matched(variables.design, by, groups[0].base, list(pair)) for pair in zip(first, second, strict=True))
+    base = groups[0].base if variables.rows is None else groups[0].base[variables.rows]
+    pairs = (matched(variables.design, by, base, list(pair)) for pair in zip(first, second, strict=True))
     return [tuple(base_of(variables, name, rows) for rows in both) for both in pairs]
 
 
@@ -164,16 +165,11 @@ def _subtractable(sets: Sequence[People]) -> np.ndarray:
         return hidden
     members = np.zeros((len(design), len(sets)), bool if are_plain else float)
     for column, people in zip(members.T, sets, strict=True):
-        column[people.rows] = True if people.under is None else _in_units(people.under)
+        column[people.rows] = True if people.under is None else people.under / np.sqrt(np.mean(people.under**2))
     # A mean leaves out "Don't know" and a share does not, so the sets are tried in each base.
     for people in {people.is_mean: people for people in sets}.values():
         hidden[~hidden] = PeopleSets(members[:, ~hidden], design).hidden(people.base)
     return hidden
-
-
-def _in_units(column: np.ndarray) -> np.ndarray:
-    """About as large as a column of ones. A model has an intercept or levels, so its origin tells nothing more."""
-    return (column - column.mean()) / column.std() if np.ptp(column) else np.ones(len(column))
 
 
 def _blanked(frame: pd.DataFrame, hidden: set[People]) -> pd.DataFrame:

@@ -230,6 +230,6 @@ def signed_rank_p(first: np.ndarray, second: np.ndarray, design: Design) -> floa
     if not (moved := np.abs(change) > 0).any():
         return np.nan
     if not design.is_weighted:
-        return float(stats.wilcoxon(change[moved], correction=True, method="asymptotic").pvalue)
+        return float(stats.wilcoxon(change[moved], correction=True, method="approx").pvalue)
     signed = np.sign(change) * ranks(np.where(moved, np.abs(change), np.nan), design)
     return float(group_means(signed, design).against_zero().p[0])

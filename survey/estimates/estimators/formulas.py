@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from itertools import chain, compress
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -212,11 +212,16 @@ def _is_treatment(coding: ast.Call) -> bool:
     return ast.unparse(coding.func) in ("Treatment", "contr.treatment")
 
 
-def model_matrix(terms: Terms, size: int) -> tuple[pd.DataFrame, np.ndarray]:
-    """What each column is, and the columns, with any intercept last. An interaction's parts are joined by colons.
+class Columns(NamedTuple):
+    """`labels` says what each column of `values` is. The combinations of levels that nobody has are `unseen`."""
 
-    A combination of levels that nobody has gets no column. The frame's `attrs["unseen"]` has the parts of each.
-    """
+    labels: pd.DataFrame
+    values: np.ndarray
+    unseen: list[tuple[Part, ...]]
+
+
+def model_matrix(terms: Terms, size: int) -> Columns:
+    """Any intercept is last. An interaction's parts are joined by colons."""
     import formulaic
 
     names = {factor: f"f{place}" for place, factor in enumerate(dict.fromkeys(chain(*terms)))}
@@ -234,8 +239,7 @@ def model_matrix(terms: Terms, size: int) -> tuple[pd.DataFrame, np.ndarray]:
     is_seen = columns.any(axis=0)
     kept = sorted(np.flatnonzero(is_seen), key=lambda place: not parts[place])
     labels = pd.DataFrame([_labels(parts[place]) for place in kept], columns=list(_labels(())))
-    labels.attrs["unseen"] = list(compress(parts, ~is_seen))
-    return labels, columns[:, kept]
+    return Columns(labels, columns[:, kept], [parts[place] for place in np.flatnonzero(~is_seen)])
 
 
 def _coded(factor: Factor) -> np.ndarray | pd.Categorical:

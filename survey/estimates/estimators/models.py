@@ -61,14 +61,15 @@ class Specification:
             raise NotEstimableError("the outcome does not vary among those who answered every question")
         taken = {factor: factor.take(rows) for factor in factors}
         terms = [tuple(map(taken.__getitem__, term)) for term in self.terms]
-        labels, columns = model_matrix([*terms, ()] if family.has_thresholds and () not in terms else terms, len(rows))
+        needed = [*terms, ()] if family.has_thresholds and () not in terms else terms
+        labels, columns, unseen = model_matrix(needed, len(rows))
         if (labels["term"] == INTERCEPT).all() and (any(terms) or family.has_thresholds or labels.empty):
             raise NotEstimableError("no predictor varies")
         groupings = [
             Grouping(term.name, own[rows], _columns_of(slopes, labels))
             for (term, slopes), own in zip(self.random.items(), keys, strict=True)
         ]
-        return Cases(rows, values, terms, labels, columns, self.variables.design.take(rows), groupings)
+        return Cases(rows, values, terms, labels, columns, unseen, self.variables.design.take(rows), groupings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +81,9 @@ class Cases:
     terms: Terms
     labels: pd.DataFrame
     columns: np.ndarray
+    unseen: Sequence[tuple[Part, ...]]
     design: Design
     groupings: Sequence[Grouping]
-
-    @property
-    def unseen(self) -> list[tuple[Part, ...]]:
-        """The combinations of levels that nobody has."""
-        return self.labels.attrs["unseen"]
 
     @cached_property
     def factors(self) -> dict[str, Factor]:

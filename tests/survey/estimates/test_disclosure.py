@@ -197,7 +197,6 @@ def test_every_frame_of_estimates_has_passed_disclosure():
     assert not [name for name, own in frames.items() if ABOUT in own]
     assert {name for name, own in frames.items() if "hidden" not in own} == {
         "Attrition.arms",
-        "Regression._covariance",
         "Scales._scores",
     }
 
@@ -231,3 +230,36 @@ def test_a_test_is_hidden_with_the_group_that_covers_for_a_few(study_of, one_apa
 def test_the_other_terms_of_a_model_do_not_give_a_hidden_one(study_of, one_apart, outcome, shown):
     terms = regress(study_of("", one_apart), f"{outcome} ~ gender + sport", model="linear").tidy()
     assert [term for term in terms.loc[~terms["hidden"], "term"] if not term.startswith("sport")] == shown
+
+
+def salaries():
+    random = np.random.default_rng(0)
+    years = np.append(random.integers(1, 50, 79), 60)
+    frame = {"salary": random.integers(40_001, 99_999, 80), "years": years, "arm": np.resize(["A", "B"], 80)}
+    return pd.DataFrame(frame).assign(site=["North"] * 79 + ["South"], is_last=(years == 60) * 1)
+
+
+def models(*formulas):
+    return "".join(f'[[survey.regression]]\nformula = "{formula}"\n' for formula in formulas)
+
+
+@pytest.mark.parametrize("outcome", ["I(salary * (years >= 60))", "abs(salary - 99000)", "I(salary^9)"])
+def test_an_outcome_cannot_pick_out_one_held_back_number(study_of, outcome):
+    assert "held back" in regress(study_of("", salaries()), f"{outcome} ~ arm").problem
+
+
+def test_two_models_cannot_bend_a_predictor_round_one_person(study_of):
+    survey = analyse(study_of(models("salary ~ years", "salary ~ I(abs(years - 57))"), salaries()))
+    straight, bent = (model.terms["hidden"][0] for model in survey.regressions)
+    assert not straight and bent
+
+
+def test_adjusting_for_one_persons_level_does_not_give_her_away_beside_the_plain_means(study_of):
+    plain = '[[survey.compare]]\nquestions = "salary"\nby = "arm"\n'
+    survey = analyse(study_of(plain + models("salary ~ arm + site"), salaries()))
+    assert survey.regressions[0].terms["hidden"][0] or survey.comparisons[0].means["hidden"].all()
+
+
+def test_a_held_back_total_of_zeros_and_one_number_is_hidden(study_of):
+    picked = '[survey.question.hers]\ncompute = "salary * is_last"\n'
+    assert compare(study_of(picked, salaries()), "hers", "arm").means.set_index("group")["hidden"]["B"]

@@ -242,10 +242,14 @@ def test_a_typed_level_is_not_named(study_of):
 def test_a_held_back_number_is_not_adjusted_for_one_persons_level(study_of):
     """Without her, her arm's mean moves by an amount that gives her own number."""
     frame = answers("AB" * 30).assign(y=np.random.default_rng(0).integers(20_000, 90_000, 60), z=list("XXYY" * 15))
-    study = study_of('[survey]\nsummarise = ["y"]', frame.assign(alone=["Z", *frame["z"][1:]]))
-    shown, hidden = (mediate(study, "y", "arm", "m1", covariates=name) for name in ("z", "alone"))
-    assert shown.variables["y"].is_held_back and not shown.tidy()["hidden"].any()
-    assert hidden.tidy()["hidden"].all()
+    declared = (
+        '[[survey.compare]]\nquestions = "y"\nby = "arm"\n[[survey.mediation]]\noutcome = "y"\ntreatment = "arm"\n'
+    )
+    for covariate, is_hidden in (("z", False), ("alone", True)):
+        settings = f'{declared}mediators = "m1"\ncovariates = "{covariate}"'
+        survey = analyse(study_of(settings, frame.assign(alone=["Z", *frame["z"][1:]])))
+        effects, means = survey.of(Mediation)[0].tidy(), survey.comparisons[0].means
+        assert (effects["hidden"].iloc[-1] or means["hidden"].all()) == is_hidden
 
 
 @pytest.mark.parametrize("rare", ["m1", "y"])

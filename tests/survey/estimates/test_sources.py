@@ -194,3 +194,30 @@ def test_a_table_of_marks_knows_a_coder_in_any_spelling():
     pd.testing.assert_frame_equal(agreement(typed).statistics, agreement(marks).statistics)
     with pytest.raises(InputError, match="holds no marks"):
         agreement(marks.assign(value=None))
+
+
+def test_na_as_r_writes_it_is_no_answer_though_no_number_has_it(tmp_path):
+    frame = pd.DataFrame({"job": ["Paid", "Unpaid", None] * 10, "pet": ["Cat", None, "Dog", "Cat", "Dog"] * 6})
+    frame.to_csv(file := tmp_path / "r.csv", index=False, na_rep="NA")
+    assert crosstab(file, "job", "pet").tests["base"].item() == len(frame.dropna())
+
+
+def test_decimals_beside_a_lone_one_are_no_tick_boxes(study_of):
+    frame = pd.DataFrame(
+        {"calm_1": np.arange(1, 21) / 7 + 0.01, "calm_2": [1.0, *(np.arange(1, 20) / 9 + 0.01)]}
+    ).round(3)
+    assert compare(study_of("", frame), "calm_*").means["mean"].tolist() == pytest.approx(frame.mean().tolist())
+
+
+def test_yes_and_no_make_a_scale_in_a_study_as_in_a_frame(study_of):
+    frame = pd.DataFrame(np.where(np.random.default_rng(0).random((40, 3)) < 0.5, "Yes", "No"), columns=list("abc"))
+    study = study_of('[survey.scale.y]\nitems = ["a", "b", "c"]', frame)
+    assert scales(study).reliability["alpha"].item() == pytest.approx(
+        scales(frame, items=list("abc")).reliability["alpha"].item()
+    )
+
+
+def test_two_weighted_shares_have_one_p():
+    frame = pd.DataFrame({"y": ["Yes"] * 9 + ["No"] * 51, "g": ["a"] * 8 + ["b", "a"] * 26, "w": np.arange(60) % 5 + 1})
+    found = compare(frame, "y", "g", weights="w")
+    assert found.contrasts["p"].item() == found.test.p == crosstab(frame, "y", "g", weights="w").tests["p"].item()

@@ -215,3 +215,34 @@ def test_a_panel_that_is_keyed_by_the_exports_own_id_forgets_her_in_every_wave(t
 def test_forgetting_a_stranger_is_an_error(study):
     with pytest.raises(InputError, match="no participant id, response id or pseudonym"):
         forget(study, pid(77))
+
+
+def test_scores_that_every_row_has_are_no_sign_that_a_refuser_went_on(tmp_path):
+    columns = {"NDA": ["Proceed"] * 8 + ["Stop here"] * 2, "Score": [3] * 8 + [-100] * 2}
+    columns |= {f"quiz {letter}": ["A", "B"] * 4 + ["", ""] for letter in "abcdef"}
+    with pytest.raises(InputError, match="'NDA' has the answers 'Proceed'"):
+        load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns)))
+
+
+def test_settling_a_debriefing_keeps_the_opening_rule_and_those_who_never_saw_it(tmp_path):
+    columns = {("Q1", "Do you consent?", "QID1"): ["Yes"] * 11 + ["No"]}
+    columns |= {(f"Q{n}", "Tea?", f"QID{n}"): ["Hot"] * 11 + [""] for n in range(2, 7)}
+    columns["Q7", "Debriefing: may we use your data?", "QID7"] = ["Include"] * 6 + ["Exclude"] + [""] * 5
+    export = write_columns(tmp_path / "e.csv", columns)
+    assert len(load_wave(init_study(tmp_path / "s", export, consent={"Q7": "Include"})).answers) == 10
+
+
+@pytest.mark.parametrize("named_in", ["one", "two", "before the second"])
+def test_a_cumulative_download_without_ids_brings_no_forgotten_person_back(tmp_path, named_in):
+    def download(size):
+        times = [f"2025-06-02 10:{minute:02}:00" for minute in range(size)]
+        return write_table(tmp_path / f"{size}.csv", {"Timestamp": times, "Tea": ["Yes", "No"] * (size // 2)})
+
+    study = init_study(tmp_path / "s", download(10))
+    study.file.write_text(study.file.read_text().replace("[survey.exclude]", "[survey.exclude]\nearlier_waves = false"))
+    if named_in == "before the second":
+        forget(study, load_wave(study).respondents[3])
+    add_wave(study, download(20), wave="two")
+    if named_in != "before the second":
+        forget(study, load_waves(study)[named_in == "two"].respondents[3])
+    assert [len(wave.respondents) for wave in load_waves(study)] == [9, 19]

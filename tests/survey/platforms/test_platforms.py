@@ -129,3 +129,10 @@ def test_two_columns_of_one_question_are_never_read_as_the_first(tmp_path):
     study = init_study(tmp_path / "s", write_table(tmp_path / "e.csv", {"a": ["x", ""] * 4, "b": ["", "y"] * 4}))
     with pytest.raises(InputError, match="has both 'a' and 'b'"):
         load_wave(declare(study, '[survey.question.blame]\ncolumn = ["a", "b"]'))
+
+
+def test_limesurveys_headings_with_their_codes_are_its_own(tmp_path):
+    columns = {"id. Response ID": range(12), "submitdate. Date submitted": ["2025-06-02 10:00:00"] * 10 + ["", ""]}
+    columns |= {"lastpage. Last page": [2] * 12, "G1Q1. Tea?": ["Yes", "No"] * 6}
+    wave = load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns)))
+    assert list(wave.questions) == ["G1Q1. Tea?"] and wave.response_ids[wave.respondents].tolist() == list("0123456789")

@@ -198,3 +198,17 @@ def test_a_workbook_outlives_a_rename_and_brings_no_forgotten_person_back(study,
     edit(study / "study.toml", f'name = "{wave.name}"', 'name = "spring"')
     merge_sheet(study, path)
     assert len(pd.read_csv(wave.folder / "codes.csv")) == len(marks(study)) == 11
+
+
+def test_any_second_file_of_withdrawals_is_named(study):
+    forget(study, pid(1))
+    (study.folder / "withdrawn-annas-laptop.csv").write_text("id,wave\nsomeone,\n")
+    with pytest.raises(InputError, match="annas-laptop"):
+        load_wave(study)
+
+
+def test_git_is_told_to_keep_both_sides_withdrawals_and_her_own_lines_stay(study):
+    (attributes := study.folder / ".gitattributes").write_text("*.csv text\n")
+    for person in (1, 2):
+        forget(study, pid(person))
+    assert attributes.read_text() == "*.csv text\nwithdrawn.csv merge=union\n"

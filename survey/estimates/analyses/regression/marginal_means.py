@@ -116,7 +116,7 @@ class MarginalMeans(AfterModel):
             *p_columns(rows),
         )
         key = self._key if self.means["estimate"].isna().all() else f"{self._key}_contrasts"
-        note = self._note(rows, "Holm's p corrects for all the rows, and the intervals are not corrected.")
+        note = self._note(rows, "Holm's *p* corrects for all the rows, and the intervals are not corrected.")
         return self.table(key, f"Contrasts in {self._subject}", columns, note, workbook_only=len(rows) == 1)
 
     def figure(self) -> doc.Figure | None:

@@ -1,8 +1,9 @@
 """One model's result, and what can be asked of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -60,6 +61,11 @@ class Regression(Analysis):
     def declared(cls, asked: Asked) -> Jobs:
         """`Regressions` reads the settings, as any of them may have several outcomes."""
         return ()
+
+    def disclosed_as(self, frames: Iterator[pd.DataFrame]) -> Self:
+        """Means and slopes rest on the disclosed terms, so a slip in asking for them shows only now."""
+        (found := super().disclosed_as(frames)).afterwards()
+        return found
 
     @property
     def family(self) -> Family:
@@ -200,13 +206,16 @@ class Regression(Analysis):
             return Predictor(names, {level: level for level in levels if level not in variate.withheld}, False)
         if values := _two_values(factor):
             return Predictor(names, {f"{value:g}": value for value in values}, True)
-        mean, sd = self.centres.set_index("predictor").loc[factor.name, ["mean", "sd"]]
+        mean, sd = self._centre(factor)
         steps, shown = {"−1 SD": -1, "Mean": 0, "+1 SD": 1}, precise_enough([sd / 10])
         return Predictor(names, {f"{at} ({shown(mean + n * sd)})": mean + n * sd for at, n in steps.items()}, True)
 
+    def _centre(self, factor: Factor) -> list[float]:
+        return self.centres[self.centres["predictor"] == factor.name][["mean", "sd"]].iloc[0].tolist()
+
     def _usual(self, factor: Factor, predictor: Predictor) -> Weights:
         levels: Sequence[Level] = factor.variate.occupied().choices if not predictor.is_number else _two_values(factor)
-        levels = levels or [float(self.centres.set_index("predictor")["mean"][factor.name])]
+        levels = levels or [self._centre(factor)[0]]
         return dict.fromkeys(levels, 1 / len(levels))
 
 

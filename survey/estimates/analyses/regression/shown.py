@@ -31,6 +31,7 @@ _ERRORS = {
     "Satterthwaite": "Fitted by REML, with Satterthwaite's degrees of freedom",
     "Laplace": "Fitted by Laplace's approximation, with Wald intervals",
 }
+_IN_INTERACTION = "A predictor in an interaction has its coefficient where its partner is zero or at its reference."
 _SINGULAR = (
     "The fit is singular: the data cannot tell all the random terms apart, so a variance is zero or a correlation is "
     "±1. The coefficients can be used, and a model with fewer random terms will fit as well."
@@ -129,7 +130,7 @@ class ShownModel:
             *limit_columns(terms, shown, found.settings.bound),
         )
         caption = f"{self.kind.capitalize()} of {found.subject}"
-        return found.table(found.key, caption, columns, self._base() + self.note() + self._ends(), terms["hidden"])
+        return found.table(found.key, caption, columns, sum(self.notes(), self._base()) + self._ends(), terms["hidden"])
 
     def _base(self) -> Paragraph:
         found, design = self.found, self.cases.design
@@ -147,19 +148,17 @@ class ShownModel:
             r_squared=MEAN(found.r_squared, f"{found.key}_r_squared"),
         )
 
-    def note(self) -> Paragraph:
+    def notes(self) -> list[Paragraph]:
         """How to read the coefficients."""
         found, terms = self.found, self.found.terms
-        note = prose(_ERRORS[found.errors] + "; p is not corrected.", clusters=self._clusters)
-        if any(not part.level for parts in terms["parts"] for part in parts):
-            note += prose("A number's coefficient is for each unit more.")
-        if any(len(parts) > 1 for parts in terms["parts"]):
-            note += prose("That of a predictor in an interaction holds where its partner is zero or at its reference.")
-        if found.summary["hidden"].item():
-            note += prose("Levels of fewer than five people are in the model, and may have no row.")
-        if (terms["se"].isna() & ~terms["hidden"]).any():
-            note += prose("A term that rests on one person has no robust standard error.")
-        return note
+        wanted = {
+            _ERRORS[found.errors] + "; *p* is not corrected.": True,
+            "A number's coefficient is for each unit more.": any(not p.level for own in terms["parts"] for p in own),
+            _IN_INTERACTION: any(len(parts) > 1 for parts in terms["parts"]),
+            "Levels of fewer than five people are in the model, and may have no row.": found.summary["hidden"].item(),
+            "A term that rests on one person has no robust standard error.": any(terms["se"].isna() & ~terms["hidden"]),
+        }
+        return [prose(line, clusters=self._clusters) for line, applies in wanted.items() if applies]
 
     def _ends(self) -> Paragraph:
         found = self.found
@@ -182,7 +181,7 @@ class ShownModel:
         )
         is_sd = rows["with"] == ""
         columns = [
-            texts("Varies by", once(found.variables.texts.get(group, group) for group in rows["group"])),
+            texts("Varies by", once(found.variables.texts.get(group, group) for group in map(str, rows["group"]))),
             texts("Term", terms),
             numbers("SD", rows["estimate"].where(is_sd), precise_enough(rows["estimate"][is_sd] / 10)),
             *([] if is_sd.all() else [numbers("Correlation", rows["estimate"].mask(is_sd), MEAN)]),

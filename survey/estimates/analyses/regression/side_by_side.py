@@ -32,8 +32,8 @@ class Regressions(Analysis):
 
     @classmethod
     def of(cls, variables: Variables, settings: RegressionSettings) -> "Regression | Regressions":
-        models = tuple(regressed(variables, settings, formula) for formula in settings.formulas)
-        return cls(variables=variables, _models=models) if len(models) > 1 else models[0]
+        first, *others = (regressed(variables, settings, formula) for formula in settings.formulas)
+        return cls(variables=variables, _models=(first, *others)) if others else first
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
@@ -94,8 +94,8 @@ class Regressions(Analysis):
             for model, own in zip(models, cells, strict=True)
         ]
         note = prose("Each column is a model, with standard errors in brackets. {stars}", stars=_STARS_SAID)
-        note = sum({str(own): own for own in (model.shown.note() for model in models)}.values(), note)
-        hidden = [model.terms["hidden"].any() for model in models]
+        note = sum({str(own): own for model in models for own in model.shown.notes()}.values(), note)
+        hidden = [any(model.terms["hidden"]) for model in models]
         return self.table(key, f"Models of {len(models)} outcomes{among(self.subgroup)}", columns, note, hidden)
 
 

@@ -56,7 +56,7 @@ class SimpleSlopes(AfterModel):
             interval(rows, shown),
             numbers("p", rows["p"], doc.P_VALUE),
         )
-        table = self.table(self._key, f"Slopes of {self._subject}", columns, self._note(rows, "p is not corrected."))
+        table = self.table(self._key, f"Slopes of {self._subject}", columns, self._note(rows, "*p* is not corrected."))
         return [*self.findings(), table, *filter(None, [self.figure()])]
 
     @property
