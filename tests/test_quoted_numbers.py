@@ -57,8 +57,10 @@ def test_the_limits(row):
 
 def test_each_figure_beside_r_is_one_of_rs_own(shared):
     known = []
-    json.loads((shared / "data/scales/expected.json").read_text(), parse_float=lambda text: known.append(float(text)))
-    quoted = re.findall(r"\d+\.\d+(?![\d%])", page("beside-r.md"))
+    for folder in ("scales", "models"):
+        expected = (shared / "data" / folder / "expected.json").read_text()
+        json.loads(expected, parse_float=lambda text: known.append(float(text)))
+    quoted = re.findall(r"(?<![\d.])(?<!level = )(?<!quant = )\d+\.\d+(?![\d%])", page("beside-r.md"))
     assert len(quoted) >= 20
     for figure in quoted:
         assert figure in {f"{abs(value):.{len(figure.split('.')[1])}f}" for value in known}

@@ -45,17 +45,23 @@ def refuse_conflicted_copies(
 ) -> None:
     """Refuse a second version of one of the folder's `own` files, whose changes would be ignored.
 
-    Where that could bring back someone who withdrew, a name with `any_ending` counts as one.
+    Where that could bring back someone who withdrew, a name with `any_ending` counts, if it has a line of its own.
     """
     endings = ".+" if any_ending else "|".join(_COPY_ENDINGS.values())
     for copy in sorted(folder.iterdir()) if folder.is_dir() else ():
         for file in map(folder.joinpath, own):
             is_copy = re.fullmatch(rf"{file.stem}({endings}){re.escape(file.suffix)}", copy.name)
-            if is_copy and copy.name not in but and not (file.is_file() and filecmp.cmp(copy, file, shallow=False)):
+            if is_copy and copy.name not in but and not _adds_nothing(copy, file, by_lines=any_ending):
                 raise InputError(
                     f"{copy}: looks like a conflicted copy of {file.name}, from a synced folder. Add what only it "
                     f"has to {file.name}, and then delete it or move it out of the study."
                 )
+
+
+def _adds_nothing(copy: Path, file: Path, by_lines: bool) -> bool:
+    if not (file.is_file() and by_lines):
+        return file.is_file() and filecmp.cmp(copy, file, shallow=False)
+    return set(copy.read_bytes().splitlines()) <= set(file.read_bytes().splitlines())
 
 
 def merge_by_rows(folder: Path, names: Collection[str]) -> None:

@@ -1,52 +1,53 @@
 """A wave's data set with its repeated measures as rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
 from ...data.errors import InputError, listing
-from ..estimates.sources.repeated import measures_of
+from ..estimates.sources.repeated import RepeatedVariables, in_rows
 from ..estimates.sources.waves import WaveVariables
-from ..settings.repeated import Occasion, RepeatedSettings, levels_of
+from ..settings.repeated import RepeatedSettings
 from .dataset import Dataset
 from .variable import Variable
 
 
 def in_long_rows(wide: Dataset, wave: WaveVariables, settings: RepeatedSettings) -> Dataset:
     """A row for each respondent and occasion. The within variables and the measures come last."""
-    measures = measures_of(wave, settings)
-    questions = [question for own in measures.values() for question in own.values()]
-    if held := [question for question in questions if not wave.wave.lets_out(question)]:
+    rows = in_rows(wave, settings)
+    questions = [question for own in rows.measures.values() for question in chain(*own.values())]
+    # A mean, beside its other items, would give back a rare answer too.
+    averaged = [q for own in rows.measures.values() for items in own.values() if len(items) > 1 for q in items]
+    if held := [q for q in questions if not wave.wave.lets_out(q) or (q in averaged and wave[q].withheld)]:
         raise InputError(f"{listing(held, 3)} is held back. To export it, set `release = true` beside the `measures`.")
-    occasions = list(dict.fromkeys(occasion for own in measures.values() for occasion in own))
     beside = {f"{question}_shown" for question in questions}
     fixed = {n: v for n, v in wide.variables.items() if v.question not in questions and n not in beside}
-    variables = dict(fixed)
-    for name, levels in zip(settings.varying, levels_of(occasions), strict=True):
-        variables[name] = Variable(name, wave.labels.get(name, name), "choice", levels)
+    variables = fixed | {n: Variable(n, rows.texts[n], "choice", own.levels) for n, own in rows.within.items()}
     data, shown = [], []
-    for occasion in occasions:
-        own = _measured(wide, wave, measures, occasion)
-        variables |= {new.name: variables.get(new.name, new).joined(new) for new in own.values()}
-        names = {name: name for name in fixed} | {old: new.name for old, new in own.items()}
-        within = dict(zip(settings.varying, occasion, strict=True))
-        data.append(wide.data[list(names)].rename(columns=names).assign(**within))
-        shown.append(wide.shown.filter(list(names)).rename(columns=names))
-    by_respondent = (pd.concat(own.reset_index(drop=True) for own in parts) for parts in (data, shown))
-    rows, seen = (own.sort_index(kind="stable").reset_index(drop=True) for own in by_respondent)
-    return Dataset(rows[list(variables)], seen, variables)
+    for place in range(len(rows.occasions)):
+        columns = {name: own.by_occasion[place] for name, own in rows.within.items()}
+        seen = {}
+        for variable, values, was_shown in _measured(wide, rows, place):
+            variables[variable.name] = variables.get(variable.name, variable).joined(variable)
+            columns[variable.name], seen[variable.name] = values, was_shown
+        data.append(wide.data[list(fixed)].assign(**columns).reset_index(drop=True))
+        shown.append(wide.shown.filter(list(fixed)).assign(**seen).reset_index(drop=True))
+    long, long_shown = (pd.concat(own).sort_index(kind="stable").reset_index(drop=True) for own in (data, shown))
+    return Dataset(long[list(variables)], long_shown, variables)
 
 
-def _measured(
-    wide: Dataset, wave: WaveVariables, measures: Mapping[str, Mapping[Occasion, str]], occasion: Occasion
-) -> dict[str, Variable]:
-    """Each of an occasion's columns, with what it is as a measure. A question with boxes has a column for each."""
-    found = {}
-    for measure, questions in measures.items():
-        for name, variable in wide.variables.items():
-            if variable.question and variable.question == questions.get(occasion):
-                box = name.removeprefix(variable.question)
-                label = wave.labels.get(measure, measure) + box.replace("_", " - ", 1)
-                found[name] = replace(variable, name=measure + box, label=label, question=measure)
-    return found
+def _measured(wide: Dataset, rows: RepeatedVariables, place: int) -> Iterator[tuple[Variable, pd.Series, pd.Series]]:
+    """Each of an occasion's measures, with its values and who was shown it. Boxes have a column each."""
+    for measure, asked in rows.measures.items():
+        questions, label = asked.get(rows.occasions[place], []), rows.texts[measure]
+        if len(questions) > 1:
+            means = pd.Series(rows[measure].values[rows.totals()[place]], wide.data.index)
+            yield Variable(measure, label, "number", question=measure), means, wide.shown[questions].any(axis="columns")
+            continue
+        for name, own in wide.variables.items():
+            if own.question in questions:
+                box = name.removeprefix(own.question)
+                renamed = replace(own, name=measure + box, label=label + box.replace("_", " - ", 1), question=measure)
+                yield renamed, wide.data[name], wide.shown[name]

@@ -36,9 +36,9 @@ def read_withdrawals(study: Study) -> set[Withdrawal]:
 
 def add_withdrawals(study: Study, more: Iterable[Withdrawal]) -> None:
     lines = _lines(study)
+    merge_by_rows(study.folder, [WITHDRAWN_FILE])
     if new := sorted(set(more).difference(_withdrawals(lines))):
         write_csv(study.folder / WITHDRAWN_FILE, pd.concat([lines, pd.DataFrame(new)]).fillna(""))
-        merge_by_rows(study.folder, [WITHDRAWN_FILE])
 
 
 def _lines(study: Study) -> pd.DataFrame:

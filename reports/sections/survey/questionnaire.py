@@ -85,8 +85,12 @@ def _origin(variables: WaveVariables, name: str) -> str:
 def _repeated(variables: WaveVariables) -> Iterator[_Entry]:
     for settings in variables.settings.repeated.values():
         for name, own in settings.measures.items():
-            questions = own if isinstance(own, str) else series(f"{each} ({level})" for level, each in own.items())
-            yield _Entry(name, variables.labels.get(name, name), "", "", f"A repeated measure, from {questions}.")
+            parts = [f"{_averaged(own[at])} ({at})" for at in own] if isinstance(own, dict) else [_averaged(own)]
+            yield _Entry(name, variables.labels.get(name, name), "", "", f"A repeated measure, from {series(parts)}.")
+
+
+def _averaged(questions: Sequence[str]) -> str:
+    return f"the mean of {series(questions)}" if len(questions) > 1 else questions[0]
 
 
 def _answers(variables: WaveVariables, name: str) -> str:

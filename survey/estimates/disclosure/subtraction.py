@@ -13,6 +13,7 @@ from ...questionnaire.rarity import FEWEST_SHOWN
 from ..variables.design import Design
 
 _FEW, _SUSPECTS, _ROUNDING = FEWEST_SHOWN - 1, 12, 1e-6
+_NEARLY_ALL = 0.95
 
 
 def are_few(rows: np.ndarray, design: Design) -> bool:
@@ -62,12 +63,14 @@ class PeopleSets:
         units = self.design.units
         rows = [np.flatnonzero((units == person) & base) for person in suspects[np.argsort(-pull[suspects])]]
         places = [self.members[own] @ basis.T for own in rows]
+        # A weighted sum is seldom of a few people exactly, and gives them away if it nearly is.
+        whole = 1 - _ROUNDING if self.members.dtype == bool else _NEARLY_ALL
         # A column of length 1 on a few people gives each of them at least this leverage.
-        places = [place for place in places if np.sum(place**2) > 1 / _FEW - _ROUNDING]
+        places = [place for place in places if np.sum(place**2) > whole / _FEW]
 
         def are_isolated(people: list[np.ndarray] | tuple[np.ndarray, ...]) -> bool:
             together = np.vstack(people)
-            return np.linalg.eigvalsh(together @ together.T)[-1] > 1 - _ROUNDING
+            return np.linalg.eigvalsh(together @ together.T)[-1] > whole
 
         subsets = itertools.combinations(places, min(_FEW, len(places)))
         return bool(places) and are_isolated(places) and any(map(are_isolated, subsets))

@@ -20,7 +20,7 @@ from .waves import load_variables
 
 DataSource = StudySource | pd.DataFrame
 """A study, a table's path or a DataFrame."""
-Repeated = Mapping[str, str | Mapping[str, str]] | Sequence[str] | None
+Repeated = Mapping[str, Any] | Sequence[str] | None
 """The `measures` of `[survey.repeated.NAME]`, or each as a text such as "reaction=reaction_{day}"."""
 
 

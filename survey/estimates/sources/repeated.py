@@ -7,9 +7,10 @@ import numpy as np
 
 from ....data.errors import InputError, listing, name_key
 from ...answer_list import AnswerList, Basis, is_numeral
+from ...intake.scale_scores import mean_of_items
 from ...kinds import Kind
 from ...question import PERSON
-from ...settings.repeated import Occasion, RepeatedSettings, levels_of
+from ...settings.repeated import Measure, Occasion, RepeatedSettings, Within
 from ..variables.variables import Variables
 from ..variables.variates import Variate
 from .pooled import joined, unanswered
@@ -17,15 +18,15 @@ from .pooled import joined, unanswered
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RepeatedVariables(Variables):
-    """All the rows of `wide`, once for each of the `occasions`. `measures` has each one's question on each."""
+    """All the rows of `wide`, once for each of the `occasions`, which the `within` variables describe."""
 
     wide: Variables
-    varying: Sequence[str]
     occasions: Sequence[Occasion]
-    measures: Mapping[str, Mapping[Occasion, str]]
+    within: Mapping[str, Within]
+    measures: Mapping[str, Measure]
 
     def name(self, spelt: str) -> str:
-        own = {name_key(name): name for name in (*self.measures, *self.varying)}
+        own = {name_key(name): name for name in (*self.measures, *self.within)}
         return own.get(name_key(spelt)) or self.wide.name(spelt)
 
     def countable(self) -> list[str]:
@@ -35,53 +36,55 @@ class RepeatedVariables(Variables):
         return np.split(np.arange(len(self.design)), len(self.occasions))
 
     def _keys(self, spelt: str) -> np.ndarray:
-        if name_key(spelt) in map(name_key, (*self.measures, *self.varying)):
+        if name_key(spelt) in map(name_key, (*self.measures, *self.within)):
             return super()._keys(spelt)
         return np.tile(self.wide.keys(spelt), len(self.occasions))
 
     def origins(self, name: str, rows: np.ndarray) -> Iterator[tuple[Variables, str, np.ndarray]]:
         places, own = np.divmod(rows, len(self.wide.design))
         if name in self.measures:
-            questions = self.measures[name]
             for place in np.unique(places):
-                if question := questions.get(self.occasions[place]):
+                for question in self.measures[name].get(self.occasions[place], ()):
                     yield self.wide, question, own[places == place]
-        elif name not in self.varying:
+        elif name not in self.within:
             yield self.wide, name, np.unique(own)
 
     def _read(self, name: str) -> Variate:
         size = len(self.wide.design)
-        if name in self.varying:
+        if name in self.within:
             return self._within(name).take(np.repeat(range(len(self.occasions)), size))
         if name not in self.measures:
             return self.wide[name].take(np.tile(np.arange(size), len(self.occasions)))
-        asked = {occasion: self.wide[question] for occasion, question in self.measures[name].items()}
+        asked = {occasion: self._measured(questions) for occasion, questions in self.measures[name].items()}
         if len({variate.kind.is_number or variate.is_numeric for variate in asked.values()}) > 1:
-            asked = {occasion: _as_number(variate) for occasion, variate in asked.items()}
+            asked = {occasion: _mean_of([variate]) for occasion, variate in asked.items()}
         blank = unanswered(next(iter(asked.values())), size)
         return replace(joined([asked.get(occasion, blank) for occasion in self.occasions]), name=name)
 
+    def _measured(self, questions: Sequence[str]) -> Variate:
+        first, *others = map(self.wide.__getitem__, questions)
+        return _mean_of([first, *others]) if others else first
+
     def _within(self, name: str) -> Variate:
-        """Its level on each occasion. Beside another within variable, a person has several rows at each level."""
-        place = self.varying.index(name)
-        levels = levels_of(self.occasions)[place]
-        values = np.array([levels.index(occasion[place]) for occasion in self.occasions])
+        """Its level on each occasion. Where occasions share a level, a person has several rows at it."""
+        levels, by_occasion = self.within[name]
         listed = AnswerList(Basis.NUMBERS, levels, tuple(map(float, levels))) if all(map(is_numeral, levels)) else None
-        return Variate(name, name, Kind.SINGLE, values, levels, listed, "occasions" if len(self.varying) == 1 else "")
+        role = "occasions" if len(levels) == len(self.occasions) else ""
+        return Variate(name, name, Kind.SINGLE, np.array(list(map(levels.index, by_occasion))), levels, listed, role)
 
 
-def _as_number(variate: Variate) -> Variate:
-    is_held_back = variate.is_held_back or bool(variate.withheld)
-    return Variate(variate.name, variate.text, Kind.NUMBER, variate.numbers, is_held_back=is_held_back)
+def _mean_of(items: Sequence[Variate]) -> Variate:
+    """As a scale's score is, for those who answered at least half."""
+    means = mean_of_items(np.column_stack([item.numbers for item in items]))
+    return Variate(items[0].name, "", Kind.NUMBER, means, is_held_back=any(item.is_held_back for item in items))
 
 
-def measures_of(wide: Variables, settings: RepeatedSettings) -> dict[str, dict[Occasion, str]]:
-    """Each measure's question on each occasion."""
+def _measures(wide: Variables, settings: RepeatedSettings) -> dict[str, Measure]:
     if taken := [name for name in settings.names if name in wide.wordings]:
         raise InputError(f"{wide.place}: {taken[0]!r} names a question, and also a part of the repeated measures.")
     known = wide.matching(name for name, *_ in settings.named())
     return {
-        measure: {occasion: wide.name(q) for occasion, q in settings.questions(measure, known, wide.place).items()}
+        measure: {at: list(map(wide.name, own)) for at, own in settings.measure(measure, known, wide.place).items()}
         for measure in settings.measures
     }
 
@@ -89,7 +92,7 @@ def measures_of(wide: Variables, settings: RepeatedSettings) -> dict[str, dict[O
 def in_rows(wide: Variables, settings: RepeatedSettings) -> RepeatedVariables:
     """The repeated measures of a sample or of a subgroup."""
     whole = wide.whole
-    measures = measures_of(whole, settings)
+    measures = _measures(whole, settings)
     occasions = list(dict.fromkeys(occasion for questions in measures.values() for occasion in questions))
     own = {name: whole.labels.get(name, name) for name in settings.names}
     rows = RepeatedVariables(
@@ -104,7 +107,7 @@ def in_rows(wide: Variables, settings: RepeatedSettings) -> RepeatedVariables:
         notes=wide.notes,
         subgroup=whole.subgroup,
         wide=whole,
-        varying=settings.varying,
+        within=settings.within_variables(occasions, whole.place),
         occasions=occasions,
         measures=measures,
     )

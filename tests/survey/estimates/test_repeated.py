@@ -153,3 +153,17 @@ def test_every_declared_result_on_the_rows_is_a_finding(study_of):
 def test_a_pattern_that_cannot_work_says_why(measures, message):
     with pytest.raises(InputError, match=message):
         regress(diary(), "mood ~ 1", repeated=measures)
+
+
+def test_a_measure_may_be_a_mean_and_occasions_may_have_groups(study_of):
+    names = [f"P{profile}_{item}" for profile in (1, 2, 3) for item in "ab"]
+    wide = pd.DataFrame(np.random.default_rng(0).integers(1, 5, (60, 6)), columns=names)
+    declared = 'measures = { trust = ["P{at}_a", "P{at}_b"] }\ngroups = { kind = { Odd = [1, 3], Even = 2 } }'
+    study = study_of(f"[survey.repeated.x]\n{declared}", wide)
+    means = wide.to_numpy().reshape(60, 3, 2).mean(axis=2)
+    found = compare(study, "trust", "kind").means["mean"].tolist()
+    assert found == pytest.approx([means[:, ::2].mean(), means[:, 1].mean()])
+    long = respondent_data(study, long="x").data
+    assert long["trust"].tolist() == means.ravel().tolist() and long["kind"][:3].tolist() == ["Odd", "Even", "Odd"]
+    with pytest.raises(InputError, match="must list each"):
+        compare(study_of(f"[survey.repeated.x]\n{declared.replace('1, 3', '1')}", wide), "trust", "kind")

@@ -113,7 +113,7 @@ def test_a_conflicted_copy_is_named(study, name, ending):
     mark(study, "A", {0: 1})
     forget(study, load_wave(study).respondents[5])
     file = next(study.rglob(name))
-    file.with_stem(f"{file.stem}-old").write_text("a copy that the analyst made")
+    file.with_stem(f"{file.stem}-old").write_text(file.read_text().partition("\n")[0])  # the analyst's own copy
     shutil.copy(file, copy := file.with_stem(file.stem + ending))
     assert len(load_wave(study).respondents) == 11
     copy.write_text(file.read_text() + "more\n")
@@ -201,14 +201,14 @@ def test_a_workbook_outlives_a_rename_and_brings_no_forgotten_person_back(study,
 
 
 def test_any_second_file_of_withdrawals_is_named(study):
-    forget(study, pid(1))
-    (study.folder / "withdrawn-annas-laptop.csv").write_text("id,wave\nsomeone,\n")
+    forget(study, load_wave(study).respondents[0])
+    (study / "withdrawn-annas-laptop.csv").write_text("id,wave\nsomeone,\n")
     with pytest.raises(InputError, match="annas-laptop"):
         load_wave(study)
 
 
 def test_git_is_told_to_keep_both_sides_withdrawals_and_her_own_lines_stay(study):
-    (attributes := study.folder / ".gitattributes").write_text("*.csv text\n")
-    for person in (1, 2):
-        forget(study, pid(person))
+    (attributes := study / ".gitattributes").write_text("*.csv text\n")
+    for person in load_wave(study).respondents[:2]:
+        forget(study, person)
     assert attributes.read_text() == "*.csv text\nwithdrawn.csv merge=union\n"
