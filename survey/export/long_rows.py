@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import pandas as pd
 
@@ -27,7 +28,7 @@ def in_long_rows(wide: Dataset, wave: WaveVariables, settings: RepeatedSettings)
     variables = fixed | {n: Variable(n, rows.texts[n], "choice", own.levels) for n, own in rows.within.items()}
     data, shown = [], []
     for place in range(len(rows.occasions)):
-        columns = {name: own.by_occasion[place] for name, own in rows.within.items()}
+        columns: dict[str, Any] = {name: own.by_occasion[place] for name, own in rows.within.items()}
         seen = {}
         for variable, values, was_shown in _measured(wide, rows, place):
             variables[variable.name] = variables.get(variable.name, variable).joined(variable)

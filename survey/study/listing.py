@@ -56,7 +56,7 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
         rows, columns=["column", "role", "kind", "why", "released", "question", "wording", "scores"], dtype="str"
     )
     labels = _labels(study, built, downloads.responses, is_latest=wave is None)
-    table["label"] = table["question"].map(lambda name: labels.get(name, "")).astype("str")
+    table["label"] = table["question"].map(labels).astype("str").fillna("")
     notes = (
         *reading_notes(responses.export, responses.decisions),
         *doubts(responses, earlier[-1] if earlier else None),

@@ -1,5 +1,6 @@
 """One variable's mean by group: intervals, contrasts, effect sizes and tests."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -96,7 +97,7 @@ def _battery(variables: Variables, settings: CompareSettings) -> "Comparison":
     """The questions as occasions, on which the same people answered."""
     if len(names := variables.matching(settings.questions)) < 2:
         raise InputError("A comparison needs `by`, or two or more questions to compare with each other.")
-    labels = {variables.texts[name]: name for name in names}
+    labels = {variables.texts[name]: [name] for name in names}
     if settings.reference and settings.reference not in labels:
         settings = settings.model_copy(update={"reference": variables.texts[variables.name(settings.reference)]})
     battery = RepeatedSettings(measures={_ANSWER: labels}, within=_QUESTION)
@@ -122,6 +123,8 @@ def _compared(variables: Variables, question: str, by: str, settings: CompareSet
     tests = _overall(
         variate, means if large is groups else group_means(values, variables.design, large), variables.seed
     )
+    if tests[0].test.endswith(" t") and np.isfinite(t := steps["t"][0]):  # its sign follows the reference
+        tests = tests[0]._replace(statistic=math.copysign(tests[0].statistic, t)), tests[1]
     labels = np.array(groups.choices, object)
     contrasts = with_holm(pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST))
     contrasts = with_limits(contrasts, "difference", settings.bound)
@@ -361,6 +364,8 @@ class Comparison(Analysis):
         columns = [texts("Group", rows["group"]), numbers("n", rows["base"], COUNT), numbers(name, rows["mean"], shown)]
         columns += [] if self.answer else [numbers("SD", rows["sd"], shown)]
         note = prose("Base: those in each group who answered.")
+        if self.variables.design.repeats_people and not self._is_paired:
+            note += prose("People have several rows, which *n* counts. Errors are clustered by person.")
         note += other_answers(self.variables[self.question], self.answer)
         note += prose("Means count from {ends}." if self.ends else "", ends=self.ends)
         if pd.notna(self.test.effect):

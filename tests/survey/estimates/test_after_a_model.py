@@ -144,3 +144,9 @@ def test_garcia_agrees_with_emmeans(shared):
         compare(file, "liking", "arm", reference="Collective").tidy().set_index("term").loc["Individual - Collective"]
     )
     assert step[["low_90", "high_90"]].tolist() == pytest.approx(expected["individual_minus_collective_90"])
+
+
+@pytest.mark.parametrize("reference", ["F", "M"])
+def test_a_t_has_the_sign_of_its_difference(reference):
+    found = compare(answers(), "y", "sex", reference=reference)
+    assert found.test.statistic == pytest.approx(found.contrasts["t"].item())

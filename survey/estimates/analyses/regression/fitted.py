@@ -51,7 +51,7 @@ class Fitted:
     subject: str
 
     def text(self, name: str) -> str:
-        return self.variables.texts.get(name, name)
+        return factor_label(self.variables, name)
 
     def quoted(self, names: Iterable[str]) -> str:
         return " × ".join(f"“{self.text(name)}”" for name in names)
@@ -102,6 +102,12 @@ class AfterModel(Analysis):
 
     def _outcome_format(self, rows: pd.DataFrame) -> Format:
         return PERCENT if self.fitted.family.is_binary else precise_enough(rows["se"])
+
+
+def factor_label(variables: Variables, name: str) -> str:
+    """`I(view)` only asks for a scale's scores, so it goes by the question's label."""
+    plain = name[2:-1] if name.startswith("I(") else name
+    return variables.texts.get(name) or variables.texts.get(plain, name)
 
 
 def curve_of(label: str, x: Iterable[float], rows: pd.DataFrame) -> doc.Curve:

@@ -36,9 +36,14 @@ class JointTests(AfterModel):
             for term, test in sorted(tests, key=lambda pair: -len(pair[0]))[:MOST_SAID]
         ]
         table = Reference(self._key_of(()))
-        return [prose("Each term was tested as a whole ({table}): {said}.", table=table, said=in_turn(said))] * bool(
-            said
-        )
+        return [
+            prose(
+                "For {subject}, each term was tested as a whole ({table}): {said}.",
+                subject=self.fitted.subject,
+                table=table,
+                said=in_turn(said),
+            )
+        ] * bool(said)
 
     def blocks(self) -> list[Block]:
         if (rows := self.tidy())["p"].isna().all():

@@ -19,7 +19,7 @@ from ...estimators.models import Cases
 from ...sources.asked import Asked
 from ..analysis import Analysis, Jobs, as_tidy, frame_of
 from ..wording import among, precise_enough
-from .fitted import Fitted, Predictor
+from .fitted import Fitted, Predictor, factor_label
 from .joint_tests import JointTests
 from .marginal_means import MarginalMeans
 from .shown import ShownModel
@@ -141,11 +141,11 @@ class Regression(Analysis):
         return [*([self.joint_tests()] if is_joint else []), *map(self.marginal_means, self.settings.means), *slopes]
 
     def findings(self) -> list[Paragraph]:
-        return [self.finding(self.key)]
+        return self.findings_beside(self.key)
 
-    def finding(self, table: str) -> Paragraph:
-        """All that was asked, in one paragraph that refers to this table of coefficients."""
-        return sum((text for each in self.afterwards() for text in each.findings()), self.sentence(table))
+    def findings_beside(self, table: str) -> list[Paragraph]:
+        """All that was asked, where this table has the coefficients."""
+        return [self.sentence(table), *(text for each in self.afterwards() for text in each.findings())]
 
     def sentence(self, table: str) -> Paragraph:
         if not self.problem:
@@ -177,7 +177,7 @@ class Regression(Analysis):
     @property
     def subject(self) -> str:
         answer = f"“{self.answer}” to " if self.answer not in ("", "1", "True") else ""
-        return f"{answer}“{self.variables.texts.get(self.outcome, self.outcome)}”{among(self.subgroup)}"
+        return f"{answer}“{factor_label(self.variables, self.outcome)}”{among(self.subgroup)}"
 
     @cached_property
     def shown(self) -> ShownModel:

@@ -17,6 +17,7 @@ from ...estimators.models import Cases
 from ..apa import coefficient_clause
 from ..null_results import limit_columns, limits_said
 from ..wording import MEAN, dots_of, once, other_answers, precise_enough
+from .fitted import factor_label
 
 if TYPE_CHECKING:
     from .result import Regression
@@ -62,16 +63,21 @@ class ShownModel:
 
     def label(self, parts: Sequence[Part]) -> str:
         """An interaction goes without the references, which its main effects give."""
-        wordings = self.found.variables.texts
-        named = [wordings.get(name, name) + (f": {level}" if level else "") for name, level, _ in parts]
+        own = ((factor_label(self.found.variables, name), level) for name, level, _ in parts)
+        named = [label if level in ("", label) else f"{label}: {level}" for label, level in own]
         against = f", against {parts[0].reference}" if len(parts) == 1 and parts[0].reference else ""
         return " × ".join(named) + against if parts else "Intercept"
 
     def sentence(self, table: str) -> Paragraph:
         """The first term is given whatever it shows, as it is usually the hypothesis. Then the clearest others."""
         found, slopes = self.found, self.slopes
-        interacting = {name for parts in slopes["parts"] if len(parts) > 1 for name, _, _ in parts}
-        rows = [r for r in slopes.to_dict("records") if len(r["parts"]) > 1 or r["parts"][0].name not in interacting]
+        # A term inside an interaction holds only at its partner's reference.
+        names = [{part.name for part in parts} for parts in slopes["parts"]]
+        rows = [
+            row
+            for row, own in zip(slopes.to_dict("records"), names, strict=True)
+            if not any(own < other for other in names)
+        ]
         rows.sort(key=lambda row: -len(row["parts"]))
         others = sorted((row for row in rows[1:] if row["p"] < LEVEL), key=lambda row: row["p"])
         said = rows if len(rows) <= _MOST_SAID else [rows[0], *others[: _MOST_SAID - 1]]

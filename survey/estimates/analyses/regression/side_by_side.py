@@ -16,6 +16,7 @@ from ...sources.asked import Asked
 from ...variables.variables import Variables
 from ..analysis import Analysis, Jobs
 from ..wording import MEAN, among, precise_enough
+from .fitted import factor_label
 from .fitting import regressed
 from .result import Regression
 
@@ -63,7 +64,7 @@ class Regressions(Analysis):
         return pd.concat([model.part(name).assign(outcome=model.outcome) for model in fitted], ignore_index=True)
 
     def findings(self) -> list[Paragraph]:
-        return [model.finding(self._table_of(model)) for model in self.models]
+        return [text for model in self.models for text in model.findings_beside(self._table_of(model))]
 
     def blocks(self) -> list[Block]:
         """The workbook has each model's own table too, with its numbers as numbers."""
@@ -90,7 +91,7 @@ class Regressions(Analysis):
             dict.fromkeys(label for own in cells for label in own), key=lambda x: x in last and 1 + last.index(x)
         )
         columns = [texts("Term", labels)] + [
-            texts(self.variables.texts.get(model.outcome, model.outcome), (own.get(x, MISSING) for x in labels))
+            texts(factor_label(self.variables, model.outcome), (own.get(x, MISSING) for x in labels))
             for model, own in zip(models, cells, strict=True)
         ]
         note = prose("Each column is a model, with standard errors in brackets. {stars}", stars=_STARS_SAID)
