@@ -151,7 +151,10 @@ class Dots:
 
 @dataclass(frozen=True)
 class Timeline:
-    """Curves through named `times`. Each has a y for every time, and its x is the time's position."""
+    """Curves through named `times`. Each has a y for every time, and its x is the time's position.
+
+    Where nothing lies between the times, as between arms, the bands are drawn `as_bars`.
+    """
 
     times: Sequence[str]
     curves: Sequence[Curve]
@@ -159,6 +162,7 @@ class Timeline:
     y_label: str
     y_format: Format = GENERAL
     title: str = ""
+    as_bars: bool = False
 
     def columns(self) -> tuple[Column, ...]:
         lines = (numbers(curve.label, curve.y, self.y_format) for curve in self.curves)

@@ -14,6 +14,7 @@ from .palette import COLOURS, PALE
 _LEAST_LABELLED = 0.06
 _MOST_WAVES_NAMED = 8
 _MOST_WAVES_DOTTED = 12
+_BETWEEN_BARS = 0.05
 
 
 def draw_stacks(axes: Axes, chart: Stacks) -> list[Patch]:
@@ -66,12 +67,17 @@ def draw_dots(axes: Axes, chart: Dots) -> None:
 
 def draw_timeline(axes: Axes, chart: Timeline) -> None:
     marker = "o" if len(chart.times) <= _MOST_WAVES_DOTTED else None
-    for curve, colour in zip(chart.curves, sns.color_palette(COLOURS, len(chart.curves)), strict=True):
-        x, y = np.array(curve.x), np.array(curve.y, float)
+    count = len(chart.curves)
+    shifts = (np.arange(count) - (count - 1) / 2) * _BETWEEN_BARS * chart.as_bars
+    for curve, colour, shift in zip(chart.curves, sns.color_palette(COLOURS, count), shifts, strict=True):
+        x, y = np.array(curve.x) + shift, np.array(curve.y, float)
         sns.lineplot(
             x=x, y=y, color=colour, marker=marker, label=wrapped(curve.label), errorbar=None, legend=False, ax=axes
         )
-        if curve.band:
+        if curve.band and chart.as_bars:
+            axes.vlines(x, *np.array(curve.band, float), color=colour, linewidth=1.2)
+            axes.set_xlim(-0.5, len(chart.times) - 0.5)
+        elif curve.band:
             axes.fill_between(x, *np.array(curve.band, float), color=colour, alpha=0.15, linewidth=0)
     step = 1 + (len(chart.times) - 1) // _MOST_WAVES_NAMED
     axes.set_xticks(range(len(chart.times))[::step], [wrapped(time, 12, 2) for time in chart.times[::step]])

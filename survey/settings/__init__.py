@@ -1,6 +1,6 @@
 """The `[survey]` section of the study file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Self
 
@@ -11,6 +11,7 @@ from .coding import CodingSettings
 from .estimates import EstimateSettings
 from .intake import IntakeSettings
 from .labels import LabelSettings
+from .repeated import RepeatedSettings
 
 
 class SurveySettings(BannerSection, CodingSettings, EstimateSettings, LabelSettings, IntakeSettings):
@@ -29,10 +30,13 @@ class SurveySettings(BannerSection, CodingSettings, EstimateSettings, LabelSetti
         """The questions that a pattern stands for in the wave whose settings these are. A name stands for itself."""
         return self._stands_for.get(spelt, [spelt])
 
+    def measured(self, repeated: Iterable[RepeatedSettings]) -> list[str]:
+        """The questions that these repeated measures are made from."""
+        return [question for each in repeated for spelt, *_ in each.named() for question in self.stands_for(spelt)]
+
     def releases(self, question: str) -> bool:
         """Whether a question's typed answers may leave, by its own setting or by that of its repeated measures."""
-        spelt = (name for each in self.repeated.values() if each.release for name, *_ in each.named())
-        is_measure = any(question in self.stands_for(name) for name in spelt)
+        is_measure = question in self.measured(each for each in self.repeated.values() if each.release)
         return is_measure or (question in self.declared and self.declared[question].release)
 
     def compares(self, question: str) -> bool:

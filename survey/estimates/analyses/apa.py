@@ -38,9 +38,9 @@ def statistic_clause(test: Significance, key: str, n: float | None = None) -> Pa
     χ²(1, N = 90) = 4.20, p = .040
     """
     p, name = p_clause(test.p, key), _IN_A_SENTENCE.get(test.test, test.test)
-    if math.isnan(test.statistic):
-        return prose("{test}, {p}", test=name, p=p)
     symbol = found[1] if (found := _SYMBOL.search(name)) else ""
+    if math.isnan(test.statistic) or not symbol:
+        return prose("{test}, {p}", test=name, p=p)
     df = degrees(test.df, test.df_error)
     has_size = symbol == _CHI_SQUARED and n is not None
     return prose(

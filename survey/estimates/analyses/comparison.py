@@ -1,6 +1,5 @@
 """One variable's mean by group: intervals, contrasts, effect sizes and tests."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,27 +16,14 @@ from ....data.study.settings import validated
 from ....data.tables import cell_text
 from ...settings.estimates import CompareSettings
 from ...settings.repeated import RepeatedSettings
-from ..disclosure.people import ABOUT, each_group, each_pair, large_groups, tested
-from ..estimators.differences import (
-    equal_means,
-    equal_ranks,
-    equal_shares,
-    mean_differences,
-    rank_differences,
-    share_differences,
-)
-from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance, holm
-from ..estimators.means import Means, group_means, quantiles
-from ..estimators.null_results import with_limits
-from ..estimators.shares import shares_of
+from ..estimators.inference import LEVEL, NOTHING_TO_TEST, Row, Significance
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, as_names, open_variables
 from ..sources.repeated import in_rows
-from ..variables.design import ratio
-from ..variables.variables import MOST_GROUPS, Variables
-from ..variables.variates import NotEstimableError, Variate
-from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of, with_holm
+from ..variables.variables import Variables
+from .analysis import Analysis, Jobs, as_tidy, published
 from .apa import ci_clause, p_clause, statistic_clause
+from .comparison_frames import MOST_GROUPS_DRAWN, compared
 from .null_results import limit_columns, limits_said
 from .wording import (
     MEAN,
@@ -51,9 +37,7 @@ from .wording import (
     precise_enough,
 )
 
-_LEVELS, _LEAST_FOR_A_SHAPE = np.linspace(0.01, 0.99, 50), 10
-_MOST_GROUPS_DRAWN, _MOST_FIGURES, _MOST_CONTRASTS_ON_THE_PAGE = 20, 8, 28
-_CONTRAST = ["first", "second", "difference", "se", "low", "high", "t", "df", "p", "d", "first_base", "second_base"]
+_MOST_FIGURES, _MOST_CONTRASTS_ON_THE_PAGE = 8, 28
 _ANSWER, _QUESTION = "Answer given", "Question asked"
 _CLAIMS = {
     (True, True): "The randomised {by} had an effect on {question}",
@@ -105,80 +89,7 @@ def _battery(variables: Variables, settings: CompareSettings) -> "Comparison":
 
 
 def _compared(variables: Variables, question: str, by: str, settings: CompareSettings) -> "Comparison":
-    variate, groups = variables[question], variables.groups(by)
-    groups.require_groups()
-    leader = settings.reference and groups.choice(settings.reference)
-    values = variate.gave(variate.yes) if variate.yes else variate.numbers
-    groups = groups.occupied(~np.isnan(values))
-    if len(groups.choices) > MOST_GROUPS:
-        raise NotEstimableError(f"“{groups.text}” has more than {MOST_GROUPS} groups to compare")
-    people = each_group(variables, variate.name, groups, is_mean=not variate.yes)
-    # The others are set against the first group, which should therefore be one that can be shown.
-    order = np.lexsort([[each.is_few for each in people], [group != leader for group in groups.choices]])
-    first, second = order[np.array(np.triu_indices(len(order), 1))]
-
-    means = group_means(values, variables.design, groups)
-    rows, steps = (_of_shares if variate.yes else _of_means)(variate, means, first, second)
-    large = large_groups(groups, people)
-    tests = _overall(
-        variate, means if large is groups else group_means(values, variables.design, large), variables.seed
-    )
-    if tests[0].test.endswith(" t") and np.isfinite(t := steps["t"][0]):  # its sign follows the reference
-        tests = tests[0]._replace(statistic=math.copysign(tests[0].statistic, t)), tests[1]
-    labels = np.array(groups.choices, object)
-    contrasts = with_holm(pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST))
-    contrasts = with_limits(contrasts, "difference", settings.bound)
-    if groups.role == "occasions" and not variate.yes:
-        contrasts["rank_p"] = ranked = rank_differences(means, first, second)
-        contrasts["rank_p_holm"] = holm(ranked)
-    elif variate.yes and len(contrasts) == 1 and variables.design.is_weighted and pd.notna(tests[0].p):
-        contrasts[["p", "p_holm"]] = tests[0].p  # one question has one test, and this is a crosstab's too
-    contrasts = telling_of(contrasts, each_pair(variables, variate.name, people, groups, first, second))
-    is_named = ~np.isin(labels, list(groups.withheld))
-    return Comparison(
-        variables=variables,
-        question=variate.name,
-        by=groups.name,
-        bound=settings.bound,
-        means=telling_of(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
-        contrasts=contrasts[is_named[first] & is_named[second]],
-        overall=frame_of([test._asdict() | {ABOUT: tested(people)} for test in tests]),
-        explained=frame_of([{"eta_squared": _eta_squared(means), ABOUT: tuple(people)}]),
-    )
-
-
-def _of_means(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray) -> tuple[pd.DataFrame, Row]:
-    """The groups and their contrasts."""
-    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS).assign(shape=None)
-    if len(rows) <= _MOST_GROUPS_DRAWN and len(variate.choices) != 2 and not (variate.is_held_back or variate.withheld):
-        for group in np.flatnonzero(means.bases >= _LEAST_FOR_A_SHAPE).tolist():
-            own = means.by.values == group
-            rows.at[group, "shape"] = quantiles(means.numbers[own], means.design.take(own), _LEVELS)  # pyright: ignore[reportArgumentType]
-    return rows, mean_differences(means, first, second)
-
-
-def _of_shares(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray) -> tuple[pd.DataFrame, Row]:
-    """The share of Yes has the intervals and tests that a crosstab or a change between waves gives it."""
-    table = shares_of(variate.marking(variate.yes), means.design, means.by)
-    share, low, high, _ = (part[0] for part in table.estimate)
-    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS)
-    steps = {part: both[0] for part, both in share_differences(table, first, second).items()}
-    steps |= {part: own for part, own in mean_differences(means, first, second).items() if part in ("se", "d")}
-    return rows.assign(mean=share, low=low, high=high, df=np.nan, shape=None), steps
-
-
-def _overall(variate: Variate, means: Means, seed: int) -> tuple[Significance, Significance]:
-    if not variate.yes:
-        return equal_means(means), equal_ranks(means)
-    return equal_shares(shares_of(variate.marking(variate.yes), means.design, means.by), seed), NOTHING_TO_TEST
-
-
-def _eta_squared(means: Means) -> float:
-    """The share of the variance that lies between the groups."""
-    rows = means.by.answered & ~np.isnan(means.numbers)
-    weights, values = means.design.weights[rows], means.numbers[rows]
-    centre = ratio(weights @ values, weights.sum())
-    return float(ratio(weights @ (means.values[means.by.values[rows]] - centre) ** 2, weights @ (values - centre) ** 2))
+    return Comparison(**compared(variables, question, by, settings))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -260,7 +171,7 @@ class Comparison(Analysis):
             text += prose("On the ranks, {test}.", test=statistic_clause(ranked, f"{self._key}_rank"))
         blocks: list[Block] = [text, self._groups_table()] if len(self.means) else [text]
         blocks += [self._contrasts_table()] if len(self.contrasts) else []
-        is_drawn = self.position <= _MOST_FIGURES and 1 < self.means["mean"].count() <= _MOST_GROUPS_DRAWN
+        is_drawn = self.position <= _MOST_FIGURES and 1 < self.means["mean"].count() <= MOST_GROUPS_DRAWN
         return [*blocks, self._figure()] if is_drawn else blocks
 
     @property
@@ -328,7 +239,9 @@ class Comparison(Analysis):
             # What holds for the least certain pair holds for them all.
             worst = rows.sort_values("p_equivalent" if self.bound else "se").iloc[-1].to_dict()
             limits = limits_said(worst, self._formats[2], self._key, self.bound, self._unit)
-            pair = prose("The least certain pair is “{second}” and “{first}”.", **{s: worst[s] for s in _CONTRAST[:2]})
+            pair = prose(
+                "The least certain pair is “{second}” and “{first}”.", first=worst["first"], second=worst["second"]
+            )
             text += pair + limits if len(rows) > 1 and limits.inlines else limits
         return text
 

@@ -1,7 +1,7 @@
 """The study's tables of answers: shares, nets and means, in the form that suits each table's questions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
@@ -81,10 +81,14 @@ class Answers(Analysis):
         numeric = [name for name in self.numbers.get("question", []) if self.variables[name].kind.is_number]
         yes_figure, has_analyses = self._yes_figure(yeses), declares_analyses(settings)
         drawn = _drawn(tables, has_figure=bool(yes_figure))
+        measured = set(settings.measured(settings.repeated.values()))
         placed: dict[bool, list[Block]] = {False: [], True: []}
         placed[has_analyses] += self._means_left_out()
         for table in tables:
-            placed[is_for_reference(table.settings, settings)] += self._table_blocks(table, table.key in drawn)
+            blocks, is_plain = self._table_blocks(table, table.key in drawn), is_for_reference(table.settings, settings)
+            if is_plain and measured.issuperset(table.settings.questions):  # the results have them, as rows
+                blocks = [replace(block, workbook_only=True) for block in blocks if isinstance(block, doc.Table)]
+            placed[is_plain] += blocks
         placed[has_analyses and featured.isdisjoint(each(yeses, "question"))] += yes_figure
         placed[has_analyses and featured.isdisjoint(numeric)] += self._numbers_table()
         placed[has_analyses and bool(placed[True])] += self._every_share(shares)

@@ -128,7 +128,7 @@ class MarginalMeans(AfterModel):
             chart = dots_of(rows["level"], rows[["estimate", "low", "high"]], *axes)
         else:
             curves = [curve_of(str(label), range(len(own)), own) for label, own in lines]
-            chart = doc.Timeline(list(dict.fromkeys(rows["level"])), curves, *axes)
+            chart = doc.Timeline(list(dict.fromkeys(rows["level"])), curves, *axes, as_bars=True)
         caption, alt = f"Marginal means of {self._subject}", f"{len(rows)} marginal means, with their intervals."
         note = prose("With 95% intervals, as in {table}.", table=Reference(self._key))
         return doc.Figure(f"{self._key}_figure", self.caption(caption), alt, (chart,), note)
