@@ -30,7 +30,8 @@ def compare(
     """Compare a mean between groups, with intervals, tests and effect sizes."""
     from ..survey import compare
 
-    if by and len(questions) > 1:
-        raise typer.BadParameter("it compares one question at a time.", param_hint="--by")
-    found = compare(data, questions[0] if by else questions, by, reference=reference, bound=bound, **reading)
-    show_result(found, (found.contrasts if contrasts else found.groups) if csv else None)
+    if csv and by and len(questions) > 1:
+        raise typer.BadParameter("with --by, it takes one question.", param_hint="--csv")
+    for question in questions if by else [questions]:
+        found = compare(data, question, by, reference=reference, bound=bound, **reading)
+        show_result(found, (found.contrasts if contrasts else found.groups) if csv else None)

@@ -33,6 +33,8 @@ class Format:
                 return self._fixed(100 * value)
             case "p" if value < 0.001:
                 return "< .001"
+            case "p" if value > 0.999:
+                return "> .999"
             case "p" | "bounded":
                 return re.sub(r"^(\D?)0\.", r"\1.", self._fixed(value))
             case "duration":

@@ -41,6 +41,8 @@ def validated(model: type[AnySettings], given: object, place: str, section: str 
             problem = first["msg"].removeprefix("Value error, ")
         case "missing":
             problem = "this setting is required."
+        case "list_type" if isinstance(first["input"], dict):
+            problem = f"there may be several of these, so write double brackets, as in [[{where.rpartition(', ')[2]}]]."
         case _:
             problem = f"{first['msg'].replace('Input should', 'should')}, not {first['input']!r}."
     raise InputError(f"{where}: {problem}")

@@ -23,6 +23,7 @@ from .scale_scores import in_range, keyed_items, scores
 from .wave import Gap
 
 _UNDEFINED = "its arithmetic has no result for them, as after a division by zero"
+_NOBODY = "nobody answered all the questions that it is computed from"
 _UNTICKED = "they ticked no box, and the export does not say that they saw the question"
 _IF_ALL_SAW_IT = "If they did, give it `blank_is_zero = true` in study.toml."
 
@@ -161,7 +162,10 @@ class Logic:
         formula = arithmetic(declared.compute)
         values = {spelt: self._numbers(source, place) for spelt, source in zip(formula.names, sources, strict=True)}
         answers, is_undefined = computed(question, formula, values)
-        self._gapped[question.name] = is_undefined, _UNDEFINED, ""
+        is_empty = all(source.answered.any() for source in sources) and not (answers.answered | is_undefined).any()
+        self._gapped[question.name] = (
+            (self.shown[question.name], _NOBODY, "") if is_empty else (is_undefined, _UNDEFINED, "")
+        )
         return answers
 
     def _numbers(self, source: Answers, place: str) -> np.ndarray:

@@ -50,6 +50,11 @@ def is_display_order(text: str) -> bool:
 def _drafts(wordings: Sequence[str]) -> dict[str, str]:
     """A short wording stays whole, unless another row of its matrix is long."""
     plain = {text: _PLATFORM_SUFFIX.sub("", text) for text in wordings}
+    stems = Counter(text.rpartition(" - ")[0] for text in set(plain.values()))
+    # A lone slider is called "1".
+    plain = {
+        text: own.removesuffix(" - 1") if stems[own.rpartition(" - ")[0]] == 1 else own for text, own in plain.items()
+    }
     headings = headings_of(plain.values())
     long = {heading for text, heading in headings.items() if not _is_short(text)}
     cut = [text for text in dict.fromkeys(plain.values()) if not _is_short(text) or headings.get(text) in long]

@@ -41,7 +41,8 @@ def participant_columns(export: Export) -> dict[str, str]:
             return {name: "it holds Prolific ids"}
     for name in named:  # another panel's ids have no form to check
         tally = Tally({cell: count for cell, count in export.tally(name).items() if not is_placeholder(cell)})
-        if _tells_apart(tally) and all(re.search(r"\d", cell) for cell in _first(tally)) and _more_than_codes(tally):
+        with_digits = [bool(re.search(r"\d", cell)) for cell in _first(tally)]  # an MTurk id may have none
+        if _tells_apart(tally) and sum(with_digits) >= _MOSTLY * len(with_digits) and _more_than_codes(tally):
             return {name: "its name, and its values nearly all differ"}
     return {}
 

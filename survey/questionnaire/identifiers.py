@@ -44,6 +44,8 @@ def apparent_identifier(column: ExportColumn, tally: Tally) -> str:
     personal = 2 * len(tally) > tally.total()
     if personal and len(tally) > 2 and all(map(_TOKEN.fullmatch, weighed)):
         return "it holds a code for each person"
+    if re.search(r"(?i)id$", column.name) and is_sensitive(column) and all(map(_TOKEN.fullmatch, weighed)):
+        return "its name, and it holds codes"
     # "Why did you choose this name?" has long answers.
     brief = sorted(map(len, weighed))[len(weighed) // 2] < _LONGEST_DETAIL
     if is_sensitive(column) and brief and personal and max(weighed.values()) < FEWEST_SHOWN:

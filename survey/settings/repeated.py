@@ -1,6 +1,7 @@
 """Repeated measures: which columns become rows."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, Self
@@ -100,8 +101,12 @@ class RepeatedSettings(Settings):
             found[name] = Within(tuple(sorted(levels, key=float)) if all(map(is_numeral, levels)) else levels, own)
         grouped = found[self.varying[0]]
         for name, groups in self.groups.items():
-            if sorted(chain(*groups.values())) != sorted(grouped.levels):
-                raise InputError(f"{place}: the groups of {name!r} must list each of {listing(grouped.levels)} once.")
+            listed, known = Counter(chain(*groups.values())), Counter(grouped.levels)
+            for problem, odd in {"lack": known - listed, "repeat or make up": listed - known}.items():
+                if odd:
+                    raise InputError(
+                        f"{place}: the groups of {name!r} {problem} {listing(odd)}. List each occasion once."
+                    )
             group_of = {level: group for group, levels in groups.items() for level in levels}
             found[name] = Within(tuple(groups), [group_of[level] for level in grouped.by_occasion])
         return found

@@ -10,12 +10,6 @@ from ....survey.labels import headings_of, is_display_order, row_part
 
 _MOST_ANSWERS = 15
 _STOPS = (".", "?", "!", ":")
-_HOW_TO_EDIT = prose(
-    "Where no label was set, it was drafted from the wording. To change one, add a line such as {line} under {table} "
-    "in the study file.",
-    line=Span('NAME = "Label"', code=True),
-    table=Span("[survey.labels]", code=True),
-)
 
 
 @dataclass(frozen=True)
@@ -35,11 +29,8 @@ def questionnaire_blocks(variables: WaveVariables) -> list[Block]:
     entries += _repeated(variables)
     if not entries:
         return []
-    is_drafted = any(
-        e.name not in variables.labels and e.label != variables.wordings.get(e.name, e.name) for e in entries
-    )
     opening = prose("Each question is listed under its label, with its name in the study file where that differs.")
-    return [opening + (_HOW_TO_EDIT if is_drafted else Paragraph()), *_listed(entries), _sheet(entries)]
+    return [opening, *_listed(entries), _sheet(entries)]
 
 
 def _names(variables: WaveVariables) -> list[str]:

@@ -18,7 +18,7 @@ _SYMBOL = re.compile(rf"(?:^| )([tFUHz]|{_CHI_SQUARED})$")
 
 
 def p_clause(p: float, key: str) -> Paragraph:
-    return prose("*p* {p}" if p < 0.001 else "*p* = {p}", p=P_VALUE(p, f"{key}_p"))
+    return prose("*p* {p}" if p < 0.001 or p > 0.999 else "*p* = {p}", p=P_VALUE(p, f"{key}_p"))
 
 
 def ci_clause(low: float, high: float, shown: Format, key: str, level: int = 95) -> Paragraph:

@@ -86,10 +86,11 @@ class _Regressions(NamedTuple):
 
     def fit(self, name: str, factors: Sequence[Factor], columns: np.ndarray) -> list[Row]:
         """A row for each column's coefficient."""
+        taken = [(each.take(self.rows),) for each in factors]
         values, design = self.variables[name].numbers[self.rows], self.variables.design.take(self.rows)
         fit = fitted(FAMILIES["linear"], values, columns, design, self.errors)
         test = t_test(fit.estimates, np.sqrt(fit.covariance.diagonal()), fit.df)
-        about = each_term(self.variables, name, self.rows, [(each,) for each in factors], columns, fit.loadings)
+        about = each_term(self.variables, name, self.rows, taken, columns, fit.loadings, list(zip(factors)))
         shared = correlated(self.variables, name, self.rows)
         parts = {"estimate": fit.estimates, **{part: getattr(test, part) for part in _TEST}, "errors": fit.errors}
         each = pd.DataFrame({part: np.broadcast_to(own, len(about)) for part, own in parts.items()})
@@ -100,9 +101,9 @@ def _mediated(variables: Variables, settings: MediationSettings, seed: int) -> "
     settings = _with_exact_names(variables, settings)
     outcome, names = settings.outcome, settings.mediators
     rows, predictors, mediators = _complete_rows(variables, settings)
-    labels, columns, _ = model_matrix([(), *((each,) for each in predictors)], len(rows))
+    labels, columns, _ = model_matrix([(), *((each.take(rows),) for each in predictors)], len(rows))
     treated = np.flatnonzero(labels["predictor"] == settings.treatment)
-    values = np.column_stack([each.values() for each in mediators])
+    values = np.column_stack([each.values()[rows] for each in mediators])
     models = _Regressions(variables, rows, settings.errors)
     totals, *firsts = (models.fit(name, predictors, columns) for name in (outcome, *names))
     last = models.fit(outcome, [*mediators, *predictors], np.hstack([values, columns]))
@@ -133,15 +134,14 @@ def _with_exact_names(variables: Variables, settings: MediationSettings) -> Medi
 
 
 def _complete_rows(variables: Variables, settings: MediationSettings) -> tuple[np.ndarray, list[Factor], list[Factor]]:
-    """Those who answered everything; and for them the treatment with the covariates, and the mediators."""
+    """Those who answered everything; the treatment with the covariates; and the mediators."""
     written = [f"`{name}`" for name in (settings.treatment, *settings.covariates)]
     formula = f"`{settings.outcome}` ~ " + " + ".join([*written, *(f"I(`{name}`)" for name in settings.mediators)])
     model = parsed(formula, variables, {settings.treatment: settings.reference} if settings.reference else {})
     factors = [model.outcome, *chain(*model.terms)]
     if not len(rows := np.flatnonzero(~np.isnan([each.values() for each in factors]).any(axis=0))):
         raise NotEstimableError("nobody answered every question")
-    factors = [each.take(rows) for each in factors]
-    if same := [each.variate.name for each in factors if not np.ptp(each.values())]:
+    if same := [each.variate.name for each in factors if not np.ptp(each.values()[rows])]:
         raise NotEstimableError(f"{variables.quoted(same[0])} does not vary among those who answered every question")
     return rows, factors[1 : 1 + len(written)], factors[1 + len(written) :]
 
@@ -248,7 +248,7 @@ class Mediation(Analysis):
         return label + (f" ({row['level']})" if row["level"] and self._has_contrasts else "")
 
     def _sentences(self, in_full: bool) -> Paragraph:
-        """The effects of each level that is shown. In brief, only the whole indirect one and its clear parts."""
+        """The effects of each level that is shown. In brief, only the indirect ones."""
         shown = [row for row in self._rows if row["effect"] not in ("a", "b") and not row["hidden"]]
         about = {"subject": self._subject, "table": Reference(self._key)}
         if not shown:
@@ -257,7 +257,6 @@ class Mediation(Analysis):
         text = prose("The effect {subject} was split into a direct and an indirect part ({table}).", **about)
         for level in dict.fromkeys(row["level"] for row in shown):
             *indirect, direct, total = (row for row in shown if row["level"] == level)
-            indirect = [row for row in indirect if in_full or row is indirect[-1] or _verdict(row) != _NOT_CLEAR]
             text += prose(
                 "{opening} indirect effect was {effects}.",
                 opening=f"For “{level}” against “{total['reference']}”, the" if level else "The",

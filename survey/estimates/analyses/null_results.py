@@ -1,8 +1,10 @@
 """What a result that is not significant still says."""
 
+import math
+
 import pandas as pd
 
-from ....data.document import P_VALUE, Column, Format, Paragraph, numbers, prose, ranges
+from ....data.document import P_VALUE, Column, Format, Paragraph, decimals, numbers, prose, ranges
 from ..estimators.inference import LEVEL, Row
 from .apa import ci_clause, p_clause
 
@@ -22,7 +24,11 @@ def limits_said(row: Row, shown: Format, key: str, bound: float | None, unit: st
     if not (row["p"] >= LEVEL and row["detectable"] > 0):
         return text
     least = size(row["detectable"], f"{key}_detectable")
-    return text + prose("The study had 80% power to detect an effect of {least}{unit}.", least=least, unit=unit)
+    d = row["detectable"] * row["d"] / row["difference"] if row.get("difference") and not unit else math.nan
+    in_sds = prose(" (*d* = {d})" if math.isfinite(d) else "", d=decimals(2)(d, f"{key}_detectable_d"))
+    return text + prose(
+        "The study had 80% power to detect an effect of {least}{unit}.", least=least, unit=unit or in_sds
+    )
 
 
 def limit_columns(rows: pd.DataFrame, shown: Format, bound: float | None) -> list[Column]:

@@ -1,11 +1,12 @@
 """Whom each coefficient of a model tells about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..estimators.formulas import Factor
+from ..estimators.formulas import Factor, Terms
 from ..variables.variables import Variables
 from ..variables.variates import NotEstimableError
 from .people import People, base_of
@@ -24,14 +25,18 @@ def each_term(
     variables: Variables,
     outcome: str,
     rows: np.ndarray,
-    terms: Sequence[tuple[Factor, ...]],
+    terms: Terms,
     columns: np.ndarray,
     loadings: np.ndarray,
+    unreduced: Terms | None = None,
 ) -> list[tuple[People, ...]]:
     """Those whom a coefficient's column covers, and the cells whose mean moves it.
 
     A model with a coefficient for each kind of row gives its cells' own means, so those are groups like any others.
     So are the cells of any model of a number that is held back, and then each coefficient is a weighted sum too.
+
+    Where `rows` lack those who skipped some other question, `unreduced` has the terms for all rows. Nobody knows who
+    those are, so unless the number is held back, a cell counts with them.
     """
     if not variables.is_confidential:
         return [()] * len(loadings)
@@ -42,22 +47,26 @@ def each_term(
     if has_intercept := (columns[:, -1] == 1).all():
         about[-1].append(base_of(variables, outcome, rows))
     reach = np.abs(columns).max(axis=0)
-    for cell in _cells(terms):
-        people = People(variables, outcome, rows[cell], tells_sum=is_saturated or variables[outcome].is_held_back)
+    is_held_back = variables[outcome].is_held_back
+    whole = dict(_cells(unreduced)) if unreduced and is_saturated and not is_held_back else {}
+    for levels, cell in _cells(terms):
+        people = People(variables, outcome, rows[cell], tells_sum=is_saturated or is_held_back)
+        if levels in whole and not people.is_few:
+            people = replace(people, members=whole[levels])
         if people.is_few and has_intercept and not is_saturated:
             about[-1].append(people)
         for term in np.flatnonzero(np.abs(loadings[:, cell].sum(axis=1)) * reach > 1e-6):
             about[term].append(people)
-    if variables[outcome].is_held_back:
+    if is_held_back:
         for own, weights in zip(about, loadings, strict=True):
             if not any(people.is_few for people in own):
                 own.append(People(variables, outcome, rows, under=weights))
     return list(map(tuple, about))
 
 
-def _cells(terms: Sequence[tuple[Factor, ...]]) -> Iterator[np.ndarray]:
-    """For each term, the rows of each combination of its levels. A number with two values has levels too."""
-    for term in terms:
-        parts = ((part, part.values()) for part in term)
-        if levels := [values for part, values in parts if part.reference is not None or len(pd.unique(values)) <= 2]:
-            yield from map(np.asarray, pd.Series(levels[0]).groupby(levels).indices.values())
+def _cells(terms: Terms) -> Iterator[tuple[Hashable, np.ndarray]]:
+    """For each term, each combination of its levels with its rows. A number with two values has levels too."""
+    for place, term in enumerate(terms):
+        parts = ((part, pd.Series(part.values())) for part in term)
+        if levels := [values for part, values in parts if part.reference is not None or values.nunique() <= 2]:
+            yield from (((place, key), np.asarray(own)) for key, own in levels[0].groupby(levels).indices.items())

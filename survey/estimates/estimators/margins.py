@@ -72,7 +72,9 @@ class Grid:
         wald = float(sums / sd @ np.linalg.solve(correlation, sums / sd))
         if np.isinf(df_error):
             return Significance("χ²", wald, df, p=float(special.chdtrc(df, wald)))
-        return Significance("F", wald / df, df, df_error, float(special.fdtrc(df, df_error, wald / df)))
+        return Significance(
+            "F", wald / df, df, df_error, float(special.fdtrc(df, df_error, wald / df)), wald / (wald + df_error)
+        )
 
     def _steps(self, name: str) -> Iterator[Weights]:
         """From the first level to each other one, or one unit of a number."""

@@ -43,7 +43,7 @@ def fitted_mixed(family: Family, outcome: np.ndarray, columns: np.ndarray, group
     if family.is_binary:
         require_binary(outcome, square)
     for grouping in groupings:
-        _require_replicates(grouping, family)
+        _require_replicates(grouping, family, square)
     # A slope needs its own column, so these are only centred and scaled, and not turned as in other models.
     has_intercept = (columns[:, -1] == 1).all()
     centre, spread = columns.mean(axis=0) * has_intercept, np.where(np.ptp(columns, axis=0), columns.std(axis=0), 1)
@@ -63,10 +63,17 @@ def fitted_mixed(family: Family, outcome: np.ndarray, columns: np.ndarray, group
     return MixedFit(fit, components, 2 * (np.log(spread).sum() - found.loglik), found.singular)
 
 
-def _require_replicates(grouping: Grouping, family: Family) -> None:
+def _require_replicates(grouping: Grouping, family: Family, square: np.ndarray) -> None:
+    """The columns of `square` span the fixed terms, and are at right angles."""
     groups, effects = len(np.unique(grouping.keys)), 1 + len(grouping.slopes)
     if groups < 2:
         raise NotEstimableError(f"all its rows have one value of “{grouping.name}”")
+    if groups <= square.shape[1]:
+        by_group = pd.DataFrame(square).groupby(grouping.keys)
+        if np.sum(by_group.sum().to_numpy() * by_group.mean().to_numpy()) / len(square) > groups - 1e-6:
+            raise NotEstimableError(
+                f"its other terms already tell all values of “{grouping.name}” apart. Drop one or the other"
+            )
     if groups * effects >= len(grouping.keys) and not (family.is_binary and groups < len(grouping.keys)):
         advice = "Drop a random slope" if grouping.slopes else "Drop that random term, or declare the repeated measures"
         raise NotEstimableError(f"it has no more rows than random effects for “{grouping.name}”. {advice}")

@@ -60,15 +60,19 @@ class Asked:
 
         It is None if the wave lacks a question.
         """
-        repeated, is_pooled = repeated_for(names, self.settings.repeated), names_the_wave(names, self.history)
-        own = {PERSON, *[WAVE] * is_pooled, *map(name_key, repeated.names if repeated else ())}
-        if not self.has_all(*settings.where, *(name for name in names if name_key(name) not in own)):
+        repeated = repeated_for([*names, *settings.where], self.settings.repeated)
+        is_pooled, on_rows = names_the_wave(names, self.history), set(map(name_key, repeated.names if repeated else ()))
+        where = {name: wanted for name, wanted in settings.where.items() if name_key(name) not in on_rows}
+        own = {PERSON, *[WAVE] * is_pooled, *on_rows}
+        if not self.has_all(*where, *(name for name in names if name_key(name) not in own)):
             return None
-        if repeated and not all(self._has_any(name) for name, *_ in repeated.named()):
+        waves = tuple(wave for wave in self.history if all(name in wave for name in self.among(*where)))
+        variables = self._pool(waves, where) if is_pooled else self.now.meeting(where)
+        if not repeated:
+            return variables
+        if not all(self._has_any(name) for name, *_ in repeated.named()):
             return None
-        waves = [wave for wave in self.history if all(name in wave for name in self.among(*settings.where))]
-        variables = self._pool(tuple(waves), settings.where) if is_pooled else self.now.meeting(settings.where)
-        return in_rows(variables, repeated) if repeated else variables
+        return in_rows(variables, repeated).meeting({n: w for n, w in settings.where.items() if n not in where})
 
     def _has_any(self, pattern: str) -> bool:
         """Whether the wave has a question that fits. One that no wave has is left to be refused."""

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ....data.errors import InputError, listing, name_key
 from ...answer_list import AnswerList, Basis, is_numeral
+from ...intake.conditions import meets, require_choices
+from ...intake.derived import as_answers, as_numbers
 from ...intake.scale_scores import mean_of_items
 from ...kinds import Kind
-from ...question import PERSON
+from ...question import PERSON, Question
+from ...settings.conditions import Conditions
 from ...settings.repeated import Measure, Occasion, RepeatedSettings, Within
 from ..variables.variables import Variables
 from ..variables.variates import Variate
@@ -34,6 +38,20 @@ class RepeatedVariables(Variables):
 
     def totals(self) -> list[np.ndarray]:
         return np.split(np.arange(len(self.design)), len(self.occasions))
+
+    def meeting(self, conditions: Conditions) -> Self:
+        """Its rows that meet these conditions on measures and within variables."""
+        met, said = np.ones(len(self.design), bool), [self.subgroup] * bool(self.subgroup)
+        for spelt, wanted in conditions.items():
+            if (variate := self[spelt]).kind.has_ticks:
+                raise InputError(f"{self.place}: `where` cannot name {spelt!r}, a measure with several answers.")
+            question = Question(
+                variate.name, variate.text, variate.kind, variate.choices, answer_list=variate.answer_list
+            )
+            require_choices(question, wanted.one_of, f"{self.place}, where")
+            met &= meets((as_numbers if variate.kind.is_number else as_answers)(question, variate.values), wanted)
+            said.append(f"{self.quoted(variate.name)} {wanted}")
+        return self.among(met, " and ".join(said)) if conditions else self
 
     def _keys(self, spelt: str) -> np.ndarray:
         if name_key(spelt) in map(name_key, (*self.measures, *self.within)):

@@ -10,6 +10,7 @@ import pytest
 import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.power import TTestIndPower
 from statsmodels.stats.weightstats import ttost_ind, ttost_paired
 
@@ -150,3 +151,18 @@ def test_garcia_agrees_with_emmeans(shared):
 def test_a_t_has_the_sign_of_its_difference(reference):
     found = compare(answers(), "y", "sex", reference=reference)
     assert found.test.statistic == pytest.approx(found.contrasts["t"].item())
+
+
+def test_contrasts_run_from_the_models_reference_and_keep_their_table_where_the_means_are_hidden(study_of):
+    frame = answers().assign(arm=["A"] * 60 + ["B"] * 90, sex=["F", "M"] * 73 + ["X", "X", "X", "F"])
+    found = regress(study_of("", frame), "y ~ arm + sex")
+    means = found.marginal_means("arm")
+    assert means.contrasts["estimate"].item() == pytest.approx(found.tidy().set_index("term")["estimate"]["arm[A]"])
+    assert "Table S1. Contrasts" in repr(means) and "need a term that is hidden" in repr(means)
+
+
+def test_partial_eta_squared_is_that_of_the_sums_of_squares():
+    fit = smf.ols("y ~ C(arm, Sum) * C(sex, Sum)", frame := answers()).fit()
+    sums = anova_lm(fit, typ=3)["sum_sq"].iloc[1:-1]
+    found = regress(frame, "y ~ arm * sex", errors="classical").joint_tests().tidy()
+    assert found["effect"].tolist() == pytest.approx((sums / (sums + fit.ssr)).tolist())

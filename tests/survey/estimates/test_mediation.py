@@ -268,3 +268,10 @@ def test_a_real_experiment_as_in_r(shared):
     paths = [f"{path}[{name}]" for path in ("a", "b", "indirect") for name in ("influence", "importance")]
     parts = ["a1", "a2", "b1", "b2", "by_influence", "by_importance", "direct"]
     assert found[[*paths, "direct"]].tolist() == pytest.approx([two[part] for part in parts], rel=2e-5)
+
+
+def test_one_skipped_mediator_hides_nothing_in_a_report(study_of):
+    frame = ratings("AB" * 40).astype({"m1": float})
+    frame.loc[0, "m1"] = np.nan
+    survey = analyse(study_of('[[survey.compare]]\nquestions = "y"\nby = "arm"\n' + DECLARED, frame))
+    assert not survey.of(Mediation)[0].tidy()["hidden"].any()

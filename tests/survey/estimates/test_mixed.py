@@ -134,3 +134,8 @@ def test_a_clustered_logistic_model_agrees_with_sandwich(shared, expected):
     rows = terms(found).rename(lambda term: term.replace("[", "").replace("]", ""))
     for term, own in expected["anger"]["clustered_by_person"].items():
         assert rows.loc[term, ["estimate", "se"]].to_dict() == pytest.approx(own, rel=2e-5)
+
+
+def test_groups_that_are_also_a_fixed_term_are_refused():
+    assert "already tell all values" in regress(trials(), "y ~ x + arm + (1 | arm)").problem
+    assert not regress(trials(), "y ~ C(item) + (1 | arm)").problem

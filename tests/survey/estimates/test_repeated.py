@@ -165,5 +165,12 @@ def test_a_measure_may_be_a_mean_and_occasions_may_have_groups(study_of):
     assert found == pytest.approx([means[:, ::2].mean(), means[:, 1].mean()])
     long = respondent_data(study, long="x").data
     assert long["trust"].tolist() == means.ravel().tolist() and long["kind"][:3].tolist() == ["Odd", "Even", "Odd"]
-    with pytest.raises(InputError, match="must list each"):
+    with pytest.raises(InputError, match="lack '3'"):
         compare(study_of(f"[survey.repeated.x]\n{declared.replace('1, 3', '1')}", wide), "trust", "kind")
+
+
+def test_where_may_name_the_occasions_beside_the_people(study_of):
+    model = '[[survey.regression]]\nformula = "mood ~ day"\nwhere = { day = [1, 10], arm = "A" }'
+    (found,) = analyse(study_of(DAYS + model, wide := diary())).regressions
+    expected = regress(melted(wide).query("day != 2 and arm == 'A'"), "mood ~ day", person="who")
+    pd.testing.assert_frame_equal(found.tidy()[NUMBERS], expected.tidy()[NUMBERS])

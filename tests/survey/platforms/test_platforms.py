@@ -136,3 +136,10 @@ def test_limesurveys_headings_with_their_codes_are_its_own(tmp_path):
     columns |= {"lastpage. Last page": [2] * 12, "G1Q1. Tea?": ["Yes", "No"] * 6}
     wave = load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns)))
     assert list(wave.questions) == ["G1Q1. Tea?"] and wave.response_ids[wave.respondents].tolist() == list("0123456789")
+
+
+def test_mturk_ids_find_repeats_though_one_has_no_digit_and_hit_ids_stay_in_the_study(tmp_path):
+    workers = ["AXPZAPQRZYWPB", *(f"A{number}KQ7ZZW81XB" for number in range(18)), "AXPZAPQRZYWPB"]
+    columns = {"workerID": workers, "hitID": ["3M47JKRKCXXE5H29", "3PC41JKQCXAE5H77"] * 10, "Tea": ["Yes", "No"] * 10}
+    wave = load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns)))
+    assert (len(wave.respondents), list(wave.questions)) == (19, ["Tea"])

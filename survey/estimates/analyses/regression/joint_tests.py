@@ -13,10 +13,17 @@ from ..apa import degrees, in_turn, statistic_clause
 from ..wording import MEAN
 from .fitted import MOST_SAID, AfterModel
 
+_NO_TESTS = (
+    "No term for {subject} can be tested as a whole, as nobody has some combination of levels, or a term is hidden."
+)
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class JointTests(AfterModel):
-    """A test of each term as a whole. `tidy()` has `term, test, statistic, df, df_error, p`."""
+    """A test of each term as a whole. `tidy()` has `term, test, statistic, df, df_error, p`.
+
+    The `effect` of an F test is the partial eta squared that follows from it.
+    """
 
     terms: Sequence[Sequence[str]]
 
@@ -25,7 +32,7 @@ class JointTests(AfterModel):
         return list(map(self.fitted.grid.joint_test, self.terms))
 
     def tidy(self) -> pd.DataFrame:
-        rows = pd.DataFrame(self._tests, columns=Significance._fields).drop(columns="effect")
+        rows = pd.DataFrame(self._tests, columns=Significance._fields)
         return rows.assign(term=list(map(":".join, self.terms)))[["term", *rows.columns]]
 
     def findings(self) -> list[Paragraph]:
@@ -47,12 +54,13 @@ class JointTests(AfterModel):
 
     def blocks(self) -> list[Block]:
         if (rows := self.tidy())["p"].isna().all():
-            return []
+            return [prose(_NO_TESTS, subject=self.fitted.subject)]
         columns = (
             texts("Term", (" × ".join(map(self.fitted.text, term)) for term in self.terms)),
             numbers(rows.dropna(subset="p")["test"].iloc[0], rows["statistic"], MEAN),
             texts("df", map(degrees, rows["df"], rows["df_error"])),
             numbers("p", rows["p"], doc.P_VALUE),
+            *([numbers("Partial η²", rows["effect"], doc.CORRELATION)] if rows["effect"].count() else []),
         )
         note = self._note(rows, "Wald tests of type III, with the model's errors.")
         return [

@@ -8,7 +8,7 @@ from itertools import combinations
 import pandas as pd
 
 from .....data import document as doc
-from .....data.document import Block, Paragraph, Reference, numbers, prose, texts
+from .....data.document import COUNT, Block, Paragraph, Reference, numbers, prose, texts
 from ...estimators.inference import LEVEL
 from ..analysis import as_tidy, with_holm
 from ..apa import ci_clause, in_turn, p_clause
@@ -51,7 +51,14 @@ class MarginalMeans(AfterModel):
 
     def findings(self) -> list[Paragraph]:
         rows, shown = self.contrasts.dropna(subset="p"), precise_enough(self.contrasts["se"])
-        rows = rows if len(rows) <= MOST_SAID else rows[rows["p_holm"] < LEVEL].nsmallest(MOST_SAID, "p")
+        clear, counted = rows[rows["p_holm"] < LEVEL], Paragraph()
+        if len(rows) > MOST_SAID:
+            rows, line = clear.nsmallest(MOST_SAID, "p"), "In all, {clear} of {count} differences are significant."
+            counted = prose(
+                line,
+                clear=COUNT(len(clear), f"{self._key}_clear"),
+                count=COUNT(self.contrasts["p"].count(), f"{self._key}_count"),
+            )
         said = [
             prose(
                 "“{second}” minus “{first}”{within} was {difference}, {interval}, {p}",
@@ -73,7 +80,10 @@ class MarginalMeans(AfterModel):
             corrected="; with Holm's correction" * (len(self.contrasts) > 1),
             said=in_turn(said) if said else none,
         )
-        return [text]
+        is_hidden = self.means["estimate"].isna().all() and not self.fitted.family.has_thresholds
+        return [
+            text + counted + prose("The means themselves need a term that is hidden or absent." if is_hidden else "")
+        ]
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = [*self.findings(), *filter(None, [self._means_table(), self._contrasts_table()])]
@@ -115,9 +125,12 @@ class MarginalMeans(AfterModel):
             interval(rows, shown),
             *p_columns(rows),
         )
-        key = self._key if self.means["estimate"].isna().all() else f"{self._key}_contrasts"
+        has_means = bool(self.means["estimate"].count())
+        key = f"{self._key}_contrasts" if has_means else self._key
         note = self._note(rows, "Holm's *p* corrects for all the rows, and the intervals are not corrected.")
-        return self.table(key, f"Contrasts in {self._subject}", columns, note, workbook_only=len(rows) == 1)
+        return self.table(
+            key, f"Contrasts in {self._subject}", columns, note, workbook_only=has_means and len(rows) == 1
+        )
 
     def figure(self) -> doc.Figure | None:
         rows, lines = self.means, self.means.groupby("within", sort=False)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -202,7 +203,9 @@ class Regression(Analysis):
     def _predictor(self, factor: Factor) -> Predictor:
         names, variate = tuple(variate.name for variate in factor.variates.values()), factor.variate
         if factor.reference is not None:
-            levels = sorted(variate.occupied().choices, key=lambda level: level != factor.reference)
+            parts = chain(*self._solved[0].labels["parts"])
+            first = next((part.reference for part in parts if part.name == factor.name and part.reference), "")
+            levels = sorted(variate.occupied().choices, key=lambda level: level != (first or factor.reference))
             return Predictor(names, {level: level for level in levels if level not in variate.withheld}, False)
         if values := _two_values(factor):
             return Predictor(names, {f"{value:g}": value for value in values}, True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Self
+from typing import NoReturn, Self
 
 import pandas as pd
 
@@ -50,6 +50,10 @@ class Regressions(Analysis):
     @cached_property
     def models(self) -> tuple[Regression, ...]:
         return tuple(replace(each, position=self.position, place=n) for n, each in enumerate(self._models, 1))
+
+    def __getattr__(self, name: str) -> NoReturn:
+        advice = " Ask one of its `models`." if hasattr(Regression, name) else ""
+        raise AttributeError(f"These are the models of several outcomes, which together have no {name!r}.{advice}")
 
     @property
     def problem(self) -> str:
