@@ -3,8 +3,9 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+_LONGEST_QUOTED = 80
 _LONG_NAME = 12
 
 
@@ -31,7 +32,7 @@ def slug(text: str) -> str:
 
 def listing(names: Iterable[object], most: int = 12) -> str:
     """Names quoted for a message, cut short when there are many."""
-    quoted = [repr(str(name)[:80]) for name in names]
+    quoted = [repr(str(name)[:_LONGEST_QUOTED]) for name in names]
     rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + rest
 
@@ -62,12 +63,19 @@ def _is_slip(typed: str, meant: str) -> bool:
     return shared > 1 and max(len(typed), len(meant)) - shared <= allowed
 
 
+def meant_by(name: str, known: Collection[str]) -> list[str]:
+    """The known names that are this one in another case or spacing, or that a message cuts short to it."""
+    key = name_key(name)
+    same = [candidate for candidate in known if name_key(candidate) == key]
+    return same or [each for each in known if len(each) > _LONGEST_QUOTED and name_key(each[:_LONGEST_QUOTED]) == key]
+
+
 def find_name(kind: str, name: str, known: Iterable[str], place: str = "") -> str:
     """The known name that a user means by `name`, however she cased or spaced it."""
     known = list(known)
     if name in known:
         return name
-    matches = [candidate for candidate in known if name_key(candidate) == name_key(name)]
+    matches = meant_by(name, known)
     if len(matches) > 1:
         raise InputError(f"{place}{': ' if place else ''}{kind} {name!r} could be {listing(matches)}.")
     if not matches:

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 import tomlkit
 
-from ...data.errors import listing, name_key
+from ...data.errors import listing, meant_by, name_key
 from ..kinds import Kind
 from ..platforms.prolific import is_demographic
 from ..question import Question
@@ -40,11 +40,11 @@ class Consent:
 
     def settled_by(self, answers: Mapping[str, Sequence[str]]) -> Conditions:
         """The rule in which these answers agree. If they only settle what is open, the rest of this one stays."""
-        known = {name_key(name): (name, own) for name, own in {**self.rule, **self.unclear}.items()}
-        rule = dict(self.rule) if answers and known.keys() >= set(map(name_key, answers)) else {}
-        for spelt, agreeing in answers.items():
-            name, own = known.get(name_key(spelt), (spelt, Wanted()))
-            rule[name] = Wanted(one_of=list(agreeing), or_blank=own.or_blank)
+        known = {**self.rule, **self.unclear}
+        names = {spelt: next(iter(meant_by(spelt, known)), spelt) for spelt in answers}
+        rule = dict(self.rule) if answers and known.keys() >= set(names.values()) else {}
+        for spelt, name in names.items():
+            rule[name] = Wanted(one_of=list(answers[spelt]), or_blank=known.get(name, Wanted()).or_blank)
         return rule
 
     def __str__(self) -> str:
@@ -116,16 +116,12 @@ class _Candidate:
         return self.is_opening and len(self.given) > len(self.going_on) == 1
 
     @cached_property
-    def picked(self) -> list[str]:
-        """Its answers, without those that may be typed text, as the report shows the rule."""
-        counts = self.answers.counts()
-        least = min(COMMON, max(counts.values(), default=0))
-        return [c for c in self.answers.question.choices if c in self.answers.offered or counts.get(c, 0) >= least]
-
-    @cached_property
     def agreeing(self) -> list[str]:
-        """The answers that plainly agree."""
-        return [] if is_reversed(self.answers.question) else list(filter(agrees, self.picked))
+        """The answers that plainly agree. The report shows the rule, so those that may be typed text are left out."""
+        counts, question = self.answers.counts(), self.answers.question
+        least = min(COMMON, max(counts.values(), default=0))
+        picked = (c for c in question.choices if c in self.answers.offered or counts.get(c, 0) >= least)
+        return [] if is_reversed(question) else list(filter(agrees, picked))
 
     def accepted(self, is_first: bool) -> list[str]:
         """The answers that give consent, if that is settled. It `is_first` unless consent was asked before it."""
@@ -155,7 +151,7 @@ class _Candidate:
             case "":
                 return is_first and len(self.later) >= _SURVEY_LENGTH and self.is_gate
             case "invitation":
-                return is_first and is_refused and (self.is_opening or len(self.going_on) < len(self.given))
+                return is_first and is_refused and (self.is_opening or 0 < len(self.going_on) < len(self.given))
             case "perhaps":
                 return is_refused and (self.is_opening or (is_first and len(self.going_on) < len(self.given)))
             case "plainly":
@@ -185,7 +181,7 @@ def consent_of(responses: Responses) -> Consent:
     unclear = {
         name: Wanted(one_of=["ANSWER"], or_blank=bool(rule) and not each.is_opening) for name, each in asked.items()
     }
-    return Consent(rule, unclear, {name: each.picked for name, each in asked.items()})
+    return Consent(rule, unclear, {name: each.given for name, each in asked.items()})
 
 
 def _without_refusals(wanted: Wanted) -> Wanted:
@@ -212,7 +208,9 @@ def _candidates(responses: Responses) -> Iterator[_Candidate]:
         asks[place] = asks[place] or ("perhaps" if is_item else "")
     others = [answers for answers, own in zip(questions, asks, strict=True) if not own]
     explained = {name for name, *_ in responses.settings.named_in_rules()}
-    rows = responses.real & ~(responses.screening.unfinished() if rules.unfinished else np.False_)
+    rows = (responses.real | (not rules.previews)) & ~(
+        responses.screening.unfinished() if rules.unfinished else np.False_
+    )
     before, is_told_apart = 0, any(column.is_asked for column in responses.export.columns.values())
     for answers, own in zip(questions, asks, strict=True):
         is_opening, question = before < _OPENING and own != "debriefing", answers.question
@@ -222,13 +220,14 @@ def _candidates(responses: Responses) -> Iterator[_Candidate]:
 
 
 def _put_to_people(responses: Responses) -> list[Answers]:
-    """The wave's questions in their order, without embedded data where the platform tells that apart."""
+    """The wave's questions in their order, without those that nobody answered, or embedded data where that is known."""
     columns, places = responses.export.columns, {}
     for name, column in responses.sources.columns.items():
         if (decision := responses.decision(name)).kind and not (decision.doubt or is_demographic(name)):
             places[name] = columns[next(iter(decision.parts), column)]
     names = [name for name, column in places.items() if column.is_asked] or places
-    return list(map(responses.answers, sorted(names, key=lambda name: places[name].position)))
+    in_order = map(responses.answers, sorted(names, key=lambda name: places[name].position))
+    return [answers for answers in in_order if answers.answered.any()]
 
 
 def _has_few_answers(question: Question) -> bool:

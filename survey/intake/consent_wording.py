@@ -33,7 +33,7 @@ _MAY_ASK = _any_of(
 )
 _ANSWER_ASKS = _any_of(rf"\bi (do not |don.t |do )?(consent|(agree|wish|want) to {_TAKE_PART})")
 _WITHDRAWS = _any_of(r"^i (\w+ ){0,3}withdraw\b", r"\b(not|n.t) (want |use )+my (data|answers|responses)")
-_OWN_DATA = _any_of(r"debrief|withdraw from th|\b(my|your) (\w+ )?(data|answers|responses)\b")
+_OWN_DATA = _any_of(r"debrief|withdraw from th|\bbe (in|ex)cluded\b|\b(my|your) (\w+ )?(data|answers|responses)\b")
 _OWN_MATTER = _any_of(_STUDY, rf"{_TAKE_PART}(?! in\b)", r"\b(data|answers|responses|above|terms)\b")
 _OTHER_MATTER = _any_of(r"contact|follow.?up|future|further|record|quot|newsletter|cookie|marketing")
 _REVERSED = _any_of(r"to withdraw( your \w+| my \w+)?\W*$|do you (object|refuse|decline)|opt.out|\bi do not\b")

@@ -46,8 +46,10 @@ def flag_rows(
         flags[ENDED_EARLY] = screening.ended_early()
     if consent:
         flags[NO_CONSENT] = _misses(responses, consent, "consent", blank_fails=True) > 0
-    if submissions or withdrawn:
-        flags[REVOKED] = withdrawn_rows(responses, withdrawn) | withdrawn_before(responses, earlier, withdrawn)
+    if (is_marked := screening.revoked()).any() or submissions or withdrawn:
+        flags[REVOKED] = (
+            is_marked | withdrawn_rows(responses, withdrawn) | withdrawn_before(responses, earlier, withdrawn)
+        )
     if rules.pilot_if or rules.pilot_files or responses.wave.opened:
         flags[PILOT] = _pilots(responses)
     if responses.settings.panel and earlier:

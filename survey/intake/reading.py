@@ -13,7 +13,7 @@ from .named_rules import refuse_unmatched_ids
 from .patterns import refuse_unfitted_patterns, unfitted_patterns, with_patterns_expanded
 from .responses import Responses, stored_responses
 from .sources import ColumnNames
-from .withdrawals import Withdrawal, read_withdrawals, refuse_unmatched, unmatched_lines
+from .withdrawals import Withdrawal, refuse_unmatched, traced_withdrawals
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +43,15 @@ def read_downloads(study: Study, through: str | None = None) -> Downloads:
         last = read[-1] if read else None
         responses = stored_responses(study, settings, wave, last, coding.responses.get(wave.name, ()))
         read.append(with_patterns_expanded(responses, last))
+    withdrawn, unmatched = traced_withdrawals(study, read)
     if count == len(waves):
-        refuse_unmatched(study, read)
-    elif unmatched_lines(study, read):  # they may be in the later waves
+        refuse_unmatched(study, unmatched)
+    elif unmatched:  # they may be in the later waves
         read_downloads(study)
     # Someone who revokes consent in a later wave leaves the earlier ones too.
     later = [read_submissions(study.path(wave.prolific)) for wave in waves[count:] if wave.prolific]
     files = [*filter(None, (responses.submissions for responses in read)), *later]
-    withdrawn = read_withdrawals(study) | {Withdrawal(person) for file in files for person in file.revoked}
+    withdrawn |= {Withdrawal(person) for file in files for person in file.revoked}
     return Downloads(study, settings, read, frozenset(withdrawn), coding.questions)
 
 

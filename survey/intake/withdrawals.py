@@ -1,6 +1,6 @@
 """`withdrawn.csv`: who has withdrawn from the study, whatever a later download says."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from operator import or_
@@ -16,6 +16,7 @@ from ..codebook import CODING_FILES
 from ..csv_files import read_csv, write_csv
 from ..platforms.prolific.submissions import Submissions, read_submissions
 from ..questionnaire.record import record_file
+from .identities import recognise
 from .panel import ids_before, person_ids
 from .responses import Responses, stored_responses
 
@@ -28,10 +29,6 @@ class Withdrawal(NamedTuple):
 
 
 Download = Responses | Submissions
-
-
-def read_withdrawals(study: Study) -> set[Withdrawal]:
-    return set(_withdrawals(_lines(study)))
 
 
 def add_withdrawals(study: Study, more: Iterable[Withdrawal]) -> None:
@@ -104,25 +101,54 @@ def downloads_in(waves: Sequence[Responses]) -> Iterator[tuple[Path, Download]]:
                     yield file, read_submissions(file)
 
 
-def unmatched_lines(study: Study, waves: Sequence[Responses]) -> dict[Withdrawal, int]:
-    """The withdrawals that no download holds and that are not marked as `erased`, each with its row."""
+class Traced(NamedTuple):
+    """Who has `withdrawn`, also under her id in a wave's present download, and the row of each `unmatched` line."""
+
+    withdrawn: set[Withdrawal]
+    unmatched: dict[Withdrawal, int]
+
+
+def traced_withdrawals(study: Study, waves: Sequence[Responses]) -> Traced:
+    """A line is unmatched if no download holds it, unless it is marked as `erased`."""
     lines = _lines(study)
-    lines = lines[~lines["erased"].str.casefold().isin(["yes", "y", "true", "1", "x"])]
-    unmatched, downloads = dict(zip(_withdrawals(lines), lines.index, strict=True)), downloads_in(waves)
-    while unmatched and (file := next(downloads, None)):
-        for ids, own in _ids(file[1], unmatched):
-            found = set(ids[ids.isin(list(own.values()))])
-            unmatched = {each: row for each, row in unmatched.items() if own.get(each) not in found}
-    return unmatched
+    is_erased = lines["erased"].str.casefold().isin(["yes", "y", "true", "1", "x"])
+    withdrawn, downloads = set(_withdrawals(lines)), downloads_in(waves)
+    sought, present = set(withdrawn), {each.folder: each for each in waves}
+    while sought and (file := next(downloads, None)):
+        found = _held_in(download := file[1], sought)
+        if isinstance(download, Responses) and download is not present[download.folder]:
+            renamed = _ids_now(download, present[download.folder], found)
+            withdrawn |= {Withdrawal(name, download.folder.name) for name in renamed}
+            # An id that is made from answers changes with them, so she may be there under another.
+            found -= {each for each in found if each.wave and not (download.identities.id_column or each.id in renamed)}
+        sought -= found
+    rows = zip(_withdrawals(lines[~is_erased]), lines.index[~is_erased], strict=True)
+    return Traced(withdrawn, {each: row for each, row in rows if each in sought})
 
 
-def refuse_unmatched(study: Study, waves: Sequence[Responses]) -> None:
+def _held_in(download: Download, withdrawn: Collection[Withdrawal]) -> set[Withdrawal]:
+    found = set()
+    for ids, own in _ids(download, withdrawn):
+        held = set(ids[ids.isin(list(own.values()))])
+        found |= {each for each, name in own.items() if name in held}
+    return found
+
+
+def _ids_now(replaced: Responses, present: Responses, withdrawn: Collection[Withdrawal]) -> pd.Series:
+    """By the id that a withdrawn response had in a download that was replaced by hand, the one that it has now."""
+    before = recognise(replaced.identities, present.identities).ids if withdrawn else present.ids[:0]
+    before = before[before.isin(replaced.ids[withdrawn_rows(replaced, withdrawn)])]
+    return present.ids[before.index].set_axis(before.array)
+
+
+def refuse_unmatched(study: Study, unmatched: Mapping[Withdrawal, int]) -> None:
     """A line that has lost its meaning would bring somebody back."""
-    for (name, wave), row in unmatched_lines(study, waves).items():
+    for (name, wave), row in unmatched.items():
         place = f"wave {wave!r}" if wave else "the study"
         raise InputError(
             f"{study.folder / WITHDRAWN_FILE}, row {row}: {name!r} is nobody in {place}, "
             "so someone who withdrew may be back. A spreadsheet may have changed the id or the wave, as from 007 to "
             "7, or the wave's folder was renamed. Correct the row. If her answers have been deleted from all the "
-            "downloads, write yes in its column `erased`."
+            "downloads, write yes in its column `erased`. If you replaced the wave's file with one that still has "
+            "her, write yes and then `survey forget` her again, by her id in that file."
         )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from ..platforms.export import Export, Tally
+from ..platforms.prolific import REVOKED_MARK
 from .doubt import Doubt
 
 _NUMBER = re.compile(
@@ -13,7 +14,7 @@ _NUMBER = re.compile(
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,14}))(?:[.,]0{1,2})?")
 _USUAL_CODE = re.compile(r"-(9+[6-9]?|([6-8])\2+)")
 """-9, -99, -998, -77 and their like."""
-BLANK_WORDS = {"NA", "NaN", "#N/A", "#NULL!", "."}
+BLANK_WORDS = {"NA", "NaN", "#N/A", "#NULL!", ".", REVOKED_MARK, "DATA_EXPIRED"}
 """What R, pandas, Excel and SPSS write for an empty cell."""
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _PLAIN_DECIMAL = re.compile(r"-?\d*([.,])(\d\d?|\d{4,})")

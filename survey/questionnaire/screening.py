@@ -8,6 +8,7 @@ import numpy as np
 from ...data.errors import InputError
 from ..platforms.columns import Use, folded
 from ..platforms.export import Export
+from ..platforms.prolific import REVOKED_MARK
 from .decision import Decision
 
 
@@ -37,6 +38,14 @@ class Screening:
     def ended_early(self) -> np.ndarray:
         """Responses that a full quota or a screen-out ended, which still count as finished."""
         return self._flagged("early end")
+
+    def revoked(self) -> np.ndarray:
+        """Rows that have Prolific's mark, where its columns were joined to the answers."""
+        flagged = np.zeros(len(self.export.cells.rows), bool)
+        for name, column in self.export.cells.columns.items():
+            if (place := column.dictionary.index(REVOKED_MARK).as_py()) >= 0:
+                flagged |= self.export.cells.distinct(name)[1] == place
+        return flagged
 
     def bots(self) -> np.ndarray:
         return self._flagged("human score", "fraud score")

@@ -3,6 +3,7 @@
 from ....data.document import Block, Figure, Paragraph, Part, Reference, Section, Table, walk
 from ....survey.estimates.analyses.analysis import Analysis, Unavailable
 from ....survey.estimates.analyses.answers import Answers
+from ....survey.estimates.analyses.comparison_table import with_comparisons_joined
 from ....survey.estimates.analyses.wording import generated_waves
 from ....survey.estimates.survey import ANALYSES, Survey
 from .blank_tables import why_left_out, without_blank_tables
@@ -14,7 +15,9 @@ from .weights import weighting_blocks
 def survey_part(survey: Survey) -> Part:
     results, tables = [*_results(survey), Section("Limits", [limits(survey)])], _reference_tables(survey)
     shown = {block.key for block in walk([*results, *tables]) if isinstance(block, Table | Figure)}
-    findings = tuple(finding for result in survey.results for finding in _findings(result, shown))
+    findings = tuple(
+        finding for result in with_comparisons_joined(survey.results) for finding in _findings(result, shown)
+    )
     appendix = [*tables, *_sections({"Questions": questionnaire_blocks(survey.variables)})]
     notice = str(generated_waves(survey.history))
     return Part("survey", "Survey", results, findings, survey.wave.generated, notice, appendix)
@@ -30,7 +33,7 @@ def _results(survey: Survey) -> list[Block]:
     if len(survey.wave.respondents):
         sections |= {"Weights": weighting_blocks(survey)}
         sections |= {kind.section: [] for kind in ANALYSES if kind.section not in sections}
-        for result in survey.results:
+        for result in with_comparisons_joined(survey.results):
             kind = result.kind if isinstance(result, Unavailable) else result
             sections[kind.section] += without_blank_tables(
                 result.featured() if isinstance(result, Answers) else result.blocks()

@@ -157,7 +157,7 @@ class Comparison(Analysis):
     def tidy(self) -> pd.DataFrame:
         means = as_tidy(self.means.drop(columns=["shape", "group"]), self.means["group"], "mean").assign(kind="mean")
         steps = self.contrasts.drop(columns=["first", "second", "first_base", "second_base"])
-        steps["base"] = self.contrasts["first_base"] + (0 if self._is_paired else self.contrasts["second_base"])
+        steps["base"] = self.contrasts["first_base"] + (0 if self.is_paired else self.contrasts["second_base"])
         terms = (f"{second} - {first}" for first, second in self.contrasts[["first", "second"]].to_numpy())
         both = pd.concat([means, as_tidy(steps, terms, "difference").assign(kind="difference")], ignore_index=True)
         return as_tidy(both, both["term"], "estimate")
@@ -179,7 +179,7 @@ class Comparison(Analysis):
         return f"means_{self.position}"
 
     @property
-    def _is_paired(self) -> bool:
+    def is_paired(self) -> bool:
         return self.variables.groups(self.by).role == "occasions"
 
     @property
@@ -250,7 +250,7 @@ class Comparison(Analysis):
         return prose(
             "{among}“{second}”{second_mean} minus “{first}”{first_mean} was {difference}{unit}, {interval}{p}, "
             "*d* = {d}.",
-            among="Among those who answered both, " * (self._is_paired and is_only),
+            among="Among those who answered both, " * (self.is_paired and is_only),
             **{side: row[side] for side in ("first", "second")},
             **{f"{side}_mean": self._mean_said(row[side]) if is_only else "" for side in ("first", "second")},
             difference=change(row["difference"], f"{key}_difference"),
@@ -263,7 +263,7 @@ class Comparison(Analysis):
     def _mean_said(self, group: str) -> Paragraph:
         """Nothing where the group has people who are not in the contrast."""
         row, shown = self.means.set_index("group").to_dict("index")[group], self._formats[1]
-        if row["hidden"] or (self._is_paired and row["base"] != self.contrasts["first_base"].item()):
+        if row["hidden"] or (self.is_paired and row["base"] != self.contrasts["first_base"].item()):
             return Paragraph()
         mean, sd = (shown(row[part], f"{self._key}_{group}_{part}") for part in ("mean", "sd"))
         return prose(" ({mean})" if self.answer else " (*M* = {mean}, *SD* = {sd})", mean=mean, sd=sd)
@@ -277,7 +277,7 @@ class Comparison(Analysis):
         columns = [texts("Group", rows["group"]), numbers("n", rows["base"], COUNT), numbers(name, rows["mean"], shown)]
         columns += [] if self.answer else [numbers("SD", rows["sd"], shown)]
         note = prose("Base: those in each group who answered.")
-        if self.variables.design.repeats_people and not self._is_paired:
+        if self.variables.design.repeats_people and not self.is_paired:
             note += prose("People have several rows, which *n* counts. Errors are clustered by person.")
         note += other_answers(self.variables[self.question], self.answer)
         note += prose("Means count from {ends}." if self.ends else "", ends=self.ends)
@@ -293,13 +293,13 @@ class Comparison(Analysis):
         columns = [
             texts("Contrast", (f"{second} minus {first}" for first, second in rows[["first", "second"]].to_numpy()))
         ]
-        columns += [numbers("n", rows["first_base"], COUNT)] if self._is_paired else []
+        columns += [numbers("n", rows["first_base"], COUNT)] if self.is_paired else []
         columns += [
             numbers("Difference", rows["difference"], change),
             interval(rows, change),
             numbers("d", rows["d"], MEAN),
         ]
-        note = method_note(self.variables, is_share=bool(self.answer), is_paired=self._is_paired)
+        note = method_note(self.variables, is_share=bool(self.answer), is_paired=self.is_paired)
         note += prose("Holm's *p* corrects for all the pairs.")
         columns += [*p_columns(rows), *limit_columns(rows, change, self.bound)]
         if "rank_p" in rows:

@@ -5,6 +5,8 @@ import re
 from ....data.errors import slug
 from ..columns import ExportColumn
 
+REVOKED_MARK = "CONSENT_REVOKED"
+"""What Prolific writes in place of each detail of someone who withdrew."""
 PROLIFIC_ID = r"[0-9a-fA-F]{24}"
 ID_NAMES = ("PROLIFIC_PID", "Prolific ID", "Participant id")
 _PREFIX = "prolific_"

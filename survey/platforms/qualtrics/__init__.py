@@ -77,6 +77,12 @@ class Qualtrics(Platform):
             return OwnColumn("its ImportId", self._import_ids[import_key])
         if key in _STATES and _is_state(_STATES[key], top[column.name], top):
             return OwnColumn("its name and values, beside other Qualtrics columns", _STATES[key])
+        if (
+            not column.import_id
+            and "IP Address" in (cells := top[column.name])
+            and all(looks_like("status", folded(c)) for c in cells)
+        ):
+            return OwnColumn("its values", "status")
         return super().own_column(column, top)
 
     def joiners(self, column: ExportColumn) -> Collection[str]:

@@ -45,7 +45,7 @@ def has_row_of_wordings(rows: FirstRows) -> bool:
 
 def _field(cell: str, key: str) -> str:
     """A value from the third header row, which is JSON in current exports and single-quoted in older ones."""
-    found = re.search(rf"""[{{,]\s*["']{key}["']\s*:\s*["']?([^"',}}]*)""", cell, re.IGNORECASE)
+    found = re.search(rf"""[{{,]\s*["']+{key}["']+\s*:\s*["']*([^"',}}]*)""", cell, re.IGNORECASE)
     return found[1] if found else ""
 
 

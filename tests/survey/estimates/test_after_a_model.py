@@ -14,6 +14,7 @@ from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.power import TTestIndPower
 from statsmodels.stats.weightstats import ttost_ind, ttost_paired
 
+from altruism.data.document import Table, walk
 from altruism.data.errors import InputError
 from altruism.reports.sections.survey import survey_part
 from altruism.survey import analyse, compare, regress
@@ -166,3 +167,12 @@ def test_partial_eta_squared_is_that_of_the_sums_of_squares():
     sums = anova_lm(fit, typ=3)["sum_sq"].iloc[1:-1]
     found = regress(frame, "y ~ arm * sex", errors="classical").joint_tests().tidy()
     assert found["effect"].tolist() == pytest.approx((sums / (sums + fit.ssr)).tolist())
+
+
+def test_a_report_gives_many_outcomes_by_the_same_groups_one_table(study_of):
+    study = study_of('[[survey.compare]]\nquestions = ["x", "y", "z", "yes"]\nby = "sex"', frame := answers())
+    part = survey_part(analyse(study))
+    (table,) = (b for b in walk(part.blocks) if isinstance(b, Table) and "sex" in b.caption and not b.workbook_only)
+    women = frame["y"][frame["sex"] == "F"]
+    assert table.rows[1][2] == f"{women.mean():.2f} ({women.std():.2f})"
+    assert table.rows[1][-1].value == compare(frame, "y", "sex").test.p and len(part.findings) == 4

@@ -80,6 +80,7 @@ def surveyed(tmp_path, questions):
         ([CONSENT, *DRINKS, PRIZE], 10),
         ([CONSENT, *DRINKS, ("Do you consent to be entered into the prize draw?", SIX_AND_FOUR)], 10),
         ([*DRINKS, PRIZE, *DRINKS], 10),
+        ([*DRINKS, PRIZE], 10),
         ([("Do you drink?", SIX_AND_FOUR), ("What?", FIRST_SIX)], 10),
         ([OPT_OUT, *SOME_DRINKS], 6),
         ([CONSENT, ("I understand that taking part is unpaid", SIX_AND_FOUR), CONSENT, *SOME_DRINKS], 6),
@@ -100,7 +101,6 @@ def test_where_a_question_stands_and_who_went_on_settle_whether_it_is_consent(tm
         [("I consent to being entered in the prize draw", SIX_AND_FOUR), *DRINKS],
         [("Electronic consent: choose one.", ["Agree"] * 6 + ["Disagree"] * 4), *DRINKS],
         [CONSENT, ("I agree that my answers may be analysed", SIX_AND_FOUR), *DRINKS],
-        [*DRINKS, PRIZE],
         [("Tervetuloa", ["Jatka"] * 6 + ["Lopeta"] * 4), *SOME_DRINKS],
         [CONSENT, ("I consent to the use of my answers", SIX_AND_FOUR), *DRINKS],
         [CONSENT, *DRINKS, ("Do you consent to our use of these answers?", SIX_AND_FOUR)],
@@ -246,3 +246,37 @@ def test_a_cumulative_download_without_ids_brings_no_forgotten_person_back(tmp_p
     if named_in != "before the second":
         forget(study, load_waves(study)[named_in == "two"].respondents[3])
     assert [len(wave.respondents) for wave in load_waves(study)] == [9, 19]
+
+
+def test_prolifics_mark_drops_a_row_in_a_file_that_was_joined_by_hand(tmp_path):
+    columns = {"Tea": ["Yes", "No"] * 5, "Age": [*range(20, 28), "CONSENT_REVOKED", "DATA_EXPIRED"]}
+    wave = load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns)))
+    assert len(wave.respondents) == 9 and wave.flow.set_index("step")["dropped"]["consent revoked"] == 1
+
+
+def test_empty_columns_before_it_leave_consent_in_the_opening(tmp_path):
+    columns = {f"Custom {letter}": [""] * 10 for letter in "abcd"}
+    columns |= {"I have read the informed consent form": ["I agree"] * 8 + ["I do not agree"] * 2}
+    columns |= {"Tea": ["Hot"] * 8 + [""] * 2}
+    assert len(load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns))).respondents) == 8
+
+
+def test_a_closing_invitation_is_not_asked_about(tmp_path):
+    columns = {f"Tea {letter}": ["Hot", "Cold"] * 5 for letter in "abcd"}
+    columns["Would you be willing to participate in a follow-up interview?"] = ["Yes", "No"] * 5
+    assert len(load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns))).respondents) == 10
+
+
+def test_the_name_that_a_message_cuts_short_settles_the_question(tmp_path):
+    wording = "Do you consent? " + "Please read the sheet with care. " * 5
+    export = write_table(tmp_path / "e.csv", {wording.strip(): [1] * 8 + [2] * 2, "Tea": ["Hot"] * 10})
+    assert len(load_wave(init_study(tmp_path / "s", export, consent={wording[:80]: "1"})).respondents) == 8
+
+
+def test_a_file_that_is_replaced_by_hand_brings_no_forgotten_person_back(tmp_path):
+    columns = {"Tea": ["Yes", "No"] * 10, "Cups": list(range(20))}
+    study = init_study(tmp_path / "s", write_table(tmp_path / "first.csv", columns))
+    forget(study, load_wave(study).respondents[5])
+    write_table(next(study.folder.glob("waves/*")) / "other.csv", columns | {"Milk": ["Oat", "Cow"] * 10})
+    study.file.write_text(study.file.read_text().replace("first.csv", "other.csv"))
+    assert sorted(load_wave(study, release=["Cups"]).answers["Cups"]) == [cups for cups in range(20) if cups != 5]
