@@ -24,6 +24,8 @@ from ...data.document import (
 _GAP = 2
 """Between two columns, in characters."""
 _NARROWEST, _SPARE = 20, 0.1
+_WIDE_SIGN = 0.6
+"""A percent sign takes more room than a digit."""
 _MOST_PLACES = 6
 
 
@@ -115,7 +117,7 @@ def narrowed(table: Table, line: float) -> Table:
     if not short or fits(table, line):
         return table
     columns = tuple(
-        PrintedColumn(short[c.header], c.cells, c.numeric, max(map(len, [short[c.header], *c.texts])))
+        PrintedColumn(short[c.header], c.cells, c.numeric, max(map(len, [short[c.header], *c.texts])) + _WIDE_SIGN)
         if c.header in short
         else c
         for c in table.columns

@@ -131,6 +131,10 @@ class IntakeSettings(Settings):
     answers: dict[str, AnswerListSettings] = Field(default={}, description="The answer lists, by name.")
     scale: dict[str, ScaleSettings] = Field(default={}, description="The scales, by name.")
     panel: bool | None = Field(default=None, description="The same people take several waves, and are followed.")
+    lasting: QuestionNames = Field(
+        default=[],
+        description="In a panel, questions whose answers still hold in later waves that lack them, as arms always do.",
+    )
     exclude: ExclusionSettings = Field(default_factory=ExclusionSettings, description="The exclusion rules.")
     participant: Names = Field(default=[], description="The column of participant ids, if it is not found unaided.")
     unanswered: Names | None = Field(

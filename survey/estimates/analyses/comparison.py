@@ -170,7 +170,7 @@ class Comparison(Analysis):
         if pd.notna(ranked.p):
             text += prose("On the ranks, {test}.", test=statistic_clause(ranked, f"{self._key}_rank"))
         blocks: list[Block] = [text, self._groups_table()] if len(self.means) else [text]
-        blocks += [self._contrasts_table()] if len(self.contrasts) else []
+        blocks += [] if self.contrasts["hidden"].all() else [self._contrasts_table()]
         is_drawn = self.position <= _MOST_FIGURES and 1 < self.means["mean"].count() <= MOST_GROUPS_DRAWN
         return [*blocks, self._figure()] if is_drawn else blocks
 
@@ -240,7 +240,9 @@ class Comparison(Analysis):
             worst = rows.sort_values("p_equivalent" if self.bound else "se").iloc[-1].to_dict()
             limits = limits_said(worst, self._formats[2], self._key, self.bound, self._unit)
             pair = prose(
-                "The least certain pair is “{second}” and “{first}”.", first=worst["first"], second=worst["second"]
+                "“{second}” and “{first}” leave the most room for an effect.",
+                first=worst["first"],
+                second=worst["second"],
             )
             text += pair + limits if len(rows) > 1 and limits.inlines else limits
         return text
@@ -261,9 +263,9 @@ class Comparison(Analysis):
         )
 
     def _mean_said(self, group: str) -> Paragraph:
-        """Nothing where the group has people who are not in the contrast."""
+        """Nothing where a group has people who are not in the contrast."""
         row, shown = self.means.set_index("group").to_dict("index")[group], self._formats[1]
-        if row["hidden"] or (self.is_paired and row["base"] != self.contrasts["first_base"].item()):
+        if row["hidden"] or (self.is_paired and any(self.means["base"] != self.contrasts["first_base"].item())):
             return Paragraph()
         mean, sd = (shown(row[part], f"{self._key}_{group}_{part}") for part in ("mean", "sd"))
         return prose(" ({mean})" if self.answer else " (*M* = {mean}, *SD* = {sd})", mean=mean, sd=sd)
@@ -289,7 +291,7 @@ class Comparison(Analysis):
         return self.table(self._key, self._subject, [*columns, interval(rows, shown)], note, rows["hidden"])
 
     def _contrasts_table(self) -> doc.Table:
-        rows, change = self.contrasts, self._formats[2]
+        rows, change = self.contrasts[~self.contrasts["hidden"]], self._formats[2]
         columns = [
             texts("Contrast", (f"{second} minus {first}" for first, second in rows[["first", "second"]].to_numpy()))
         ]
@@ -306,9 +308,9 @@ class Comparison(Analysis):
             columns.append(numbers("Rank p", rows["rank_p_holm"], doc.P_VALUE))
             note += prose("The rank *p* is that of the signed-rank test, with the same correction.")
         # The text gives a single contrast in full.
-        is_on_page = 1 < len(rows) <= _MOST_CONTRASTS_ON_THE_PAGE
+        is_on_page = len(self.contrasts) > 1 and len(rows) <= _MOST_CONTRASTS_ON_THE_PAGE
         key, caption = f"{self._key}_contrasts", f"{self._subject}: contrasts"
-        return self.table(key, caption, columns, note, rows["hidden"], workbook_only=not is_on_page)
+        return self.table(key, caption, columns, note, self.contrasts["hidden"], workbook_only=not is_on_page)
 
     def _figure(self) -> doc.Figure:
         rows = self.means[~self.means["hidden"]]

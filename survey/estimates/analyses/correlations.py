@@ -17,6 +17,7 @@ from ..estimators.inference import Row, t_test
 from ..estimators.means import ranks
 from ..sources.asked import Asked
 from ..sources.opening import DataSource, as_names, open_variables
+from ..sources.repeated import repeated_for
 from ..variables.design import Design, ratio
 from ..variables.variables import Variables
 from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_holm
@@ -95,8 +96,11 @@ class Correlations(Analysis):
 
     @classmethod
     def declared(cls, asked: Asked) -> Jobs:
-        for settings, variables in asked.subgroups(asked.settings.correlation):
-            if len(names := asked.among(*settings.questions)) > 1:
+        for settings in asked.settings.correlation:
+            is_repeated = repeated_for(settings.questions, asked.settings.repeated)
+            names = settings.questions if is_repeated else asked.among(*settings.questions)
+            if len(names) > 1 and (variables := asked.rows_for(settings, *names)):
+                names = variables.matching(names)
                 yield partial(_correlated, variables, names, settings.method)
 
     def tidy(self) -> pd.DataFrame:

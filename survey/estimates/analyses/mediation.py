@@ -303,8 +303,9 @@ class Mediation(Analysis):
         settings, quoted = self.settings, self.variables.quoted
         base = self.effects["base"].astype(float).max()
         note = prose(
-            "Base: " + ("those" if pd.isna(base) else "the {base}") + " who answered every question. "
+            "Base: " + ("those" if pd.isna(base) else "the {base}") + "{whose} answered every question. "
             "Paths are linear regressions{adjusted}, with {errors} standard errors.",
+            whose=" rows in which people" if self.variables.design.repeats_people else " who",
             base=COUNT(base, f"{self._key}_base"),
             adjusted=f", adjusted for {doc.series(map(quoted, settings.covariates))}" if settings.covariates else "",
             errors=self.errors,

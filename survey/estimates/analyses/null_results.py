@@ -12,7 +12,9 @@ from .apa import ci_clause, p_clause
 def limits_said(row: Row, shown: Format, key: str, bound: float | None, unit: str = "") -> Paragraph:
     """The test of equivalence, if there is a `bound`, and for a null result what the study could have detected."""
     size, text = Format(shown.kind, shown.places), Paragraph()
-    if bound and pd.notna(row["p_equivalent"]):
+    if bound and abs(row["low_90"] + row["high_90"]) / 2 > bound:
+        text = prose("That is beyond the bound of ±{bound}{unit}.", bound=size(bound, f"{key}_bound"), unit=unit)
+    elif bound and pd.notna(row["p_equivalent"]):
         text = prose(
             "An effect beyond ±{bound}{unit} {verdict} ruled out, {interval}, {p} (two one-sided tests).",
             bound=size(bound, f"{key}_bound"),
@@ -31,10 +33,10 @@ def limits_said(row: Row, shown: Format, key: str, bound: float | None, unit: st
     )
 
 
-def limit_columns(rows: pd.DataFrame, shown: Format, bound: float | None) -> list[Column]:
+def limit_columns(rows: pd.DataFrame, shown: Format, bound: float | None, unit: str = "") -> list[Column]:
     if not bound:
         return []
     return [
-        ranges("90% interval", rows["low_90"], rows["high_90"], shown),
+        ranges(f"90% interval{unit}", rows["low_90"], rows["high_90"], shown),
         numbers(f"p within ±{bound:g}", rows["p_equivalent"], P_VALUE),
     ]

@@ -98,8 +98,10 @@ def base_of(variables: Variables, name: str, rows: np.ndarray) -> People:
     """Those who answered all that a pair or a model needs.
 
     Nobody knows who is missing from them, so they are checked for subtraction only for a number that is held back.
+    Otherwise they stand for their subgroup, whose members are known.
     """
-    return People(variables, name, rows, tells_sum=variables[name].is_held_back)
+    people = People(variables, name, rows, tells_sum=variables[name].is_held_back)
+    return people if people.tells_sum or variables.rows is None or people.is_few else People(variables, name)
 
 
 def each_pair(

@@ -61,6 +61,12 @@ class Specification:
             raise NotEstimableError("the outcome does not vary among those who answered every question")
         taken = {factor: factor.take(rows) for factor in factors}
         terms = [tuple(map(taken.__getitem__, term)) for term in self.terms]
+        for factor in taken.values():
+            if factor.variate.role == "occasions" and len(np.unique(factor.values())) < 2:
+                raise NotEstimableError(
+                    f"only one level of “{factor.variate.text}” has answers to all its questions. "
+                    "If one was asked once and still holds, list it in `lasting` under [survey]"
+                )
         needed = [*terms, ()] if family.has_thresholds and () not in terms else terms
         labels, columns, unseen = model_matrix(needed, len(rows))
         if (labels["term"] == INTERCEPT).all() and (any(terms) or family.has_thresholds or labels.empty):

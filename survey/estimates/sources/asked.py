@@ -90,10 +90,11 @@ class Asked:
     @cached_property
     def tables(self) -> list[tuple[TableSettings, WaveVariables]]:
         """The tables with the questions that the wave has. The column of weights is left out."""
+        no_table = {self.now.weight_column, *self.now.carried}
         return [
             (table.model_copy(update={"questions": questions}), variables)
             for table, variables in self.subgroups(self.settings.table or self.now.default_tables)
-            if (questions := [name for name in self.among(*table.questions) if name != self.now.weight_column])
+            if (questions := [name for name in self.among(*table.questions) if name not in no_table])
         ]
 
     @cached_property

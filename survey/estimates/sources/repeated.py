@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from itertools import chain
+from typing import Self, cast
 
 import numpy as np
 
 from ....data.errors import InputError, listing, name_key
-from ...answer_list import AnswerList, Basis, is_numeral
+from ...answer_list import AnswerList, Basis, is_numeral, shared_list
 from ...intake.conditions import meets, require_choices
-from ...intake.derived import as_answers, as_numbers
 from ...intake.scale_scores import mean_of_items
 from ...kinds import Kind
-from ...question import PERSON, Question
+from ...question import PERSON
 from ...settings.conditions import Conditions
 from ...settings.repeated import Measure, Occasion, RepeatedSettings, Within
+from ..variables.joining import joined, unanswered
 from ..variables.variables import Variables
 from ..variables.variates import Variate
-from .pooled import joined, unanswered
+from .waves import answers_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,13 +44,9 @@ class RepeatedVariables(Variables):
         """Its rows that meet these conditions on measures and within variables."""
         met, said = np.ones(len(self.design), bool), [self.subgroup] * bool(self.subgroup)
         for spelt, wanted in conditions.items():
-            if (variate := self[spelt]).kind.has_ticks:
-                raise InputError(f"{self.place}: `where` cannot name {spelt!r}, a measure with several answers.")
-            question = Question(
-                variate.name, variate.text, variate.kind, variate.choices, answer_list=variate.answer_list
-            )
-            require_choices(question, wanted.one_of, f"{self.place}, where")
-            met &= meets((as_numbers if variate.kind.is_number else as_answers)(question, variate.values), wanted)
+            answers = answers_of(variate := self[spelt])
+            require_choices(answers.question, wanted.one_of, f"{self.place}, where")
+            met &= meets(answers, wanted)
             said.append(f"{self.quoted(variate.name)} {wanted}")
         return self.among(met, " and ".join(said)) if conditions else self
 
@@ -59,7 +56,11 @@ class RepeatedVariables(Variables):
         return np.tile(self.wide.keys(spelt), len(self.occasions))
 
     def origins(self, name: str, rows: np.ndarray) -> Iterator[tuple[Variables, str, np.ndarray]]:
+        """Only all the answers of some people on some occasions tell the sums that the columns' tables do."""
         places, own = np.divmod(rows, len(self.wide.design))
+        every = (np.unique(places)[:, None] * len(self.wide.design) + np.unique(own)).ravel()
+        if np.count_nonzero(self[name].answered[every]) > np.count_nonzero(self[name].answered[rows]):
+            return
         if name in self.measures:
             for place in np.unique(places):
                 for question in self.measures[name].get(self.occasions[place], ()):
@@ -74,7 +75,9 @@ class RepeatedVariables(Variables):
         if name not in self.measures:
             return self.wide[name].take(np.tile(np.arange(size), len(self.occasions)))
         asked = {occasion: self._measured(questions) for occasion, questions in self.measures[name].items()}
-        if len({variate.kind.is_number or variate.is_numeric for variate in asked.values()}) > 1:
+        parts = asked.values()
+        is_mixed = len({variate.kind.is_number or variate.is_numeric for variate in parts}) > 1
+        if is_mixed or (all(each.points for each in parts) and not shared_list([each.answer_list for each in parts])):
             asked = {occasion: _mean_of([variate]) for occasion, variate in asked.items()}
         blank = unanswered(next(iter(asked.values())), size)
         return replace(joined([asked.get(occasion, blank) for occasion in self.occasions]), name=name)
@@ -109,11 +112,19 @@ def _measures(wide: Variables, settings: RepeatedSettings) -> dict[str, Measure]
 
 def in_rows(wide: Variables, settings: RepeatedSettings) -> RepeatedVariables:
     """The repeated measures of a sample or of a subgroup."""
-    whole = wide.whole
+    # Disclosure compares the figures of one sample, so each set of rows is made once.
+    made, key = wide.whole.reshaped, settings.model_dump_json()
+    rows = made[key] = cast(RepeatedVariables, made.get(key)) or _stacked(wide.whole, settings)
+    if wide.rows is None:
+        return rows
+    return rows.among(np.tile(np.isin(np.arange(len(rows.wide.design)), wide.rows), len(rows.occasions)), wide.subgroup)
+
+
+def _stacked(whole: Variables, settings: RepeatedSettings) -> RepeatedVariables:
     measures = _measures(whole, settings)
     occasions = list(dict.fromkeys(occasion for questions in measures.values() for occasion in questions))
     own = {name: whole.labels.get(name, name) for name in settings.names}
-    rows = RepeatedVariables(
+    return RepeatedVariables(
         wordings={**whole.wordings, **own},
         labels={**whole.texts, **own},
         design=whole.design.repeated(len(occasions)),
@@ -122,16 +133,20 @@ def in_rows(wide: Variables, settings: RepeatedSettings) -> RepeatedVariables:
         allows_subtraction=whole.allows_subtraction,
         generated=whole.generated,
         seed=whole.seed,
-        notes=wide.notes,
+        notes=(*whole.notes, *_said(measures, settings)),
         subgroup=whole.subgroup,
         wide=whole,
         within=settings.within_variables(occasions, whole.place),
         occasions=occasions,
         measures=measures,
     )
-    if wide.rows is None:
-        return rows
-    return rows.among(np.tile(np.isin(np.arange(len(whole.design)), wide.rows), len(occasions)), wide.subgroup)
+
+
+def _said(measures: Mapping[str, Measure], settings: RepeatedSettings) -> Iterator[str]:
+    """A pattern may fit more than was meant."""
+    for name, own in measures.items():
+        if isinstance(settings.measures[name], list):
+            yield f"{name!r} has {len(own):,} occasions, from {listing(chain(*own.values()), 6)}."
 
 
 def repeated_for(names: Iterable[str], declared: Mapping[str, RepeatedSettings]) -> RepeatedSettings | None:

@@ -1,29 +1,31 @@
 """A wave's variables: its questions, derived questions, scales and coded themes, under the study's weights."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from ....data.errors import InputError
+from ....data.errors import InputError, find_name
 from ....data.study import Study, StudySource, open_study
 from ...codebook import read_codebook
 from ...coding.coded import CodedWave, coding_of
 from ...coding.prevalence import EVIDENCE, prevalence
 from ...coding.themes import CodedTheme, coded_themes
 from ...intake.conditions import meets, require_choices
+from ...intake.derived import as_answers, as_numbers
 from ...intake.wave import Wave
 from ...intake.waves import load_waves
-from ...kinds import Kind
 from ...platforms.prolific import is_demographic
 from ...question import Question
 from ...questionnaire.answers import Answers
 from ...settings import SurveySettings
 from ...settings.conditions import Conditions
 from ...settings.estimates import TableSettings
-from ..variables.design import design_of
+from ..variables.design import design_of, pooled
+from ..variables.joining import joined, unanswered
 from ..variables.variables import Variables
 from ..variables.variates import Variate, yes_or_no
 from .checks import declared_checks
@@ -37,6 +39,7 @@ class WaveVariables(Variables):
     """A theme is named `QUESTION_CODE`, and is among `themes` unless a question has that name.
 
     `weighting` is None where the study has no weights, or where `unweighted_because` says why this wave cannot.
+    In a panel, `carried` has the lasting answers that its people gave in an earlier wave.
     """
 
     wave: Wave
@@ -46,10 +49,11 @@ class WaveVariables(Variables):
     themes: Mapping[str, CodedTheme]
     weighting: Weighting | None
     unweighted_because: str
+    carried: Mapping[str, Variate] = field(default_factory=dict)
 
     def __contains__(self, name: str) -> bool:
         """Whether this wave has answers under exactly this name that are not held back."""
-        return name in self.wave.questions or name in self.themes
+        return name in self.wave.questions or name in self.themes or name in self.carried
 
     def name(self, spelt: str) -> str:
         """A question that the study renamed still answers to its column's name."""
@@ -77,6 +81,8 @@ class WaveVariables(Variables):
         return self.name(weights.column) if self.weighting and weights and weights.column else ""
 
     def _read(self, name: str) -> Variate:
+        if name in self.carried:
+            return self.carried[name]
         if name in self.themes:
             return self._theme(self.themes[name])
         variate = replace(true_variate(self.wave, name), describes_people=name in self._describing)
@@ -114,11 +120,17 @@ class WaveVariables(Variables):
         return self.among(met, " and ".join(said)) if conditions else self
 
     def _answers(self, name: str) -> Answers:
-        if name not in self.themes:
-            return self.wave.true_answers[self.wave.question(name).name]
-        theme = self.whole[name]
-        question = Question(name, theme.text, Kind.SINGLE, theme.choices)
-        return Answers(question, [*theme.choices, None], theme.values, np.zeros(3, bool))
+        if name in self.themes or name in self.carried:
+            return answers_of(self.whole[name])
+        return self.wave.true_answers[self.wave.question(name).name]
+
+
+def answers_of(variate: Variate) -> Answers:
+    """What a condition can be put to."""
+    question = Question(variate.name, variate.text, variate.kind, variate.choices, answer_list=variate.answer_list)
+    if variate.kind.has_ticks:
+        raise InputError(f"`where` cannot name {variate.name!r} here, as it takes several answers.")
+    return (as_numbers if variate.kind.is_number else as_answers)(question, variate.values)
 
 
 def load_variables(
@@ -132,10 +144,29 @@ def load_variables(
     codebook, waves = read_codebook(study), load_waves(study, through)
     if blocked := [message for wave in waves for message in wave.blocked.values()]:
         raise InputError(blocked[0])
-    history = [wave_variables(coding_of(study, wave, codebook)) for wave in waves]
+    history: list[WaveVariables] = []
+    for wave in waves:
+        history.append(_with_lasting(wave_variables(coding_of(study, wave, codebook)), history))
     if not through:  # else a label may be for a later wave's question
         check_labels(waves[-1].settings, waves, (name for each in history for name in each.themes), str(study.file))
     return history
+
+
+def _with_lasting(now: WaveVariables, earlier: Sequence[WaveVariables]) -> WaveVariables:
+    """In a panel, a wave that lacks a lasting question takes each person's latest answer to it."""
+    carried, persons = {}, now.design.persons
+    known = [name for each in (*earlier, now) for name in (*each.wordings, *each.wave.not_asked)]
+    spelt = (name for each in earlier[:1] for name in each.settings.lasting)
+    lasting = [find_name("question", name, dict.fromkeys(known), "survey.lasting") for name in spelt]
+    for name in {*lasting, *now.settings.randomised} if persons is not None else ():
+        if name not in now and (asked := [each for each in earlier if each.can_count(name)]):
+            answers = joined([*(each[name] for each in asked), unanswered(asked[-1][name], 1)])
+            given, theirs = np.flatnonzero(answers.answered), pooled([each.design for each in asked]).persons
+            latest = pd.Series(given).groupby(np.asarray(theirs)[given]).last()
+            rows = latest.reindex(persons, fill_value=-1).to_numpy()
+            carried[name] = replace(answers.take(rows), text=asked[-1].texts[name], role=asked[-1][name].role)
+    labels = {name: variate.text for name, variate in carried.items()}
+    return replace(now, carried=carried, wordings={**now.wordings, **labels}, labels={**now.labels, **labels})
 
 
 def _naming(study: Study, names: Collection[str]) -> Study:

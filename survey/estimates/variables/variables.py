@@ -41,6 +41,7 @@ class Variables(ABC):
     subgroup: str = ""
     rows: np.ndarray | None = None
     parent: "Variables | None" = None
+    reshaped: dict[str, "Variables"] = field(default_factory=dict, init=False)
     _variates: dict[str, Variate] = field(default_factory=dict, init=False)
 
     @abstractmethod

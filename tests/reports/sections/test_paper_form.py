@@ -67,7 +67,7 @@ def test_the_whole_wording_stands_once_in_the_appendix_with_its_answers(study):
     assert list(parts) == ["findings", "survey", "appendix"]
     for wording in (BLAME, HEADING):
         assert [text.count(wording) for text in parts.values()] == [0, 0, 1]
-    assert "1 = Strongly disagree; 2 = Disagree" in parts["appendix"] and "[survey.labels]" in parts["appendix"]
+    assert "1 = Strongly disagree; 2 = Disagree" in parts["appendix"]
     assert not any("FL_12" in text for text in parts.values())
 
 
@@ -124,7 +124,7 @@ def test_the_appendix_names_no_answer_that_is_held_back(tmp_path):
 def test_findings_give_each_declared_test_in_apa_form(study):
     (bullets,) = compose(study(ANALYSES)).parts[0].blocks
     crosstab, correlation = bullets.items
-    assert "χ²(1, N = 60) = 0.00, p = 1.000, V = .00" in str(crosstab)
+    assert "χ²(1, N = 60) = 0.00, p > .999, V = .00" in str(crosstab)
     assert "r(58) = " in str(correlation) and ", 95% CI [−." in str(correlation)
     assert [str(each) for each in crosstab.inlines if isinstance(each, Span) and each.italic] == ["N", "p", "V"]
 

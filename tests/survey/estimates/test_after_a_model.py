@@ -115,7 +115,7 @@ def test_equivalence_is_two_one_sided_tests(study_of):
     found = compare(frame, "z", "sex", bound=0.9)
     assert found.contrasts["p_equivalent"].item() == pytest.approx(ttost_ind(women, men, -0.9, 0.9, "unequal")[0])
     assert "beyond ±0.90 is ruled out" in repr(found) and "is not ruled out" in repr(
-        compare(frame, "z", "sex", bound=0.1)
+        compare(frame, "z", "sex", bound=0.5)
     )
     survey = analyse(study_of('[[survey.paired]]\nfirst = "y"\nsecond = "z"\nbound = 0.6', frame))
     assert survey.paired_means["p_equivalent"].item() == pytest.approx(

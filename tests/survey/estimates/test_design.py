@@ -17,8 +17,8 @@ from altruism.survey.estimates.estimators.independence import rao_scott
 from altruism.survey.estimates.estimators.inference import holm
 from altruism.survey.estimates.estimators.means import group_means
 from altruism.survey.estimates.estimators.shares import shares_of
-from altruism.survey.estimates.sources.pooled import joined
 from altruism.survey.estimates.variables.design import Design, design_of
+from altruism.survey.estimates.variables.joining import joined
 from altruism.survey.estimates.variables.variates import Variate
 from altruism.survey.kinds import Kind
 

@@ -263,3 +263,13 @@ def test_adjusting_for_one_persons_level_does_not_give_her_away_beside_the_plain
 def test_a_held_back_total_of_zeros_and_one_number_is_hidden(study_of):
     picked = '[survey.question.hers]\ncompute = "salary * is_last"\n'
     assert compare(study_of(picked, salaries()), "hers", "arm").means.set_index("group")["hidden"]["B"]
+
+
+@pytest.mark.parametrize("analysis", ['paired]]\nfirst = "a"\nsecond = "b"', 'regression]]\nformula = "a ~ b"'])
+def test_a_subgroup_that_lacks_one_person_gives_no_mean(study_of, analysis):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (80, 2)), columns=["a", "b"])
+    study = study_of(
+        f'[[survey.{analysis}\nwhere = {{ site = "North" }}', frame.assign(site=["North"] * 79 + ["South"])
+    )
+    survey = analyse(study)
+    assert (survey.regressions[0].terms if survey.regressions else survey.paired_means)["hidden"].iloc[-1]

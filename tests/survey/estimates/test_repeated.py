@@ -174,3 +174,54 @@ def test_where_may_name_the_occasions_beside_the_people(study_of):
     (found,) = analyse(study_of(DAYS + model, wide := diary())).regressions
     expected = regress(melted(wide).query("day != 2 and arm == 'A'"), "mood ~ day", person="who")
     pd.testing.assert_frame_equal(found.tidy()[NUMBERS], expected.tidy()[NUMBERS])
+
+
+def panel(study_of, settings):
+    wide = diary(size=60).assign(id=range(60), pet=["Cat", "Dog", "Dog"] * 20)
+    first, second = wide[["id", "arm", "pet"]].assign(mood=wide["mood_1"]), wide[["id"]].assign(mood=wide["mood_2"])
+    later = second.iloc[:9:-1]
+    long = pd.concat([first.assign(wave="1"), later.merge(first.drop(columns="mood")).assign(wave="2")])
+    return study_of(f"[survey]\npanel = true\n{settings}", first, later), long
+
+
+def test_arms_and_lasting_answers_follow_a_person_into_later_waves(study_of):
+    declared = '[[survey.compare]]\nquestions = "mood"\nby = "arm"\nwhere = { pet = "Dog" }'
+    study, long = panel(study_of, f'lasting = ["pet"]\n[survey.question.arm]\nrandomised = true\n{declared}')
+    found, expected = (
+        regress(study, "mood ~ wave * arm + pet"),
+        regress(long, "mood ~ C(wave) * arm + pet", person="id"),
+    )
+    pd.testing.assert_frame_equal(found.tidy()[NUMBERS], expected.tidy()[NUMBERS])
+    survey = analyse(study)
+    assert survey.comparisons[0].test.p == pytest.approx(
+        compare(long.query("wave == '2' and pet == 'Dog'"), "mood", "arm").test.p
+    )
+    assert "randomised" in str(survey_part(survey).findings[0])
+
+
+def test_a_model_never_loses_a_wave_in_silence(study_of):
+    assert "`lasting`" in regress(panel(study_of, "")[0], "mood ~ wave + pet").problem
+
+
+def test_a_predictor_that_varies_within_people_hides_no_large_level(study_of):
+    random = np.random.default_rng(0)
+    wide = diary(size=40).assign(**{f"sky_{day}": random.choice(list("abcdef"), 40) for day in (1, 2, 10)})
+    declared = '[survey.repeated.x]\nmeasures = { mood = "mood_{day}", sky = "sky_{day}" }\n'
+    (found,) = analyse(study_of(declared + '[[survey.regression]]\nformula = "mood ~ sky"', wide)).regressions
+    assert not found.terms["hidden"].any()
+
+
+def test_a_battery_may_word_its_points_differently():
+    words = {"trust": ["Low", "Some", "High"], "liking": ["Cold", "Mild", "Warm"]}
+    codes = np.random.default_rng(0).integers(0, 3, (2, 30))
+    frame = pd.DataFrame(
+        {n: pd.Categorical.from_codes(c, words[n], ordered=True) for n, c in zip(words, codes, strict=True)}
+    )
+    assert compare(frame, list(words)).test.p == pytest.approx(stats.ttest_rel(*codes).pvalue)
+
+
+def test_a_declared_correlation_takes_the_rows(study_of):
+    (pairs,) = analyse(
+        study_of(DAYS + '[[survey.correlation]]\nquestions = ["mood", "day"]', wide := diary())
+    ).correlations
+    assert pairs["r"].item() == pytest.approx(melted(wide)[["mood", "day"]].corr().iloc[0, 1])

@@ -57,8 +57,8 @@ class JointTests(AfterModel):
             return [prose(_NO_TESTS, subject=self.fitted.subject)]
         columns = (
             texts("Term", (" × ".join(map(self.fitted.text, term)) for term in self.terms)),
-            numbers(rows.dropna(subset="p")["test"].iloc[0], rows["statistic"], MEAN),
             texts("df", map(degrees, rows["df"], rows["df_error"])),
+            numbers(rows.dropna(subset="p")["test"].iloc[0], rows["statistic"], MEAN),
             numbers("p", rows["p"], doc.P_VALUE),
             *([numbers("Partial η²", rows["effect"], doc.CORRELATION)] if rows["effect"].count() else []),
         )

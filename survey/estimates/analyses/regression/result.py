@@ -17,6 +17,7 @@ from ...estimators.families import FAMILIES, Family, Fit
 from ...estimators.formulas import Factor
 from ...estimators.margins import Grid, Level, Weights
 from ...estimators.models import Cases
+from ...estimators.random_terms import split_random
 from ...sources.asked import Asked
 from ..analysis import Analysis, Jobs, as_tidy, frame_of
 from ..wording import among, precise_enough
@@ -151,8 +152,9 @@ class Regression(Analysis):
     def sentence(self, table: str) -> Paragraph:
         if not self.problem:
             return self.shown.sentence(table)
-        text = "The {model} regression of {outcome} cannot be fitted: {problem}."
-        return prose(text, model=self.model, outcome=self.subject, problem=self.problem)
+        text = "The {model} {kind} of {outcome} cannot be fitted: {problem}."
+        kind = "mixed model" if split_random(self.settings.formulas[0])[1] else "regression"
+        return prose(text, model=self.model, kind=kind, outcome=self.subject, problem=self.problem)
 
     def blocks(self) -> list[Block]:
         if self.problem:

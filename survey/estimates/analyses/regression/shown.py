@@ -133,7 +133,7 @@ class ShownModel:
             doc.ranges("95% interval", low, high, MEAN if family.ratio else shown),
             *([numbers("df", terms["df"], doc.decimals(1))] if found.errors == "Satterthwaite" else []),
             numbers("p", terms["p"], doc.P_VALUE),
-            *limit_columns(terms, shown, found.settings.bound),
+            *limit_columns(terms, shown, found.settings.bound, ", log odds" * bool(family.ratio)),
         )
         caption = f"{self.kind.capitalize()} of {found.subject}"
         return found.table(found.key, caption, columns, sum(self.notes(), self._base()) + self._ends(), terms["hidden"])
