@@ -27,8 +27,8 @@ class LimeSurvey(Platform):
         return FirstRows(list(map(_without_code, rows.names)), rows.below).has("Last page", "Start language")
 
     def own_column(self, column: ExportColumn, top: Top) -> OwnColumn | None:
-        if column.name == "id. Response ID":
-            return OwnColumn("its name", "response id", "identifier")
+        if column.name == "id. Response ID":  # it is not the response id, as stored marks rest on ids made without it
+            return OwnColumn("its name")
         return super().own_column(replace(column, name=_without_code(column.name)), top)
 
 

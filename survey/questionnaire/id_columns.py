@@ -8,7 +8,7 @@ from ..platforms import prolific
 from ..platforms.export import Export, Tally
 from ..platforms.prolific import PROLIFIC_ID
 
-ID_NAMES = ("ResponseId", "RespondentID", "Submission id", "record_id", "id", "response", "respondent")
+ID_NAMES = ("ResponseId", "RespondentID", "Submission id", "id", "response", "respondent")
 _CELLS_SAMPLED = 200
 _MOSTLY = 0.75
 

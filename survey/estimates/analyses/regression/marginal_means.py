@@ -9,7 +9,7 @@ import pandas as pd
 
 from .....data import document as doc
 from .....data.document import COUNT, Block, Paragraph, Reference, numbers, prose, texts
-from ...estimators.inference import LEVEL
+from ...estimators.inference import LEVEL, Row
 from ..analysis import as_tidy, with_holm
 from ..apa import ci_clause, in_turn, p_clause
 from ..wording import dots_of, interval, once, p_columns, precise_enough
@@ -59,18 +59,7 @@ class MarginalMeans(AfterModel):
                 clear=COUNT(len(clear), f"{self._key}_clear"),
                 count=COUNT(self.contrasts["p"].count(), f"{self._key}_count"),
             )
-        said = [
-            prose(
-                "“{second}” minus “{first}”{within} was {difference}, {interval}, {p}",
-                first=row["first"],
-                second=row["second"],
-                within=f" at “{row['within']}”" if row["within"] else "",
-                difference=shown(row["estimate"], f"{self._key}_difference"),
-                interval=ci_clause(row["low"], row["high"], shown, self._key),
-                p=p_clause(row["p_holm"], self._key),
-            )
-            for row in rows.to_dict("records")
-        ]
+        said = [self._contrast_said(row, shown) for row in rows.to_dict("records")]
         none = "no difference is significant" if self.contrasts["p"].count() else "no difference can be shown"
         text = prose(
             "Of the marginal means of {subject} ({table}{scale}{corrected}), {said}.",
@@ -84,6 +73,18 @@ class MarginalMeans(AfterModel):
         return [
             text + counted + prose("The means themselves need a term that is hidden or absent." if is_hidden else "")
         ]
+
+    def _contrast_said(self, row: Row, shown: doc.Format) -> Paragraph:
+        key = "_".join(filter(None, [self._key, row["second"], row["first"], row["within"]]))
+        return prose(
+            "“{second}” minus “{first}”{within} was {difference}, {interval}, {p}",
+            first=row["first"],
+            second=row["second"],
+            within=f" at “{row['within']}”" if row["within"] else "",
+            difference=shown(row["estimate"], key),
+            interval=ci_clause(row["low"], row["high"], shown, key),
+            p=p_clause(row["p_holm"], key),
+        )
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = [*self.findings(), *filter(None, [self._means_table(), self._contrasts_table()])]

@@ -39,7 +39,11 @@ class SimpleSlopes(AfterModel):
         rows = self.tidy().dropna(subset="p")
         shown = precise_enough(rows["se"])
         said = [
-            prose("at “{level}”, {slope}", level=row["term"], slope=coefficient_clause(row, shown, self._key))
+            prose(
+                "at “{level}”, {slope}",
+                level=row["term"],
+                slope=coefficient_clause(row, shown, f"{self._key}_{row['term']}"),
+            )
             for row in rows.head(MOST_SAID).to_dict("records")
         ]
         text = "The slopes of {subject} were, {said} ({table})." if said else "The slopes of {subject} cannot be shown."
