@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -10,11 +10,7 @@ from .arguments import AnyData, AsCsv, DefinitionFile, StudyOrFile, StudyOrSampl
 from .output import note, note_generated, print_blocks, print_csv, print_csv_rows, print_rows, show_result
 from .reading import EncodingName, SheetName, reads_answers
 
-if TYPE_CHECKING:
-    pass
-
 commands = typer.Typer()
-_By = Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or in a study `wave`.")]
 
 
 @commands.command()
@@ -82,7 +78,7 @@ def tables(
 def crosstab(
     data: StudyOrFile,
     questions: Annotated[list[str], typer.Argument(metavar="QUESTION...", help="Questions with choices.")],
-    by: _By,
+    by: Annotated[str, typer.Option(metavar="GROUP", help="The question that gives the groups, or in a study `wave`.")],
     csv: AsCsv = False,
     **reading: Any,
 ) -> None:

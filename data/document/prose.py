@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from .numbers import Number
@@ -103,10 +103,10 @@ def some_of(words: Sequence[str], most: int) -> str:
     return series([*words[:most], *([f"{len(words) - most:,} more"] if len(words) > most else [])])
 
 
-def clauses(parts: Iterable[Paragraph]) -> Paragraph:
+def clauses(parts: Iterable[Paragraph], join: Callable[[Iterable[str]], str] = series) -> Paragraph:
     """One or more clauses in a row."""
     named = {f"clause_{place}": part for place, part in enumerate(parts)}
-    return prose(series(f"{{{name}}}" for name in named), **named)
+    return prose(join(f"{{{name}}}" for name in named), **named)
 
 
 def share_word(share: float) -> str:

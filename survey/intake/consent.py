@@ -26,6 +26,7 @@ _OPENING = 3
 """Consent is among a survey's first few questions, not counting others on consent, and a debriefing among its last."""
 _ANYTHING = Wanted(or_blank=True)
 _FEW_COLUMNS = 0.25
+"""Columns that every row has are taken as unasked while they are under this share of the most that anyone answered."""
 _SURVEY_LENGTH = 3
 """With fewer questions behind it, a question that ends the survey for some may simply have a follow-up."""
 

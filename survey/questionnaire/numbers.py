@@ -15,7 +15,7 @@ _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,14}))(?:[.,]0{1,2})?")
 _USUAL_CODE = re.compile(r"-(9+[6-9]?|([6-8])\2+)")
 """-9, -99, -998, -77 and their like."""
 BLANK_WORDS = {"NA", "NaN", "#N/A", "#NULL!", ".", REVOKED_MARK, "DATA_EXPIRED"}
-"""What R, pandas, Excel and SPSS write for an empty cell."""
+"""What R, pandas, Excel and SPSS write for an empty cell, and Prolific for a detail that it has erased."""
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _PLAIN_DECIMAL = re.compile(r"-?\d*([.,])(\d\d?|\d{4,})")
 _DASHES = {"-", "–", "—"}

@@ -1,6 +1,5 @@
 """What every analysis is: tidy frames that pass disclosure, and the blocks that show them."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self, TypeVar
@@ -30,9 +29,9 @@ class Analysis(Presented):
     position: int = 1
 
     @classmethod
-    @abstractmethod
     def declared(cls, asked: Asked) -> Jobs:
-        """Those that a study's settings ask for."""
+        """Those that a study's settings ask for. One that is only made by another analysis has none."""
+        return ()
 
     def findings(self) -> list[Paragraph]:
         """What it adds to the opening of a report."""
@@ -85,10 +84,6 @@ class Unavailable(Analysis):
 
     kind: type[Analysis]
     problem: str
-
-    @classmethod
-    def declared(cls, asked: Asked) -> Jobs:
-        return ()
 
     def tidy(self) -> pd.DataFrame:
         return pd.DataFrame(columns=_TIDY)

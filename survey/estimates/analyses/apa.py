@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from ....data.document import COUNT, P_VALUE, Format, Paragraph, Span, decimals, prose
+from ....data.document import COUNT, P_VALUE, Format, Paragraph, Span, clauses, decimals, prose
 from ..estimators.inference import Row, Significance
 
 _STATISTIC = decimals(2)
@@ -54,12 +54,16 @@ def statistic_clause(test: Significance, key: str, n: float | None = None) -> Pa
     )
 
 
+def effect_columns(is_ratio: bool) -> list[str]:
+    """Where a term has its effect and the ends of its interval."""
+    return ["odds_ratio", "odds_low", "odds_high"] if is_ratio else ["estimate", "low", "high"]
+
+
 def coefficient_clause(row: Row, shown: Format, key: str) -> Paragraph:
     """*b* = 0.83, 95% CI [0.13, 1.54], *t*(123) = 2.35, *p* = .020, with an odds ratio in place of log odds."""
-    symbol, parts = (
-        ("OR", ("odds_ratio", "odds_low", "odds_high")) if "odds_ratio" in row else ("b", ("estimate", "low", "high"))
-    )
-    value, low, high = map(row.__getitem__, parts)
+    is_ratio = "odds_ratio" in row
+    symbol = "OR" if is_ratio else "b"
+    value, low, high = map(row.__getitem__, effect_columns(is_ratio))
     test = Significance("z" if math.isinf(row["df"]) else "t", row["estimate"] / row["se"], row["df"], p=row["p"])
     return prose(
         f"*{symbol}* = {{value}}, {{interval}}, {{test}}",
@@ -69,7 +73,6 @@ def coefficient_clause(row: Row, shown: Format, key: str) -> Paragraph:
     )
 
 
-def in_turn(clauses: Sequence[Paragraph]) -> Paragraph:
+def in_turn(parts: Iterable[Paragraph]) -> Paragraph:
     """Clauses that hold commas, with semicolons between them."""
-    named = {f"clause_{place}": clause for place, clause in enumerate(clauses)}
-    return prose("; ".join(f"{{{name}}}" for name in named), **named)
+    return clauses(parts, "; ".join)

@@ -11,8 +11,7 @@ from ....data.document import COUNT, P_VALUE, PERCENT, Block, Paragraph, Referen
 from ....data.document.numbers import MISSING
 from ....data.document.resolving import rewritten
 from ..estimators.inference import Row
-from ..sources.asked import Asked
-from .analysis import Analysis, Jobs
+from .analysis import Analysis
 from .comparison import Comparison
 from .wording import MEAN, among, ends_note, precise_enough
 
@@ -40,10 +39,6 @@ class ComparisonTable(Analysis):
 
     section = Comparison.section
     comparisons: Sequence[Comparison]
-
-    @classmethod
-    def declared(cls, asked: Asked) -> Jobs:
-        return ()
 
     def tidy(self) -> pd.DataFrame:
         return pd.concat([each.tidy().assign(outcome=each.question) for each in self.comparisons], ignore_index=True)

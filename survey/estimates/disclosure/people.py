@@ -66,10 +66,11 @@ class People:
     @cached_property
     def parts(self) -> list["People"]:
         """Those of each question and wave that their rows were taken from, where other tables tell of them too."""
+        if self.under is not None:
+            return [self]
         origins = self.variables.whole.origins(self.name, self.rows)
-        taken = [replace(self, variables=own, name=name, members=rows, under=None) for own, name, rows in origins]
-        parts = [part for each in taken for part in each.parts]
-        return parts if parts and self.under is None else [self]
+        taken = [replace(self, variables=own, name=name, members=rows) for own, name, rows in origins]
+        return [part for each in taken for part in each.parts] or [self]
 
     @cached_property
     def is_few(self) -> bool:

@@ -66,8 +66,7 @@ class Asked:
         own = {PERSON, *[WAVE] * is_pooled, *on_rows}
         if not self.has_all(*where, *(name for name in names if name_key(name) not in own)):
             return None
-        waves = tuple(wave for wave in self.history if all(name in wave for name in self.among(*where)))
-        variables = self._pool(waves, where) if is_pooled else self.now.meeting(where)
+        variables = self._pool(where) if is_pooled else self.now.meeting(where)
         if not repeated:
             return variables
         if not all(self._has_any(name) for name, *_ in repeated.named()):
@@ -79,13 +78,13 @@ class Asked:
         fitting = [name for name in self._known if fits(pattern, name)]
         return not fitting or any(name in self.now for name in fitting)
 
-    def _pool(self, waves: tuple[WaveVariables, ...], where: Conditions) -> Variables:
-        members = [wave.meeting(where) for wave in waves]
-        whole = pooled_waves(waves)
+    def _pool(self, where: Conditions) -> Variables:
+        needed = self.among(*where)
+        waves = tuple(wave for wave in self.history if all(name in wave for name in needed))
+        subgroups, whole = [wave.meeting(where) for wave in waves], pooled_waves(waves)
         if not where:
             return whole
-        kept = [np.isin(np.arange(len(own.whole.design)), np.asarray(own.rows)) for own in members]
-        return whole.among(np.concatenate(kept), members[-1].subgroup)
+        return whole.among(np.concatenate([own.members for own in subgroups]), subgroups[-1].subgroup)
 
     @cached_property
     def tables(self) -> list[tuple[TableSettings, WaveVariables]]:

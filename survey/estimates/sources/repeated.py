@@ -9,7 +9,6 @@ import numpy as np
 
 from ....data.errors import InputError, listing, name_key
 from ...answer_list import AnswerList, Basis, is_numeral, shared_list
-from ...intake.conditions import meets, require_choices
 from ...intake.scale_scores import mean_of_items
 from ...kinds import Kind
 from ...question import PERSON
@@ -18,7 +17,7 @@ from ...settings.repeated import Measure, Occasion, RepeatedSettings, Within
 from ..variables.joining import joined, unanswered
 from ..variables.variables import Variables
 from ..variables.variates import Variate
-from .waves import answers_of
+from .waves import answers_of, subgroup_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,13 +41,7 @@ class RepeatedVariables(Variables):
 
     def meeting(self, conditions: Conditions) -> Self:
         """Its rows that meet these conditions on measures and within variables."""
-        met, said = np.ones(len(self.design), bool), [self.subgroup] * bool(self.subgroup)
-        for spelt, wanted in conditions.items():
-            answers = answers_of(variate := self[spelt])
-            require_choices(answers.question, wanted.one_of, f"{self.place}, where")
-            met &= meets(answers, wanted)
-            said.append(f"{self.quoted(variate.name)} {wanted}")
-        return self.among(met, " and ".join(said)) if conditions else self
+        return subgroup_of(self, conditions, lambda name: answers_of(self[name]))
 
     def _keys(self, spelt: str) -> np.ndarray:
         if name_key(spelt) in map(name_key, (*self.measures, *self.within)):
@@ -117,7 +110,7 @@ def in_rows(wide: Variables, settings: RepeatedSettings) -> RepeatedVariables:
     rows = made[key] = cast(RepeatedVariables, made.get(key)) or _stacked(wide.whole, settings)
     if wide.rows is None:
         return rows
-    return rows.among(np.tile(np.isin(np.arange(len(rows.wide.design)), wide.rows), len(rows.occasions)), wide.subgroup)
+    return rows.among(np.tile(wide.members, len(rows.occasions)), wide.subgroup)
 
 
 def _stacked(whole: Variables, settings: RepeatedSettings) -> RepeatedVariables:

@@ -1,9 +1,9 @@
 """A wave's variables: its questions, derived questions, scales and coded themes, under the study's weights."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,8 @@ from .checks import declared_checks
 from .default_tables import default_tables
 from .own_labels import check_labels, own_labels, wordings_of
 from .weighting import Weighting, true_variate, weigh
+
+_Variables = TypeVar("_Variables", bound=Variables)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,18 +113,23 @@ class WaveVariables(Variables):
 
     def meeting(self, conditions: Conditions) -> Self:
         """The subgroup of the whole wave that meets all the conditions."""
-        met, said = np.ones(len(self.design), bool), []
-        for spelt, wanted in conditions.items():
-            answers = self._answers(name := self.name(spelt))
-            require_choices(answers.question, wanted.one_of, f"{self.place}, where")
-            met &= meets(answers, wanted)
-            said.append(f"{self.quoted(name)} {wanted}")
-        return self.among(met, " and ".join(said)) if conditions else self
+        return subgroup_of(self, conditions, self._answers)
 
     def _answers(self, name: str) -> Answers:
         if name in self.themes or name in self.carried:
             return answers_of(self.whole[name])
         return self.wave.true_answers[self.wave.question(name).name]
+
+
+def subgroup_of(variables: _Variables, conditions: Conditions, read: Callable[[str], Answers]) -> _Variables:
+    """The rows that meet all the conditions, where `read` gives the answers under an exact name."""
+    met, said = np.ones(len(variables.design), bool), [variables.subgroup] * bool(variables.subgroup)
+    for spelt, wanted in conditions.items():
+        answers = read(name := variables.name(spelt))
+        require_choices(answers.question, wanted.one_of, f"{variables.place}, where")
+        met &= meets(answers, wanted)
+        said.append(f"{variables.quoted(name)} {wanted}")
+    return variables.among(met, " and ".join(said)) if conditions else variables
 
 
 def answers_of(variate: Variate) -> Answers:
@@ -158,7 +165,7 @@ def _with_lasting(now: WaveVariables, earlier: Sequence[WaveVariables]) -> WaveV
     known = [name for each in (*earlier, now) for name in (*each.wordings, *each.wave.not_asked)]
     spelt = (name for each in earlier[:1] for name in each.settings.lasting)
     lasting = [find_name("question", name, dict.fromkeys(known), "survey.lasting") for name in spelt]
-    for name in {*lasting, *now.settings.randomised} if persons is not None else ():
+    for name in dict.fromkeys([*lasting, *now.settings.randomised]) if persons is not None else ():
         if name not in now and (asked := [each for each in earlier if each.can_count(name)]):
             answers = joined([*(each[name] for each in asked), unanswered(asked[-1][name], 1)])
             given, theirs = np.flatnonzero(answers.answered), pooled([each.design for each in asked]).persons

@@ -112,6 +112,12 @@ class Variables(ABC):
     def whole(self) -> "Variables":
         return self.parent or self
 
+    @property
+    def members(self) -> np.ndarray:
+        """Whether each row of the whole is among its own."""
+        every = np.arange(len(self.whole.design))
+        return np.isin(every, every if self.rows is None else self.rows)
+
     @cached_property
     def texts(self) -> dict[str, str]:
         """Each variable's short label, which no other has."""

@@ -14,9 +14,8 @@ from .....data.document import PERCENT, Format, Paragraph, prose
 from .....data.errors import InputError, find_name
 from ...estimators.families import Family
 from ...estimators.margins import Grid, Level, Setting
-from ...sources.asked import Asked
 from ...variables.variables import Variables
-from ..analysis import Analysis, Jobs
+from ..analysis import Analysis
 from ..wording import precise_enough
 
 MOST_SAID, MOST_LINES, _MOST_CELLS = 7, 8, 200
@@ -92,10 +91,6 @@ class Fitted:
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class AfterModel(Analysis):
     fitted: Fitted
-
-    @classmethod
-    def declared(cls, asked: Asked) -> Jobs:
-        return ()
 
     def _note(self, rows: pd.DataFrame, text: str) -> Paragraph:
         return prose(f"{text} {_HELD}") + prose(_BLANK if rows["df"].isna().any() else "")

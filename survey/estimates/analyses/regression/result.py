@@ -18,8 +18,7 @@ from ...estimators.formulas import Factor
 from ...estimators.margins import Grid, Level, Weights
 from ...estimators.models import Cases
 from ...estimators.random_terms import split_random
-from ...sources.asked import Asked
-from ..analysis import Analysis, Jobs, as_tidy, frame_of
+from ..analysis import Analysis, as_tidy, frame_of
 from ..wording import among, precise_enough
 from .fitted import Fitted, Predictor, factor_label
 from .joint_tests import JointTests
@@ -59,14 +58,10 @@ class Regression(Analysis):
     _cases: Cases | None = None
     _fit: Fit | None = None
 
-    @classmethod
-    def declared(cls, asked: Asked) -> Jobs:
-        """`Regressions` reads the settings, as any of them may have several outcomes."""
-        return ()
-
     def disclosed_as(self, frames: Iterator[pd.DataFrame]) -> Self:
         """Means and slopes rest on the disclosed terms, so a slip in asking for them shows only now."""
-        (found := super().disclosed_as(frames)).afterwards()
+        found = super().disclosed_as(frames)
+        _ = found.afterwards
         return found
 
     @property
@@ -114,7 +109,7 @@ class Regression(Analysis):
                 return self.random
             case "tests":
                 return self.joint_tests().tidy()
-        if not (frames := [each.tidy() for each in self.afterwards() if isinstance(each, kinds[name])]):
+        if not (frames := [each.tidy() for each in self.afterwards if isinstance(each, kinds[name])]):
             raise InputError(f"The model was not asked for `{name}`. Name their predictors.")
         return pd.concat(frames, ignore_index=True)
 
@@ -134,6 +129,7 @@ class Regression(Analysis):
             variables=self.variables, fitted=self._fitted, name=name, by=others + self._fitted.found(by)
         )
 
+    @cached_property
     def afterwards(self) -> Sequence[Analysis]:
         """What the settings ask of the fit, and joint tests where they say more than the coefficients do."""
         if self.problem:
@@ -147,7 +143,7 @@ class Regression(Analysis):
 
     def findings_beside(self, table: str) -> list[Paragraph]:
         """All that was asked, where this table has the coefficients."""
-        return [self.sentence(table), *(text for each in self.afterwards() for text in each.findings())]
+        return [self.sentence(table), *(text for each in self.afterwards for text in each.findings())]
 
     def sentence(self, table: str) -> Paragraph:
         if not self.problem:
@@ -159,18 +155,18 @@ class Regression(Analysis):
     def blocks(self) -> list[Block]:
         if self.problem:
             return [self.sentence(self.key)]
-        after = self.afterwards()
+        after = self.afterwards
         is_drawn = self.position <= _MOST_FIGURES and not after and 1 < len(self.shown.slopes) <= _MOST_TERMS_DRAWN
         figures = filter(None, [self.shown.figure()] if is_drawn else [])
         return [self.sentence(self.key), self.shown.table(), *figures, *self.further_blocks()]
 
     def further_blocks(self) -> list[Block]:
         own = [] if self.problem else self.shown.random_tables()
-        return [*own, *(block for each in self.afterwards() for block in each.blocks())]
+        return [*own, *(block for each in self.afterwards for block in each.blocks())]
 
     def figure(self) -> doc.Figure | None:
         """That of the first means or slopes that were asked for, or else that of the coefficients."""
-        asked = filter(None, (each.figure() for each in self.afterwards()))
+        asked = filter(None, (each.figure() for each in self.afterwards))
         return None if self.problem else next(asked, None) or self.shown.figure()
 
     @property

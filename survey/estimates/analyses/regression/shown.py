@@ -14,7 +14,7 @@ from ....question import PERSON
 from ...estimators.formulas import INTERCEPT, Part
 from ...estimators.inference import LEVEL, Row
 from ...estimators.models import Cases
-from ..apa import coefficient_clause
+from ..apa import coefficient_clause, effect_columns
 from ..null_results import limit_columns, limits_said
 from ..wording import MEAN, dots_of, once, other_answers, precise_enough
 from .fitted import factor_label
@@ -59,7 +59,7 @@ class ShownModel:
 
     @property
     def _effect_parts(self) -> list[str]:
-        return ["odds_ratio", "odds_low", "odds_high"] if self.found.family.ratio else ["estimate", "low", "high"]
+        return effect_columns(bool(self.found.family.ratio))
 
     def label(self, parts: Sequence[Part]) -> str:
         """An interaction goes without the references, which its main effects give."""
@@ -180,7 +180,7 @@ class ShownModel:
         if rows["estimate"].isna().all():
             return []
         labels = dict(zip(found.terms["term"], map(self.label, found.terms["parts"]), strict=True))
-        labels |= {"": "", INTERCEPT: "Intercept"}
+        labels[INTERCEPT] = "Intercept"
         terms = (
             " with ".join(labels.get(term, "A rare level") for term in pair if term)
             for pair in rows[["term", "with"]].to_numpy()

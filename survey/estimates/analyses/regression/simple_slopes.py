@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -31,12 +32,16 @@ class SimpleSlopes(AfterModel):
             raise InputError(f"{self.name!r} has levels, and so no slope. Ask for the `means` of {asked}.")
 
     def tidy(self) -> pd.DataFrame:
+        return self._slopes.copy()
+
+    @cached_property
+    def _slopes(self) -> pd.DataFrame:
         cells = self.fitted.cells(self.by)
         rows = pd.DataFrame(self.fitted.grid.estimate({**cell.setting, self.name: ONE_UNIT}) for cell in cells)
         return as_tidy(rows, (cell.label for cell in cells), "estimate")
 
     def findings(self) -> list[Paragraph]:
-        rows = self.tidy().dropna(subset="p")
+        rows = self._slopes.dropna(subset="p")
         shown = precise_enough(rows["se"])
         said = [
             prose(
@@ -50,7 +55,7 @@ class SimpleSlopes(AfterModel):
         return [prose(text, subject=self._subject, said=in_turn(said), table=Reference(self._key))]
 
     def blocks(self) -> list[Block]:
-        if (rows := self.tidy())["p"].isna().all():
+        if (rows := self._slopes)["p"].isna().all():
             return [*self.findings()]
         shown = precise_enough(rows["se"], 3)
         columns = (
