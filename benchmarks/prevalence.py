@@ -13,11 +13,11 @@ from scipy.special import expit, logit
 from suggestions import marks_of, nhs_comments
 
 from altruism.survey import read_codebook
-from altruism.survey.coding.classifier import probabilities, thresholds
-from altruism.survey.coding.encoder import Encoder
-from altruism.survey.coding.features import features_of
-from altruism.survey.coding.prevalence import evidence_of, prevalence
-from altruism.survey.coding.reliability import reliability
+from altruism.survey.coding.machine.classifier import probabilities, thresholds
+from altruism.survey.coding.machine.encoder import Encoder
+from altruism.survey.coding.machine.features import features_of
+from altruism.survey.coding.results.prevalence import evidence_of, prevalence
+from altruism.survey.coding.results.reliability import reliability
 from altruism.survey.intervals import wilson
 from altruism.survey.settings.coding import DEFAULT_ENCODER
 

@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
 
-from altruism.survey.coding.encoder import Encoder
-from altruism.survey.coding.features import features_of
-from altruism.survey.coding.grouping import theme_strengths
+from altruism.survey.coding.machine.encoder import Encoder
+from altruism.survey.coding.machine.features import features_of
+from altruism.survey.coding.machine.grouping import theme_strengths
 from altruism.survey.settings.coding import DEFAULT_ENCODER
 
 FILE = Path(__file__).parents[2] / "shared" / "data" / "coding" / "nhs_fft.csv"

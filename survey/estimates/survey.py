@@ -10,7 +10,7 @@ import pandas as pd
 from ...data.errors import InputError
 from ...data.results import Result
 from ...data.study import StudySource, open_study
-from ..coding.themes import Themes
+from ..coding.results.themes import Themes
 from ..intake.wave import Wave
 from ..intake.waves import load_waves
 from ..settings import SurveySettings

@@ -8,7 +8,7 @@ import pandas as pd
 from ...data.errors import find_name, slug
 from ...data.tables import distinct_names
 from ..answer_list import known_scores
-from ..coding.coded import CodedWave, codes_by_respondent
+from ..coding.store.coded import CodedWave, codes_by_respondent
 from ..estimates.sources.waves import WaveVariables
 from ..estimates.variables.variates import variate_of
 from ..intake.wave import Wave

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
-from ..coding.scores import read_scores
-from ..coding.suggestions import missing_extra
+from ..coding.machine.suggestions import missing_extra
+from ..coding.store.scores import read_scores
 from ..csv_files import read_csv, write_csv
 from .desk import Desk, stamp
 

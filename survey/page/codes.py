@@ -5,9 +5,9 @@ from pydantic import PositiveInt
 from ...data.errors import InputError, slug
 from ...data.results import SAMPLE_NOTICE
 from ..codebook import Code
-from ..coding import editing
-from ..coding.proposals import propose_wave, proposed_rows
-from ..coding.suggestions import missing_extra
+from ..coding.machine.proposals import propose_wave, proposed_rows
+from ..coding.machine.suggestions import missing_extra
+from ..coding.store import editing
 from .desk import Desk
 
 _NAME_CHARACTERS, _TYPICAL_ANSWERS = 40, 3

@@ -14,11 +14,11 @@ from ...data.errors import InputError
 from ...data.files import locked
 from ...data.study import CODEBOOK_FILE, open_study
 from ..codebook import CODES_FILE, CODING_FILES, read_codebook
-from ..coding.coded import CodedWave, open_coding
-from ..coding.marks import AIDED, read_marks, write_marks
-from ..coding.notes import NoteKey
-from ..coding.originals import original_fingerprints
-from ..coding.recording import pin_marks
+from ..coding.store.coded import CodedWave, open_coding
+from ..coding.store.marks import AIDED, read_marks, write_marks
+from ..coding.store.notes import NoteKey
+from ..coding.store.originals import original_fingerprints
+from ..coding.store.recording import pin_marks
 from ..intake.journal import Entry, append_to_journal, read_journal
 
 Stamp = tuple[int, int, int] | None

@@ -7,11 +7,11 @@ import pandas as pd
 from pydantic import NonNegativeInt
 
 from ..codebook import NOTES_FILE, code_key
-from ..coding.marks import AIDED, BULK, SUGGESTED
-from ..coding.notes import NoteKey, read_notes, set_notes
-from ..coding.proposals import proposed_rows
-from ..coding.sampling import picked_at_random
-from ..coding.selection import select
+from ..coding.machine.proposals import proposed_rows
+from ..coding.store.marks import AIDED, BULK, SUGGESTED
+from ..coding.store.notes import NoteKey, read_notes, set_notes
+from ..coding.store.sampling import picked_at_random
+from ..coding.store.selection import select
 from .aids import Suggester, Unblinding
 from .desk import Desk, OutOfDate, stamp
 

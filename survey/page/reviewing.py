@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt
 
-from ..coding.agreement import disagreements
-from ..coding.marks import ADJUDICATED
-from ..coding.notes import read_notes
-from ..coding.quotes import add_quote, remove_quote
-from ..coding.themes import theme_shares
+from ..coding.results.agreement import disagreements
+from ..coding.results.themes import theme_shares
+from ..coding.store.marks import ADJUDICATED
+from ..coding.store.notes import read_notes
+from ..coding.store.quotes import add_quote, remove_quote
 from ..estimates.sources.waves import wave_variables
 from ..settings.coding import QuoteSettings
 from .aids import Unblinding

@@ -23,8 +23,8 @@ from starlette.staticfiles import StaticFiles
 
 from ...data.errors import InputError
 from ...data.study import StudySource, own_study
-from ..coding.coded import WaveSource
-from ..coding.selection import coder_name, open_questions
+from ..coding.store.coded import WaveSource
+from ..coding.store.selection import coder_name, open_questions
 from .aids import Suggester, Unblinding
 from .codes import CodebookEditing
 from .desk import Desk, OutOfDate

@@ -8,8 +8,8 @@ from ...data.files import StrPath, locked
 from ...data.results import Result
 from ...data.study import Study, open_study, own_study
 from ..codebook import read_codebook
-from ..coding.marks import read_marks
-from ..coding.originals import outdated_by
+from ..coding.store.marks import read_marks
+from ..coding.store.originals import outdated_by
 from ..intake.responses import Responses
 from ..intake.wave import Wave, held_back, with_advice
 from ..intake.waves import settled_wave

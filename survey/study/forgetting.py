@@ -11,8 +11,8 @@ from ...data.errors import InputError
 from ...data.files import locked
 from ...data.results import Result
 from ...data.study import Study, StudySource, own_study
-from ..coding.erasing import copies_holding, erase_coding
-from ..coding.quotes import remove_quotes
+from ..coding.store.erasing import copies_holding, erase_coding
+from ..coding.store.quotes import remove_quotes
 from ..intake.panel import ids_before, person_ids
 from ..intake.pseudonyms import pseudonyms
 from ..intake.reading import read_downloads, require_waves

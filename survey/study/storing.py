@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ...data.files import copy_as_private, replacing
 from ..codebook import CODING_FILES, read_codebook
-from ..coding.marks import read_marks, write_marks
-from ..coding.originals import tied
+from ..coding.store.marks import read_marks, write_marks
+from ..coding.store.originals import tied
 from ..intake.responses import Responses
 from ..intake.wave import Wave
 from ..intake.withdrawals import Withdrawal, add_withdrawals

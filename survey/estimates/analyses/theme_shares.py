@@ -8,8 +8,8 @@ import pandas as pd
 
 from ....data.document import Block
 from ....data.study import StudySource
-from ...coding.coded import WaveSource, open_coding
-from ...coding.themes import Themes, themes_of
+from ...coding.results.themes import Themes, themes_of
+from ...coding.store.coded import WaveSource, open_coding
 from ...intake.wave import Wave
 from ...intake.waves import load_waves
 from ..disclosure.people import People

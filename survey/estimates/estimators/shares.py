@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...coding.prevalence import ShareEstimate, theme_share
+from ...coding.results.prevalence import ShareEstimate, theme_share
 from ...intervals import wilson
 from ...kinds import Kind
 from ...question import OTHER_ANSWERS

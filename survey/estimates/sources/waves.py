@@ -11,9 +11,9 @@ import pandas as pd
 from ....data.errors import InputError, find_name
 from ....data.study import Study, StudySource, open_study
 from ...codebook import read_codebook
-from ...coding.coded import CodedWave, coding_of
-from ...coding.prevalence import EVIDENCE, prevalence
-from ...coding.themes import CodedTheme, coded_themes
+from ...coding.results.prevalence import EVIDENCE, prevalence
+from ...coding.results.themes import CodedTheme, coded_themes
+from ...coding.store.coded import CodedWave, coding_of
 from ...intake.conditions import meets, require_choices
 from ...intake.derived import as_answers, as_numbers
 from ...intake.wave import Wave

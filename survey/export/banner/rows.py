@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ....data.errors import InputError
-from ...coding.themes import CodedTheme
+from ...coding.results.themes import CodedTheme
 from ...estimates.variables.variables import Variables
 from ...estimates.variables.variates import Variate
 from ...kinds import Kind

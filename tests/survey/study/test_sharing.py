@@ -23,9 +23,9 @@ from altruism.survey import (
     merge_sheet,
     rename_code,
 )
-from altruism.survey.coding.coded import open_coding
-from altruism.survey.coding.notes import read_notes, set_notes
-from altruism.survey.coding.recording import record
+from altruism.survey.coding.store.coded import open_coding
+from altruism.survey.coding.store.notes import read_notes, set_notes
+from altruism.survey.coding.store.recording import record
 
 WHY = [f"Because of reason number {n}, which is quite my own" for n in range(12)]
 

@@ -1,0 +1,1 @@
+"""Machine help: suggested codes and proposed themes."""

@@ -1,0 +1,132 @@
+"""A theme's share of all answers, with an interval that holds when people coded only some of them."""
+
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from ...intervals import wilson
+
+Method = Literal["all answers", "random sample", "sample and suggestions", "incomplete"]
+
+_MOST_UNCODED = 0.1
+_UNSEEN_MISSES = 1.0
+_CONTINUITY = 0.25
+_Value = TypeVar("_Value")
+
+EVIDENCE = np.dtype([("is_given", bool), ("stands_for_all", bool), ("mark", float), ("score", float)])
+"""What is known of one answer and one theme. Zeros are no answer.
+
+The answers that stand for all are everyone's, or a random sample. Only those have a `mark`: 1, 0, or NaN while they
+have no final code. `score` is a suggestion that was made without the answer's own marks, or NaN.
+"""
+
+
+class ShareEstimate(NamedTuple, Generic[_Value]):
+    """A share, its 95% interval, and the `size` of a simple sample that would be as precise."""
+
+    share: _Value
+    low: _Value
+    high: _Value
+    size: _Value
+
+
+@dataclass(frozen=True)
+class Prevalence:
+    """`count` of the `base` answers with a final code have the theme; `share` estimates it among all `answers`.
+
+    `unresolved` and `uncoded` answers belong in the base but have no final code. The interval covers
+    every way that they could turn out. Where the method is "incomplete", there is no share.
+    """
+
+    count: int
+    base: int
+    share: float
+    low: float
+    high: float
+    method: Method
+    answers: int
+    unresolved: int
+    uncoded: int
+
+
+def evidence_of(
+    final: np.ndarray, sampled: np.ndarray, scores: np.ndarray | None = None, aided: np.ndarray | None = None
+) -> np.ndarray:
+    """The `EVIDENCE` of all answers or of the random sample, whichever is the more complete.
+
+    Each array has an entry for each answer. `final` is 1, 0 or NaN. An `aided` code, made in bulk or beside a
+    suggestion, is a gap in a sample.
+    """
+    known = ~np.isnan(final)
+    everyone, blind = np.ones_like(known), known if aided is None else known & ~aided
+    used, known = min((everyone, known), (sampled, blind), key=lambda design: _rough_width(design[1][design[0]]))
+    evidence = np.ones(len(final), EVIDENCE)
+    evidence["stands_for_all"], evidence["mark"] = used, np.where(used & known, final, np.nan)
+    evidence["score"] = np.nan if scores is None or used is everyone else scores
+    return evidence
+
+
+def prevalence(evidence: np.ndarray, unresolved: np.ndarray, weights: np.ndarray | None = None) -> Prevalence:
+    """A theme's share among a question's answers, unless too few of those that stand for all are coded."""
+    used, marks = evidence["stands_for_all"], evidence["mark"]
+    size, base, count = int(used.sum()), int(np.sum(~np.isnan(marks))), int(np.nansum(marks))
+    disputed = int(unresolved[used].sum())
+    uncoded = size - base - disputed
+    share, low, high, _ = theme_share(evidence, weights)
+    if not base or uncoded > _MOST_UNCODED * size:
+        share, method = np.nan, "incomplete"
+    elif used.all():
+        method = "all answers"
+    else:
+        method = "random sample" if np.isnan(evidence["score"]).any() else "sample and suggestions"
+    return Prevalence(count, base, share, low, high, method, len(evidence), disputed, uncoded)
+
+
+def theme_share(evidence: np.ndarray, weights: np.ndarray | None = None) -> ShareEstimate[float]:
+    """The share among any group's answers. The interval covers every way that those with no mark could turn out."""
+    given = evidence["is_given"]
+    used, marks, scores = (evidence[part][given] for part in ("stands_for_all", "mark", "score"))
+    if (known := ~np.isnan(marks)).sum() == 0:
+        return ShareEstimate(np.nan, 0.0, 1.0, np.nan)
+    weights = np.ones(len(marks)) if weights is None else weights[given]
+    scores = None if np.isnan(scores).any() else scores
+    found = _estimate(marks, known, scores, weights)
+    low = _estimate(np.where(known, marks, 0), used, scores, weights).low
+    high = _estimate(np.where(known, marks, 1), used, scores, weights).high
+    return found._replace(low=min(low, found.share), high=max(high, found.share))
+
+
+def _rough_width(known: np.ndarray) -> float:
+    """An interval's width by design alone. Choosing by the codes themselves would bias it."""
+    return len(known) ** -0.5 + 1 - known.mean() if len(known) else np.inf
+
+
+def _estimate(
+    values: np.ndarray, sample: np.ndarray, scores: np.ndarray | None, weights: np.ndarray
+) -> ShareEstimate[float]:
+    """The difference estimator, and Wilson's interval at its effective sample size."""
+    coded, own = values[sample], weights[sample] / weights[sample].mean()
+    share = float(np.average(coded, weights=own))
+    deviations = coded - share
+    spread = own**2 @ deviations**2
+    size = min(_kish(own), share * (1 - share) * len(own) ** 2 / spread if spread > 1e-15 else np.inf)
+    if scores is not None:
+        sample_score = np.average(scores[sample], weights=own)
+        centred = scores[sample] - sample_score
+        # The slope falls to 0 for useless suggestions, which leaves the sample's own estimate.
+        slope = np.clip(own * centred @ coded / (own @ centred**2), 0, 1) if np.ptp(centred) else 0
+        residuals = deviations - slope * centred
+        # A rare theme's few cases may all have been suggested by luck, so count on a miss.
+        unexplained = (own**2 @ residuals**2 + _UNSEEN_MISSES) / (spread + _UNSEEN_MISSES)
+        whole = max(_kish(weights), size)
+        size = 1 / (unexplained * (1 / size - 1 / whole) + 1 / whole)
+        share = float(np.clip(share + slope * (np.average(scores, weights=weights) - sample_score), 0, 1))
+    # Plain Wilson intervals cover as little as 91% when a sample holds only a case or two.
+    slack = 0 if sample.all() else _CONTINUITY
+    lows, highs = wilson(np.clip([share * size - slack, share * size + slack], 0, size), size)
+    return ShareEstimate(share, float(lows[0]), float(highs[1]), size)
+
+
+def _kish(weights: np.ndarray) -> float:
+    return float(weights.sum() ** 2 / (weights @ weights))

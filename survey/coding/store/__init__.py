@@ -1,0 +1,1 @@
+"""What coding keeps in a study: marks, notes, quotes and suggestions, and the changes made to them."""

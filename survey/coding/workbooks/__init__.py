@@ -1,0 +1,1 @@
+"""Coding in Excel: workbooks out to coders, and back into the study."""
