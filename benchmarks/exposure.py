@@ -22,10 +22,12 @@ from timing import best_seconds, print_ratio
 
 from altruism.data import Ratings, read_ratings
 from altruism.experiment.exposure import measure_exposure
-from altruism.experiment.exposure.collectives import Collective
+from altruism.experiment.exposure.collectives import Crowd
+from altruism.experiment.exposure.detection import SAMPLE
+from altruism.experiment.exposure.feedback import feedback_of, given_ratings
 from altruism.experiment.exposure.learners.catalogue import BUILT_IN
 from altruism.experiment.exposure.lists import top_lists
-from altruism.experiment.exposure.splitting import interactions_of
+from altruism.experiment.exposure.measuring import DRAWS
 from altruism.experiment.exposure.trials import Contest, Trials
 from altruism.experiment.scenarios import Target
 
@@ -59,20 +61,26 @@ def compare(name: str, ratings: Ratings) -> None:
     """5% of the users add 30 items. Our side recruits, acts, learns and measures; the refit only makes lists."""
     everyone = np.arange(len(ratings.users))
     members, others = everyone[::20], np.delete(everyone, np.s_[::20])
-    collective = Collective(Target("niche", TARGET), "add", members, 1, "random", None, True)
-    trials = Trials(interactions_of(ratings.values), TOP, 0.2, False, 0)
-    start = time.perf_counter()
-    parts, fit = trials.truthful(BUILT_IN[name](), 1)
+    given = given_ratings(ratings)
+    feedback = feedback_of(ratings, given, None, None)
+    crowd = Crowd(Target("niche", TARGET), "add", "random", members, True, 1, None, feedback.added)
+    trials, contest = Trials(given, None, feedback, TOP, 0.2, False, 0, SAMPLE // DRAWS), Contest(crowd, None)
+    start, parts = time.perf_counter(), trials.split(1)
+    fit = trials.truthful(BUILT_IN[name](), 1, parts.seen)
+    _ = fit.retrained, fit.before
     shared = time.perf_counter() - start
-    change = collective.change(parts.seen, members, np.random.default_rng(0))
+    edit = crowd.edit(parts.seen, members, np.random.default_rng(0))
+
+    def ours() -> object:
+        return trials.run(contest, 1, trials.cast(contest, 1, parts.seen, None), np.isin(everyone, others), parts, fit)
 
     def refit() -> np.ndarray:
-        changed = parts.seen + change
+        changed = feedback.interactions(edit.applied_to(parts.seen))
         return ease_refit(changed, others) if name == "ease" else implicit_refit(name, changed, others)
 
-    seconds = best_seconds({"ours": lambda: trials.run(Contest(collective, None), 1, parts, fit), "refit": refit}, 5)
+    seconds = best_seconds({"ours": ours, "refit": refit}, 5)
     print_ratio(f"{name}, a scenario", seconds["ours"], "refit", seconds["refit"], 5 if name == "ease" else 1)
-    same = (fit.after(change, others)[others] == refit()).all(axis=1)
+    same = (fit.after(edit, others)[others] == refit()).all(axis=1)
     print(f"  identical lists: {same.sum():,} of {len(same):,}; shared truthful fits: {shared:.2f} s")
 
 

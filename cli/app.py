@@ -7,6 +7,7 @@ import typer
 from .. import __version__
 from . import (
     banner,
+    campaign,
     coding,
     comparison,
     estimates,
@@ -48,7 +49,7 @@ def _options(
 
 survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is_help=True)
 
-for module in (study, report, export, matrix, tipping, simulate, exposure, plan):
+for module in (study, report, export, matrix, tipping, simulate, exposure, campaign, plan):
     app.add_typer(module.commands)
 for module in (intake, estimates, comparison, regression, mediation, factors, banner, coding):
     survey.add_typer(module.commands)

@@ -69,22 +69,34 @@ def tipping(
 
 def _print_curve(result: Tipping) -> None:
     print_rows(
-        ["margin", "alpha", "tipping point", "95% interval", "members", "newcomers tip it"],
+        [
+            "margin",
+            "alpha",
+            "tipping point",
+            "95% interval",
+            "members",
+            "shown the target",
+            "of them members",
+            "or growth",
+        ],
         map(_cells, result.curve.itertuples()),
         f"The share of {result.pool_size:,} users from {result.source} that must uprate {result.to}",
         f"Margin: how far alpha lies above the least of rank {result.rank}, the easiest to tip. "
         f"The tolerances of that rank run to a margin of {100 * result.span:,.3g}%.\n"
         "Tipping point: the least share that raises the rank in 95% of draws; – if none does.\n"
-        "Newcomers: how often as many honest new users, who uprate nothing, raise it too.",
+        "Shown the target: the users who get it as their recommendation, without and with those members.\n"
+        "Growth: how many more users with the same tastes raise the rank too, with no uprating.",
     )
 
 
 def _cells(row: Any) -> list[str]:
     learner = [_percent(row.margin), f"{row.alpha:,.6g}"]
+    growth = f"{100 * row.growth:,.3g}% ({row.growth_users:,})"
     if not row.fraction > 0:
-        return learner + ["–"] * 4
+        return [*learner, *["–"] * 5, growth]
+    shown = f"{row.shown_before:,.0f} to {row.shown_after:,.0f}", f"{row.members_shown_after:,.0f}"
     interval = f"{_percent(row.low)} to {_percent(row.high)}"
-    return [*learner, _percent(row.fraction), interval, f"{row.members:,}", _percent(row.newcomers)]
+    return [*learner, _percent(row.fraction), interval, f"{row.members:,}", *shown, growth]
 
 
 def _percent(share: float) -> str:

@@ -1,3 +1,5 @@
+from .campaigns import Campaign as Campaign
+from .campaigns import plan_campaign as plan_campaign
 from .exposure import Exposure as Exposure
 from .exposure import ExposureSettings as ExposureSettings
 from .exposure import Learner as Learner

@@ -48,7 +48,7 @@ def alpha_steps(sweeper: Sweeper, scenario: Scenario) -> pd.DataFrame:
     deepest = min(baseline.rank_before(scenario.alpha) + _FURTHER_RANKS, *baseline.learner.ratings.shape)
     least = baseline.alpha_for(deepest)
     truthful = baseline.learner.factors(least).singular_values
-    [(uprated, *_)] = learn(baseline, [Trial(replace(scenario, alpha=least), 0, scenario.target.items)])
+    [(uprated, *_)] = learn(baseline, [Trial(replace(scenario, alpha=least), 1, scenario.target.items)])
     revealed = uprated.singular_values
     steps = [value for values in (truthful, revealed) for value in values[1 : chosen_rank(values, least)].tolist()]
     highest = max([*steps, scenario.alpha])

@@ -13,8 +13,8 @@ import pandas as pd
 from ..data.errors import InputError
 from ..data.ratings import Ratings
 from ..theory.matrices import top_ratings
+from .draws import head_count
 from .groups import favourites
-from .quantities import whole_part
 from .selection import Selection, item_positions, user_positions
 from .titles import Titles, titled
 
@@ -56,7 +56,7 @@ class Scenario:
 
     def size(self, pool: Pool) -> int:
         """How many users of the pool join."""
-        return int(whole_part(self.fraction * len(pool.users)))
+        return head_count(self.fraction, pool.users)
 
     def floors(self, pool: Pool) -> np.ndarray:
         """The least that each user of the pool reports for the target, if she joins."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -39,10 +39,13 @@ def _positions(selection: Selection, known: pd.Index, kind: str) -> np.ndarray:
     if not listed:
         raise InputError(f"{source}: names no {kind}. List one on each line.")
 
-    def place(entry: int) -> str:
-        return f"{source}, row {listed[entry][0]}"
+    names = pa.array([name for _, name in listed])
+    return np.unique(positions_of(names, known, kind, lambda entry: f"{source}, row {listed[entry][0]}"))
 
-    names = clean_labels(pa.array([name for _, name in listed]), place).to_pylist()
+
+def positions_of(written: pa.Array, known: pd.Index, kind: str, place: Callable[[int], str]) -> np.ndarray:
+    """The position of each name, however it is cased or spaced. `place` says where an entry stands."""
+    names = clean_labels(written, place).to_pylist()
     positions = known.get_indexer(pd.Index(names))
     loose = np.flatnonzero(positions < 0).tolist()
     spellings: dict[str, list[int]] = {}
@@ -55,7 +58,7 @@ def _positions(selection: Selection, known: pd.Index, kind: str) -> np.ndarray:
         if len(alike) > 1:
             raise InputError(f"{place(entry)}: {kind} {name!r} could be {listing(known[alike])}.")
         positions[entry] = alike[0]
-    return np.unique(positions)
+    return positions
 
 
 def _key(name: str) -> str:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..data import limits
 from ..data.errors import InputError
@@ -15,10 +14,10 @@ from ..data.results import Progress, no_progress
 from ..theory.lanczos import RankLimitError
 from ..theory.relearning import WideLearner
 from .baseline import Baseline
+from .draws import batches, one_thread, performed
 from .scenarios import Scenario
 from .sweep_results import SweepResults
 from .trials import DRAWS_AT_ONCE, TrialResult, run_trials
-from .workers import spread
 
 _RATINGS_PER_TASK = 100_000_000
 
@@ -47,14 +46,11 @@ class Sweeper:
         self.check_size(len(scenarios), draws)
         outcomes = np.empty((len(scenarios), draws, len(TrialResult._fields)))
         welfare = np.zeros((len(scenarios), len(self.baseline.group_items)))
-        tasks, done = self._tasks(scenarios, draws, control), 0
-        answers = spread(functools.partial(_perform, self.baseline), tasks, self.workers, self.scheduler)
-        for task, (found, sums) in zip(tasks, answers, strict=True):
+        tasks, work = self._tasks(scenarios, draws, control), functools.partial(_perform, self.baseline)
+        for task, (found, sums) in performed(work, tasks, self.workers, self.scheduler, progress):
             rows = slice(task.first, task.first + len(task.scenarios))
-            outcomes[rows, task.draws.start : task.draws.stop] = found
+            outcomes[rows, task.draws[0] - 1 : task.draws[-1]] = found
             welfare[rows] += sums
-            done += len(task.scenarios) * len(task.draws)
-            progress(done, len(scenarios) * draws)
         fields = dict(zip(TrialResult._fields, np.moveaxis(outcomes, 2, 0), strict=True))
         return SweepResults(self.baseline, scenarios, fields, welfare / draws)
 
@@ -70,24 +66,15 @@ class Sweeper:
         block = min(trials, DRAWS_AT_ONCE, draws)
         step = trials // block
         return [
-            Task(first, scenarios[first : first + step], range(draw, min(draw + block, draws)), control)
-            for draw in range(0, draws, block)
+            Task(first, scenarios[first : first + step], batch, control)
+            for batch in batches(draws, block)
             for first in range(0, len(scenarios), step)
         ]
 
 
 def _perform(baseline: Baseline, task: Task) -> tuple[np.ndarray, np.ndarray]:
-    # Threads only slow products this small, and their number would change how sums round.
-    with _thread_pools(isinstance(baseline.learner, WideLearner)).limit(limits=1, user_api="blas"):
+    with one_thread(isinstance(baseline.learner, WideLearner)):
         return run_trials(baseline, task.scenarios, task.draws, task.control)
-
-
-@functools.cache
-def _thread_pools(with_scipy: bool) -> ThreadpoolController:
-    """Finding the loaded libraries is slow, so it is done once, after SciPy's own BLAS is loaded if it is needed."""
-    if with_scipy:
-        import scipy.linalg  # noqa: F401
-    return ThreadpoolController()
 
 
 @contextmanager
@@ -97,7 +84,7 @@ def learning_from(ratings: Ratings) -> Iterator[None]:
     On matrices this thin, BLAS threads gain nothing, and on a busy machine they wait for each other many times over.
     """
     try:
-        with _thread_pools(not isinstance(ratings.values, np.ndarray)).limit(limits=1):
+        with one_thread(not isinstance(ratings.values, np.ndarray)):
             yield
     except RankLimitError as error:
         raise InputError(f"{ratings.source}: {error}. Choose a higher alpha or a lower rank.") from None

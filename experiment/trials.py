@@ -10,10 +10,12 @@ import numpy as np
 from ..theory.learner import Recommendation, chosen_rank
 from ..theory.relearning import Upratings
 from .baseline import Baseline
+from .draws import generator
 from .scenarios import Scenario
 
 DRAWS_AT_ONCE = 32
 _BATCH = 8
+_MEMBERS, _CONTROL = 0, 1
 
 
 class Trial(NamedTuple):
@@ -94,11 +96,13 @@ def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
 
 @functools.lru_cache(maxsize=DRAWS_AT_ONCE)
 def _random_numbers(users: int, seed: int, draw: int) -> np.ndarray:
-    """A random number for each user. The users with the lowest numbers join.
+    """A random number for each user. Those with the lowest join, which takes a quarter of a shuffle's time."""
+    return _generator(seed, draw, _MEMBERS).random(users)
 
-    All scenarios use the same numbers in a draw, so differences between them do not come from who was drawn.
-    """
-    return np.random.default_rng([seed, draw]).random(users)
+
+def _generator(seed: int, draw: int, choice: int) -> np.random.Generator:
+    """The first draw has the generators of number 0. Any others would change the results of every saved seed."""
+    return generator(seed, draw - 1, choice)
 
 
 def _lowest(numbers: np.ndarray, count: int) -> np.ndarray:
@@ -155,7 +159,7 @@ def _controls(baseline: Baseline, scenarios: Sequence[Scenario], draws: range) -
     """By scenario and draw, the same members' effort on random other items: the first item, rank and welfare."""
     trials = []
     for scenario, draw in itertools.product(scenarios, draws):
-        random, target = np.random.default_rng([baseline.seed, draw, 1]), scenario.target
+        random, target = _generator(baseline.seed, draw, _CONTROL), scenario.target
         trials.append(
             Trial(scenario, draw, random.choice(baseline.other_items(target), len(target.items), replace=False))
         )

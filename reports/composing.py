@@ -32,6 +32,7 @@ _NUMBERING = Paragraph(
     about_labels=True,
 )
 _APPENDIX = "appendix"
+_OF_THE_EXPERIMENT = ("experiment", "joint", "published")
 _COMPUTED = ("theory", "experiment", "survey", "joint", "exposure", "published")
 
 
@@ -43,7 +44,7 @@ def compose(study: StudySource = None, progress: Progress = no_progress, workers
     # The findings and the analyst's text quote results, even where no computed part is shown.
     wanted = [key for key in order if key in _COMPUTED] or list(_COMPUTED)
     values: dict[str, Number] = {}
-    computed = _computed_parts(study, wanted, bool(settings.sections), progress, workers)
+    computed = _computed_parts(study, wanted, order if settings.sections else [], progress, workers)
     parts = {part.key: with_named_numbers(part, values) for part in computed}
     parts["findings"] = _findings([parts[key] for key in wanted if key in parts])
     notice = " ".join(filter(None, [_notice(parts), *(part.notice for part in parts.values())]))
@@ -75,25 +76,28 @@ def _order(study: Study, settings: ReportSettings) -> list[str]:
 
 
 def _computed_parts(
-    study: Study, wanted: list[str], by_name: bool, progress: Progress, workers: int | None
+    study: Study, wanted: list[str], named: list[str], progress: Progress, workers: int | None
 ) -> Iterable[Part]:
-    has_ratings = study.has("ratings") or study.has("experiment")
+    """`named` are the sections that the analyst lists, if she does."""
+    # Ratings by item, which exposure needs, seldom have a default scenario for the paper's experiment.
+    by_default = not study.has("exposure") or not set(named).isdisjoint(_OF_THE_EXPERIMENT)
+    has_experiment, by_name = study.has("experiment") or (study.has("ratings") and by_default), bool(named)
     has_survey = any(wave.export for wave in study.section("survey", SurveySettings).wave)
-    if not (has_ratings or has_survey or by_name):
+    if not (has_experiment or has_survey or by_name or study.has("exposure")):
         raise InputError(f"{study.file}: names no ratings and no wave. Add [ratings], or run `altruism survey add`.")
     experiment = functools.cache(lambda: run_experiment(study, progress, workers=workers))
     survey = functools.cache(lambda: analyse(study))
     builders: dict[str, tuple[bool, Callable[[], Part | None]]] = {
         "survey": (has_survey, lambda: survey_part(survey())),
         # The theory explains the experiment, so a study that is only a survey goes without it unless it asks.
-        "theory": (has_ratings or by_name, theory_part),
-        "experiment": (has_ratings, lambda: experiment_part(experiment())),
-        "joint": (has_ratings and has_survey, lambda: joint_part(experiment(), survey())),
+        "theory": (has_experiment or by_name, theory_part),
+        "experiment": (has_experiment, lambda: experiment_part(experiment())),
+        "joint": (has_experiment and has_survey, lambda: joint_part(experiment(), survey())),
         "exposure": (
             study.has("exposure"),
             lambda: _exposure(study, survey() if has_survey else None, progress, workers),
         ),
-        "published": (has_ratings, lambda: published_part(experiment())),
+        "published": (has_experiment, lambda: published_part(experiment())),
     }
     return filter(None, [build() for key, (possible, build) in builders.items() if possible and key in wanted])
 

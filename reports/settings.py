@@ -31,6 +31,6 @@ class ReportSettings(Settings):
     text: list[TextSettings] = Field(default=[], description="Your own paragraphs.")
 
     def title_of(self, study: Study) -> str:
-        if "title" in self.model_fields_set or study.has("ratings") or study.has("experiment"):
+        if "title" in self.model_fields_set or any(map(study.has, ("ratings", "experiment", "exposure"))):
             return self.title
         return f"Survey report: {study.folder.resolve().name}"

@@ -17,6 +17,11 @@ def tastes(users, items, seed=0, threshold=2.0):
     return values
 
 
+def stars(users, items, seed=0):
+    """The same, with generated ratings from 1 to 5."""
+    return tastes(users, items, seed) * np.random.default_rng(seed).integers(1, 6, (users, items))
+
+
 def labelled(values):
     return Ratings(values, *(pd.RangeIndex(count).astype(str) for count in values.shape))
 
@@ -47,12 +52,12 @@ def unpadded(padded):
     return [[item for item in row if item >= 0] for row in padded.tolist()]
 
 
-def split(interactions, holdout, seed, draw):
-    random, seen = np.random.default_rng([seed, draw, 0]), interactions.copy()
+def split(ratings, holdout, seed, draw):
+    random, seen = np.random.default_rng([seed, draw, 0]), ratings.copy()
     for row in seen:
         items = np.flatnonzero(row)
         row[items[np.argsort(random.random(len(items)))[: math.floor(holdout * len(items) + 1e-9)]]] = 0
-    return seen, interactions - seen
+    return seen, ratings - seen
 
 
 def gain(listed, wanted):
@@ -72,17 +77,24 @@ def measures(listed, held_out, target, is_fan, top):
     return found
 
 
-def draw_of(interactions, score, target, action, fraction, top, holdout, seed, draw):
+def reach(ratings, score, target, top, users):
+    """How many of these users have a target item in their list."""
+    listed = lists(score((ratings > 0).astype(float)), ratings, top)
+    return sum(bool(set(listed[user]) & set(target)) for user in users)
+
+
+def draw_of(ratings, score, target, action, fraction, top, holdout, seed, draw, liked=4, learnt=1):
     """A row for each non-member and measure, and each item's places, before and after."""
-    seen, held_out = split(interactions, holdout, seed, draw)
+    seen, held_out = split(ratings, holdout, seed, draw)
     members = np.random.default_rng([seed, draw, 1]).permutation(len(seen))[: int(fraction * len(seen))]
     acted = seen.copy()
-    acted[np.ix_(members, target)] = action == "add"
+    so_far = seen[np.ix_(members, target)]
+    acted[np.ix_(members, target)] = {"add": np.where(so_far > 0, so_far, 5), "avoid": 0, "rate": 1}[action]
     rows, places = [], {"before": [], "after": []}
     for when, matrix in (("before", seen), ("after", acted)):
-        for user, listed in enumerate(lists(score(matrix), seen, top)):
+        for user, listed in enumerate(lists(score((matrix >= learnt).astype(float)), seen, top)):
             if user not in members:
-                wanted, is_fan = set(np.flatnonzero(held_out[user])), interactions[user, target].any()
+                wanted, is_fan = set(np.flatnonzero(held_out[user] >= liked)), (ratings[user, target] >= liked).any()
                 found = measures(listed, wanted, set(target), is_fan, top)
                 rows += [(draw, when, user, *key, value) for key, value in found.items()]
                 places[when] += listed

@@ -28,6 +28,8 @@ USER_NAMES = (
 )
 ITEM_NAMES = (*_id_names("item", "book", "movie", "product", "track", "song", "video", "article"), "asin", "isbn")
 RATING_NAMES = ("rating", "count", "value", "score", "stars", "plays")
+COUNT_NAMES = ("count", "plays")
+TIME_NAMES = ("timestamp", "time", "datetime", "date", "ts", "unix_time", "rated_at", "created_at", "date_added")
 
 Labelled = tuple[np.ndarray | sparse.csr_array, pd.Index, pd.Index]
 """Values, with the user of each row and the item of each column."""

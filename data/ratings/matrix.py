@@ -19,6 +19,8 @@ class Ratings(Result):
 
     `dataset` names the public data set that they come from, if any, `credit` says whose they are, and `files`
     are the paths that they were read from. `notes` say which rows and columns were passed over, and why.
+    `are_counts` says that the file calls its values counts or plays. `times`, if they were read, hold each rating's
+    place in the order of time, from 1.
     """
 
     values: np.ndarray | sparse.csr_array = field(repr=False)
@@ -29,6 +31,8 @@ class Ratings(Result):
     credit: str = ""
     files: tuple[Path, ...] = field(default=(), repr=False)
     notes: tuple[str, ...] = ()
+    are_counts: bool = field(default=False, repr=False)
+    times: sparse.csr_array | None = field(default=None, repr=False)
 
     @property
     def generated(self) -> bool:

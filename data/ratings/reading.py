@@ -12,10 +12,10 @@ from ..tables import TableSource, open_table
 from ..tables.batches import MissingColumnError
 from ..tables.opening import source_name
 from .datasets import DATASETS
-from .forms.long import long_names, read_long
+from .forms.long import Reading, long_names, read_long
 from .forms.npz import read_npz
 from .forms.wide import read_wide
-from .labels import Labelled
+from .labels import TIME_NAMES, given_or
 from .matrix import Ratings
 
 RatingsSource = Ratings | TableSource
@@ -43,12 +43,14 @@ def read_ratings(
     as_is: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
+    times: bool | str = False,
 ) -> Ratings:
     """Read a matrix from CSV, a workbook, Parquet or .npz, or take a DataFrame.
 
     A table with a user, an item and a rating column gives a sparse matrix; columns with usual names are found. Any
     other has a row for each user: her id, then a column for each genre or item. A DataFrame may have the ids in its
     index. Totals and means are passed over with a logged warning, unless `as_is` says that all numbers are ratings.
+    `times` reads when each rating was given too: from the column of this name, or if True, of a usual name.
 
     >>> read_ratings(pd.DataFrame({"user": ["a", "b"], "item": ["x", "y"], "rating": [5, 3]})).values.toarray()
     array([[5., 0.],
@@ -58,10 +60,10 @@ def read_ratings(
         return source
     name = source_name(source)
     if name.lower().endswith(".npz"):
-        matrix, notes = read_npz(Path(name)), []
+        found, notes = Reading(read_npz(Path(name))), []
     else:
-        matrix, notes = _from_table(source, user_column, item_column, rating_column, as_is, sheet, encoding)
-    values, users, items = matrix
+        found, notes = _from_table(source, user_column, item_column, rating_column, as_is, sheet, encoding, times)
+    values, users, items = found.matrix
     if len(items) < 2 or users.empty:
         raise InputError(f"{name}: needs the ratings of at least one user and two items or genres.")
     for note in notes:
@@ -69,7 +71,7 @@ def read_ratings(
     files = () if isinstance(source, pd.DataFrame) else (file_on_disk(Path(source)),)
     origin = [(known.name, known.credit) for known in DATASETS.values() if known.user_column == users.name]
     dataset, credit = origin[0] if origin else ("", "")
-    return Ratings(values, users, items, name, dataset, credit, files, tuple(notes))
+    return Ratings(values, users, items, name, dataset, credit, files, tuple(notes), found.are_counts, found.times)
 
 
 def _from_table(
@@ -80,13 +82,16 @@ def _from_table(
     as_is: bool,
     sheet: str | None,
     encoding: str | None,
-) -> tuple[Labelled, list[str]]:
+    times: bool | str,
+) -> tuple[Reading, list[str]]:
     named = {name: () for name in (user, item, rating) if name}
     table = open_table(source, sheet=sheet, encoding=encoding, required=named)
-    if item or rating or not as_is:
+    timed = {"time": given_or(None if times is True else times, TIME_NAMES)} if times else {}
+    if item or rating or times or not as_is:
         try:
-            return read_long(table, long_names(user, item, rating)), []
+            return read_long(table, {**long_names(user, item, rating), **timed}), []
         except MissingColumnError:
-            if item or rating:
+            if item or rating or times:
                 raise
-    return read_wide(table, source if isinstance(source, pd.DataFrame) else None, user, as_is)
+    matrix, notes = read_wide(table, source if isinstance(source, pd.DataFrame) else None, user, as_is)
+    return Reading(matrix), notes

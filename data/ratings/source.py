@@ -54,8 +54,8 @@ class RatingsSettings(Settings):
         return self
 
 
-def study_ratings(study: StudySource = None, progress: Progress = no_progress) -> Ratings:
-    """The ratings that a study names, downloaded first if need be."""
+def study_ratings(study: StudySource = None, progress: Progress = no_progress, times: bool | str = False) -> Ratings:
+    """The ratings that a study names, downloaded first if need be. `times` is that of `read_ratings`."""
     study = open_study(study)
     settings = study.section("ratings", RatingsSettings)
     if settings.dataset:
@@ -67,5 +67,5 @@ def study_ratings(study: StudySource = None, progress: Progress = no_progress) -
     else:
         options = settings.model_dump(include=set(ReadingOptions.__annotations__))
         refuse_conflict_markers(file := study.path(settings.file))
-        ratings = read_ratings(file, **options)
+        ratings = read_ratings(file, times=times, **options)
     return replace(ratings, credit=settings.credit or ratings.credit)

@@ -3,32 +3,32 @@
 import numpy as np
 from scipy import sparse
 
-from .collectives import Collective, acts_on, change_of
+from .collectives import Collective, Crowd, acts_on
+from .edits import WITHHELD, Edit
 
 
-def control_change(
-    collective: Collective,
-    change: sparse.csr_array,
-    seen: sparse.csr_array,
-    allowed: np.ndarray,
-    random: np.random.Generator,
-) -> sparse.csr_array:
-    """What the members do in place of `change`, using only the items that are `allowed`.
+def control_edit(
+    collective: Collective, edit: Edit, seen: sparse.csr_array, allowed: np.ndarray, random: np.random.Generator
+) -> Edit:
+    """What the members do in place of `edit`, using only the items that are `allowed`.
 
-    Those who add share one set of stand-ins for the target. A member can withhold only what she has, so those who
-    avoid each take their own.
+    Those who give a rating share one set of stand-ins for the items. A member can withhold only what she has, so those
+    who avoid each take their own.
     """
-    popularity, efforts = np.log1p(seen.sum(axis=0)), np.diff(change.indptr)
-    members = np.flatnonzero(efforts)
-    if collective.action == "add":
-        stand_ins = _stand_ins(collective.target.items, np.flatnonzero(allowed), popularity, random)
-        return acts_on(seen, members, stand_ins, "add", efforts[members], random)
-    withheld = []
-    for member in members.tolist():
+    popularity, parts = np.log1p(np.bincount(seen.indices, minlength=seen.shape[1])), []
+    items = collective.target.items if isinstance(collective, Crowd) else np.unique(edit.items)
+    given = edit.only(edit.ratings != WITHHELD)
+    if len(given):
+        members, efforts = np.unique(given.users, return_counts=True)
+        stand_ins = _stand_ins(items, np.flatnonzero(allowed), popularity, random)
+        action = "add" if collective.action == "add" else "rate"
+        parts.append(acts_on(seen, members, stand_ins, action, float(np.median(given.ratings)), efforts, random))
+    withheld = edit.only(edit.ratings == WITHHELD).marked(seen.shape)
+    for member in np.flatnonzero(np.diff(withheld.indptr)).tolist():
         own = _items_of(seen, member)
-        withheld.append(_stand_ins(_items_of(change, member), own[allowed[own]], popularity, random))
-    users = np.repeat(members, [len(items) for items in withheld])
-    return change_of(users, np.concatenate([np.empty(0), *withheld]), -1, seen.shape)
+        stand_ins = _stand_ins(_items_of(withheld, member), own[allowed[own]], popularity, random)
+        parts.append(Edit.alike(np.full(len(stand_ins), member), stand_ins, WITHHELD))
+    return Edit.joined(parts)
 
 
 def _items_of(matrix: sparse.csr_array, user: int) -> np.ndarray:

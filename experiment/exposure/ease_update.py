@@ -51,16 +51,16 @@ def _update(fit: EaseFit, change: sparse.csr_array) -> _Update:
 
 
 class BestUnseen:
-    """Each user's best unseen items under a truthful fit, with their unrounded scores."""
+    """Each user's best items that she has not `rated` under a truthful fit, with their unrounded scores."""
 
-    def __init__(self, fit: EaseFit, top: int) -> None:
-        self._fit, self._top = fit, top
+    def __init__(self, fit: EaseFit, rated: sparse.csr_array, top: int) -> None:
+        self._fit, self._rated, self._top, self.interactions = fit, rated, top, fit.interactions
         users, items = fit.interactions.shape
         self._items = np.empty((users, top + _SPARE_PLACES), np.int32)
         self._scores = np.empty(self._items.shape)
         for block in blocks(users, items):
             scores = fit.rows(np.arange(users)[block]) / -fit.diagonal
-            shortlist, _ = best_unseen(scores.round(DECIMALS), fit.interactions[block], top + _SPARE_PLACES)
+            shortlist, _ = best_unseen(scores.round(DECIMALS), rated[block], top + _SPARE_PLACES)
             self._items[block] = shortlist
             self._scores[block] = np.where(shortlist == EMPTY, -np.inf, np.take_along_axis(scores, shortlist, 1))
 
@@ -68,35 +68,34 @@ class BestUnseen:
     def lists(self) -> np.ndarray:
         return self._items[:, : self._top]
 
-    def can_update(self, change: sparse.csr_array) -> bool:
-        """Whether the change is of low enough rank to beat a refit in time and memory."""
-        rank = 2 * len(np.unique(change.indices))
-        return rank <= min(change.shape) / 2 and rank * change.shape[1] <= _MOST_CELLS
+    def can_update(self, items: np.ndarray) -> bool:
+        """Whether a change to these items is of low enough rank to beat a refit in time and memory."""
+        rank, shape = 2 * len(np.unique(items)), self.interactions.shape
+        return rank <= min(shape) / 2 and rank * shape[1] <= _MOST_CELLS
 
     def lists_after(self, change: sparse.csr_array, users: np.ndarray) -> np.ndarray:
         """The lists of these users, whose own rows the change must leave alone."""
-        update, seen = _update(self._fit, change), self._fit.interactions
+        if not change.nnz:
+            return self.lists[users]
+        update = _update(self._fit, change)
         others = np.delete(update.shifts, update.changed, axis=0).T.astype(np.float32, order="C")
         lists = np.empty((len(users), self._top), np.int32)
         sure = np.empty(len(users), bool)
         for block in blocks(len(users), self._items.shape[1] * update.w.shape[1]):
-            rows = seen[users[block]]
-            tastes = rows @ update.w
-            lists[block], last = self._best_contenders(update, users[block], rows, tastes)
+            tastes = self.interactions[users[block]] @ update.w
+            lists[block], last = self._best_contenders(update, users[block], tastes)
             sure[block] = last > self._ceilings(update, users[block]) + _largest_products(tastes, others)
-        lists[~sure] = top_lists(update, seen, users[~sure], self._top)
+        lists[~sure] = top_lists(update, self._rated, users[~sure], self._top)
         return lists
 
-    def _best_contenders(
-        self, update: _Update, users: np.ndarray, rows: sparse.csr_array, tastes: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _best_contenders(self, update: _Update, users: np.ndarray, tastes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Lists from the shortlists and the changed items alone, and the score of each one's last place."""
         kept, changed = self._items[users], update.changed
         of_kept = self._scores[users] * update.scale[kept] + (update.shifts[kept] @ tastes[:, :, None])[:, :, 0]
         of_kept[np.isin(kept, changed)] = -np.inf
         old = tastes[:, : len(changed)] / -self._fit.diagonal[changed]
         of_changed = old * update.scale[changed] + tastes @ update.shifts[changed].T
-        of_changed[rows[:, changed].nonzero()] = -np.inf
+        of_changed[self._rated[users][:, changed].nonzero()] = -np.inf
 
         items = np.hstack([kept, np.broadcast_to(changed, of_changed.shape)])
         scores = np.hstack([of_kept, of_changed]).round(DECIMALS)

@@ -5,25 +5,38 @@ are crossed, and each gives a margin of its own. Their squares are added, as in 
 residual noise twice, which errs on the wide side.
 """
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-CONFIDENCE = 0.95
+LEVEL = 0.05
 
 _NOISE = 1e-12
 
 
-class MeanInterval(NamedTuple):
+class Estimate(NamedTuple):
+    """A mean from -1 to 1. Its degrees of freedom are those at which Student's t gives Banerjee's 95% interval."""
+
     mean: float
-    low: float
-    high: float
+    se: float
+    df: float
 
     @property
-    def side(self) -> int:
+    def p(self) -> float:
+        from scipy.special import stdtr
+
+        return float(self.mean == 0) if self.se == 0 else float(2 * stdtr(self.df, -abs(self.mean) / self.se))
+
+    def interval(self, level: float = LEVEL) -> tuple[float, float]:
+        """The interval that leaves out zero just if p is below the `level`."""
+        margin = _t(self.df, level) * self.se
+        return np.maximum(self.mean - margin, -1), np.minimum(self.mean + margin, 1)
+
+    def side(self, level: float = LEVEL) -> int:
         """+1 if the whole interval is above zero, -1 if it is below, and else 0."""
-        return int(self.low > 0) - int(self.high < 0)
+        return int(np.sign(self.mean)) if self.p <= level else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +47,15 @@ class Crossed:
     user_counts: np.ndarray
     draw_sums: np.ndarray
     draw_counts: np.ndarray
+
+    @classmethod
+    def of_draw(cls, values: np.ndarray, counted: np.ndarray) -> "Crossed":
+        return cls(values, counted.astype(np.int32), values.sum(keepdims=True), counted.sum(keepdims=True))
+
+    def __add__(self, later: "Crossed") -> "Crossed":
+        """With the draws of another table after its own."""
+        of_draws = np.append(self.draw_sums, later.draw_sums), np.append(self.draw_counts, later.draw_counts)
+        return Crossed(self.user_sums + later.user_sums, self.user_counts + later.user_counts, *of_draws)
 
     def __sub__(self, other: "Crossed") -> "Crossed":
         """The differences of two tables that have the same gaps."""
@@ -48,24 +70,32 @@ class Crossed:
     def draw_means(self) -> np.ndarray:
         return self.draw_sums[self.draw_counts > 0] / self.draw_counts[self.draw_counts > 0]
 
-    def interval(self, draws_vary: bool) -> MeanInterval:
-        """For values from -1 to 1. Where draws can vary, one draw gives no interval."""
+    def estimate(self, draws_vary: bool) -> Estimate:
+        """Where draws can vary, one draw gives no standard error."""
+        from scipy.special import stdtridf
+
         users, draws = np.count_nonzero(self.user_counts), np.count_nonzero(self.draw_counts)
         if users < 2 or (draws_vary and draws < 2):
-            return MeanInterval(self.mean, np.nan, np.nan)
+            return Estimate(self.mean, np.nan, np.nan)
         # Only users with a non-zero value count as degrees of freedom, so a change in a few users is no effect.
         if carriers := np.count_nonzero(np.abs(self.user_sums) > _NOISE):
-            of_users = self._margin(self.user_sums, self.user_counts, max(carriers - 1, 1))
-        else:
-            of_users = 1 - (1 - CONFIDENCE) ** (1 / users)  # the exact bound on a share that was never seen
-        of_draws = self._margin(self.draw_sums, self.draw_counts, draws - 1) if draws_vary else 0
-        margin = np.hypot(of_users, of_draws)
-        return MeanInterval(self.mean, max(self.mean - margin, -1), min(self.mean + margin, 1))
+            parts = [(self._standard_error(self.user_sums, self.user_counts), max(carriers - 1, 1))]
+        else:  # the exact bound on a share that was never seen
+            parts = [((1 - LEVEL ** (1 / users)) / _t(users - 1, LEVEL), users - 1)]
+        if draws_vary:
+            parts.append((self._standard_error(self.draw_sums, self.draw_counts), draws - 1))
+        errors, freedoms = np.array(parts).T
+        if (se := math.hypot(*errors)) < _NOISE:
+            return Estimate(self.mean, 0, freedoms.min())
+        return Estimate(self.mean, se, float(stdtridf(1 - LEVEL / 2, math.hypot(*_t(freedoms, LEVEL) * errors) / se)))
 
-    def _margin(self, sums: np.ndarray, counts: np.ndarray, freedom: int | np.integer) -> float:
-        """Student's t times the standard error of the mean, clustered by these rows or columns."""
-        from scipy.special import stdtrit
-
+    def _standard_error(self, sums: np.ndarray, counts: np.ndarray) -> float:
+        """Clustered by these rows or columns."""
         clusters = np.count_nonzero(counts)
-        variance = np.square(sums - self.mean * counts).sum() * clusters / (clusters - 1) / counts.sum() ** 2
-        return stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(variance)
+        return np.sqrt(np.square(sums - self.mean * counts).sum() * clusters / (clusters - 1)) / counts.sum()
+
+
+def _t(freedom: Any, level: float) -> Any:
+    from scipy.special import stdtrit
+
+    return -stdtrit(freedom, level / 2)

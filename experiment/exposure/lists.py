@@ -48,17 +48,18 @@ def _own_table(scores: Scores, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def _floors(table: np.ndarray, top: int) -> np.ndarray:
-    """A score that `top` items of each row reach, found among the maxima of groups of items, without a sort."""
+    """A score that `top` items of each row reach, found among the maxima of groups of items, without a sort.
+
+    `fmax` passes over NaN, which reaches no floor.
+    """
     users, items = table.shape
     if items <= top:
         maxima = table
     else:
         groups = min(items, _GROUPS_PER_PLACE * top)
         whole = items - items % groups
-        maxima = np.hstack([table[:, :whole].reshape(users, -1, groups).max(axis=1), table[:, whole:]])
-    if np.isnan(maxima).any():
-        raise InputError("The learner gave scores that are not numbers. Check its settings.")
-    return np.sort(maxima, axis=1)[:, -min(top, items)]
+        maxima = np.hstack([np.fmax.reduce(table[:, :whole].reshape(users, -1, groups), axis=1), table[:, whole:]])
+    return np.sort(np.fmax(maxima, -np.inf), axis=1)[:, -min(top, items)]
 
 
 def _contenders(table: np.ndarray, floors: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:

@@ -3,23 +3,32 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Unpack
 
+import numpy as np
+from scipy import sparse
+
 from ...data import limits
-from ...data.errors import InputError
-from ...data.ratings import RatingsSource, ReadingOptions, read_ratings
+from ...data.errors import InputError, find_name
+from ...data.ratings import Ratings, RatingsSource, ReadingOptions, read_ratings
 from ...data.results import Progress, no_progress
+from ...data.tables import TableSource
 from ..quantities import Quantities, Quantity, check_counts, quantity
 from ..scenarios import Targets, targets_of
 from ..selection import Selection
 from ..titles import Titles, titled
-from .contests import Rival, collectives_of, contests_of
+from .collectives import Crowd
+from .contests import Request, Rival, collectives_of, contests_of
+from .detection import SAMPLE
+from .feedback import feedback_of, given_ratings
 from .learners.catalogue import Learners, gigabytes_needed, learners_of
+from .learners.protocol import is_binary
 from .measures import MEASURES
 from .results import Exposure, exposure_of
-from .splitting import interactions_of
+from .splitting import SPLITS
 from .sweeping import ExposureSweep
-from .tallies import CONDITIONS
+from .tallies import Condition
 from .trials import Trials
 
 DRAWS, TOP, HOLDOUT, MEMORY = 10, 10, 0.2, 8.0
@@ -36,14 +45,25 @@ def measure_exposure(
     *,
     settings: Mapping[str, Any] | None = None,
     action: str | Iterable[str] = "add",
+    rating: Quantity | None = None,
     members: Selection | None = None,
     fraction: Quantities | None = None,
-    recruit: str = "random",
+    recruit: str | Iterable[str] | None = None,
     per_member: int | None = None,
+    plan: TableSource | None = None,
+    clicks: int | Iterable[int] | None = None,
+    audience: str = "all",
+    sees: Quantity = 1,
     rival: Rival | None = None,
+    liked: Quantity | None = None,
+    learn_from: str | None = None,
     top: int = TOP,
     holdout: Quantity = HOLDOUT,
+    split: str = "random",
+    time_column: str | None = None,
     control: bool = False,
+    one_population: bool = False,
+    correct: bool = False,
     draws: int | None = None,
     seed: int = 0,
     labels: Titles | None = None,
@@ -53,16 +73,25 @@ def measure_exposure(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Exposure:
-    """Let a collective add or avoid the items `to`, and measure what that does to everyone else's `top` lists.
+    """Let a collective add, avoid or rate the items `to`, and measure what that does to everyone else's `top` lists.
 
-    `learner` is "ease", "svd", "popular", "als", "bpr" or "knn", with `settings` such as {"penalty": 200}, or a
+    `learner` is "ease", "svd", "popular", "als", "bpr", "knn" or "mf", with `settings` such as {"penalty": 200}, or a
     `Learner` of your own. The collective is a `fraction` of all users (5%) or of the listed `members` (all), whom it
     may `recruit` at "random", or "nearest" to or "farthest" from the target's fans. Each acts on the whole target, or
-    on `per_member` of its items. `to`, `learner`, `action` and `fraction` may be lists, and all combinations are run.
+    on `per_member` of its items; the `action` "rate" gives them a `rating`. `to`, `learner`, `action`, `recruit` and
+    `fraction` may be lists, and all combinations are run.
+
+    A collective may follow a `plan` from `plan_campaign` instead. Or `recruit` is "planned": in each draw, a planner
+    who `sees` a share of the users (all) spends `clicks` to reach its `audience`, "all" or "fans".
+
+    Welfare counts ratings of at least `liked`: by default the top fifth of a scale of grades. If you name it, learners
+    of ones and zeros `learn_from` only the "liked" ratings, unless you say "all".
 
     Each of the `draws` (10, or 1 if nothing is left to chance) has its own collective and learner's seed, and holds
-    out its own `holdout` of each user's interactions. With `control`, each is repeated on other items that are as
-    popular. Learners may take `memory` gigabytes. `seed`, `labels`, `workers`, `scheduler` and `reading` are as in
+    out a `holdout` of each user's ratings: with the `split` "random" any, and with "latest" her last by the
+    `time_column`. With `control`, each is repeated on other items that are as popular. With `one_population`, a rival,
+    a plan or several ways to recruit, all scenarios measure the same users. With `correct`, verdicts allow for their
+    number. Learners may take `memory` gigabytes. `seed`, `labels`, `workers`, `scheduler` and `reading` are as in
     `simulate`.
 
     >>> import pandas as pd
@@ -77,35 +106,70 @@ def measure_exposure(
         raise InputError(
             "A holdout of 1 leaves the learner nothing to learn from. Choose a share below 1, such as 0.2."
         )
-    learners, ratings = learners_of(learner, settings or {}), read_ratings(ratings, **reading)
+    learners, times = learners_of(learner, settings or {}), times_wanted(split, time_column)
+    ratings = read_ratings(ratings, times=times, **reading)
+    shown, given = titled(ratings, labels), given_ratings(ratings)
+    feedback = feedback_of(ratings, given, liked, learn_from)
+    asked = Request(action, members, fraction, recruit, per_member, rating, plan, clicks, audience, sees)
+    collectives = collectives_of(ratings, feedback, targets_of(ratings, to, titles=shown.items), asked)
+    contests = contests_of(ratings, feedback, collectives, rival, control, shown.items)
+
+    moments = _times_of(ratings, given) if times else None
+    trials = Trials(given, moments, feedback, min(top, len(ratings.items)), holdout, control, seed, SAMPLE)
+    compares = rival is not None or {type(each) for each in collectives} != {Crowd}
+    compares |= len({each.recruit for each in collectives}) > 1
+    sweep = ExposureSweep(trials, learners, contests, 1, one_population or compares)
+    if draws is None:
+        draws = DRAWS if any(sweep.draws_vary(name, contest) for name in learners for contest in contests) else 1
+    sweep = replace(sweep, draws=draws, trials=replace(trials, sample=SAMPLE // min(draws, DRAWS)))
+    _check_size(sweep)
+    _warn_of_idle_options(sweep, ratings)
+
     memory = quantity(memory, "memory")
-    gigabytes = gigabytes_needed(learners, ratings.values.shape, memory)
+    gigabytes = gigabytes_needed(dict(sweep.planners.values()) | learners, given.shape, memory)
     if workers is None and gigabytes * (os.cpu_count() or 1) > memory:
         workers = int(memory // gigabytes)
+    return exposure_of(shown, sweep, sweep.run(workers, scheduler, progress), correct)
 
-    shown = titled(ratings, labels)
-    targets = targets_of(ratings, to, titles=shown.items)
-    collectives = collectives_of(ratings, targets, action, members, fraction, recruit, per_member)
-    contests = contests_of(ratings, collectives, rival, control, shown.items)
-    trials = Trials(interactions_of(ratings.values), min(top, len(ratings.items)), holdout, control, seed)
-    if not trials.interactions.nnz:
-        raise InputError(f"{ratings.source}: has no rating above zero, so there is nothing to learn from.")
+
+def times_wanted(split: str, time_column: str | None) -> bool | str:
+    """The `times` of `read_ratings`."""
+    is_by_time = find_name("split", split, SPLITS) == "latest"
+    if time_column and not is_by_time:
+        raise InputError("Only the split 'latest' uses times. Choose it, or name no time column.")
+    return time_column or is_by_time
+
+
+def _times_of(ratings: Ratings, given: sparse.csr_array) -> np.ndarray:
+    if ratings.times is None:
+        raise InputError(
+            f"{ratings.source}: has no times, which the split 'latest' needs. Give a file with a row for each user, "
+            "item, rating and time."
+        )
+    return ratings.times[given.nonzero()]
+
+
+def _warn_of_idle_options(sweep: ExposureSweep, ratings: Ratings) -> None:
+    """Settings under which a result would say nothing about what was asked."""
+    top, feedback = sweep.trials.top, sweep.trials.feedback
     if top >= len(ratings.items):
         _log.warning(
             "%s: lists of %d have room for every item. Use ratings by item, or a lower top.", ratings.source, top
         )
-    if draws is None:
-        draws = DRAWS if any(trials.draws_vary(each, one) for each in learners.values() for one in contests) else 1
-    sweep = ExposureSweep(trials, learners, contests, draws)
-    _check_size(sweep)
-    return exposure_of(shown, sweep, sweep.run(workers, scheduler, progress))
+    given = {each.rating for contest in sweep.contests for each in contest.collectives if isinstance(each, Crowd)}
+    blind = [name for name, learner in sweep.learners.items() if is_binary(learner)]
+    if blind and not feedback.learnt and any(0 < rating < feedback.liked for rating in given):
+        _log.warning(
+            "To %s, a low rating is an interaction like any other. Name --liked, or choose the learner mf.",
+            " and ".join(blind),
+        )
 
 
 def _check_size(sweep: ExposureSweep) -> None:
-    users, scenarios = sweep.trials.interactions.shape[0], len(sweep.contests)
+    users, scenarios = sweep.trials.ratings.shape[0], len(sweep.contests)
     most_per_user = limits.CELLS // users
     simulations = len(sweep.learners) * scenarios * sweep.draws
     limits.check_limit(simulations, _MOST_SIMULATIONS, "scenarios times draws", "The grid")
-    most_scenarios = max(1, most_per_user // (len(CONDITIONS) * len(MEASURES)))
+    most_scenarios = max(1, most_per_user // (len(Condition) * len(MEASURES)))
     limits.check_limit(scenarios, most_scenarios, f"scenarios for {users:,} users", "The grid")
-    limits.check_limit(sweep.trials.top, most_per_user // len(CONDITIONS), f"places for {users:,} users", "top")
+    limits.check_limit(sweep.trials.top, most_per_user // len(Condition), f"places for {users:,} users", "top")

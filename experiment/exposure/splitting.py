@@ -1,4 +1,4 @@
-"""Ratings as interactions, and their split into what a learner sees and what is held out."""
+"""The split of the ratings into what a learner sees and what is held out."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ from scipy import sparse
 
 from ..quantities import whole_part
 
+SPLITS = ("random", "latest")
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -14,20 +16,17 @@ class Split:
     held_out: sparse.csr_array
 
 
-def interactions_of(ratings: np.ndarray | sparse.csr_array) -> sparse.csr_array:
-    """A one for each rating above zero."""
-    interactions = sparse.csr_array(ratings > 0).astype(float)
-    interactions.sort_indices()
-    return interactions
+def split(ratings: sparse.csr_array, holdout: float, random: np.random.Generator, times: np.ndarray | None) -> Split:
+    """Hold out floor(holdout x n) of each user's n ratings: those that draw the lowest random numbers.
 
-
-def split(interactions: sparse.csr_array, holdout: float, random: np.random.Generator) -> Split:
-    """Hold out floor(holdout x n) of each user's n interactions: those that draw the lowest random numbers."""
-    counts = np.diff(interactions.indptr)
-    users = np.repeat(np.arange(len(counts)), counts)
-    shuffled = np.argsort(users + random.random(interactions.nnz), kind="stable")  # many times quicker than lexsort
-    places = np.arange(interactions.nnz) - interactions.indptr[users]
-    held_out = interactions.copy()
-    held_out.data[shuffled] = places < whole_part(holdout * counts)[users]
+    With a time for each rating, her latest are held out, and the random numbers only settle ties.
+    """
+    counts = np.diff(ratings.indptr)
+    users, numbers = np.repeat(np.arange(len(counts)), counts), random.random(ratings.nnz)
+    # Without times, one key is many times quicker than lexsort.
+    order = np.argsort(users + numbers, kind="stable") if times is None else np.lexsort((numbers, -times, users))
+    places = np.arange(ratings.nnz) - ratings.indptr[users]
+    held_out = ratings.copy()
+    held_out.data[order] *= places < whole_part(holdout * counts)[users]
     held_out.eliminate_zeros()
-    return Split(interactions - held_out, held_out)
+    return Split(ratings - held_out, held_out)

@@ -3,19 +3,36 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from ...data.errors import InputError
+from ...data.errors import InputError, find_name
 from ...data.ratings import Ratings
 from ...data.ratings.source import study_ratings
 from ...data.results import Progress, no_progress
 from ...data.study import Study, StudySource, open_study
+from ..draws import head_count
 from ..scenarios import Targets, targets_of
+from ..selection import user_positions
 from ..titles import titled
+from .collectives import ACTIONS, PLANNED, RECRUITMENTS
 from .contests import Rival
-from .measuring import measure_exposure
+from .measuring import measure_exposure, times_wanted
 from .results import Exposure
 from .settings import ExposureSettings, RivalSettings
+
+_PASSED_ON = {
+    "per_member",
+    "rating",
+    "liked",
+    "learn_from",
+    "top",
+    "holdout",
+    "split",
+    "time_column",
+    "draws",
+    "memory",
+}
 
 
 def run_exposure(
@@ -26,15 +43,18 @@ def run_exposure(
     workers: int | None = 1,
     scheduler: str | None = None,
 ) -> Exposure:
-    """Run a study's `[exposure]` on its ratings, with the control.
+    """Run a study's `[exposure]` on its ratings: with the control, on one population, and with corrected verdicts.
 
     `also_at` adds sizes of collective, as far as the study's largest. `workers` and `scheduler` are as in `simulate`.
     """
     study = open_study(study)
-    settings, ratings = study.section("exposure", ExposureSettings), study_ratings(study)
+    settings = study.section("exposure", ExposureSettings)
     added = [fraction for fraction in also_at if fraction <= max(settings.fractions)]
     labels = _file(study, settings.labels)
     try:
+        ratings = study_ratings(study, times=times_wanted(settings.split, settings.time_column))
+        members = _file(study, settings.members)
+        clicks = _budget(settings, ratings, members)
         titles = titled(ratings, labels).items
         return measure_exposure(
             ratings,
@@ -42,19 +62,34 @@ def run_exposure(
             settings.learners,
             settings=settings.set,
             action=settings.actions,
-            members=_file(study, settings.members),
+            members=members,
+            recruit=[settings.recruit, PLANNED] if clicks else settings.recruit,
+            clicks=clicks or None,
             fraction=[*settings.fractions, *added],
             rival=settings.rival and _rival(study, ratings, titles, settings.rival),
             control=True,
+            one_population=True,
+            correct=True,
             seed=study.seed,
             labels=labels,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
-            **settings.model_dump(include={"recruit", "per_member", "top", "holdout", "draws", "memory"}),
+            **settings.model_dump(include=_PASSED_ON),
         )
     except InputError as error:
         raise InputError(f"{study.file}, exposure: {error}") from None
+
+
+def _budget(settings: ExposureSettings, ratings: Ratings, members: Path | None) -> int:
+    if find_name("way to recruit", settings.recruit, RECRUITMENTS) == PLANNED:
+        raise InputError(
+            "the report sets a planned collective beside the others anyway. Delete `recruit`, and set `clicks`."
+        )
+    if "add" not in [find_name("action", each, ACTIONS) for each in settings.actions]:
+        return 0
+    pool = np.arange(len(ratings.users)) if members is None else user_positions(ratings, members)
+    return head_count(settings.fractions[0], pool) if settings.clicks is None else settings.clicks
 
 
 def _rival(study: Study, ratings: Ratings, titles: pd.Index, settings: RivalSettings) -> Rival:

@@ -1,112 +1,69 @@
-"""What the draws of one scenario add up to, and whether its effects beat their nulls."""
+"""What the draws of one scenario add up to."""
 
-from collections.abc import Iterator
+import enum
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
-from .intervals import Crossed, MeanInterval
-from .measures import MEASURES
+from .intervals import Crossed
+from .measures import Measure, Yardstick, places_of
 
-CONDITIONS: tuple[str, ...] = ("before", "after", "retrained", "control")
-"""In order: nobody acts; the collective acts; nobody acts, with another seed; the collective acts on other items."""
-
-RISES, FALLS, NO_EFFECT, NOT_TESTED = "rises", "falls", "no detectable effect", "not tested"
-
-_NULLS = ("chance", "retraining", "the control")
+Key = TypeVar("Key")
 
 
-@dataclass(frozen=True, eq=False)
-class DrawTotals:
-    """One draw. `sums` and `above_zero` are conditions by measures, and `facts` are its row of the results."""
-
-    sums: np.ndarray
-    counts: np.ndarray
-    above_zero: np.ndarray
-    winners: np.ndarray
-    losers: np.ndarray
-    facts: dict[str, float]
+class Condition(enum.StrEnum):
+    BEFORE = "before"
+    """Nobody acts."""
+    AFTER = "after"
+    """The collective acts, and so does any rival."""
+    RETRAINED = "retrained"
+    """Nobody acts, and the learner has another seed."""
+    CONTROL = "control"
+    """The same members act on other items."""
+    UNOPPOSED = "unopposed"
+    """The collective acts, and its rival does not."""
 
 
 @dataclass(frozen=True, eq=False)
-class ScenarioTally:
-    """Sums over draws: conditions by measures by users, measures by users, and conditions by items."""
+class Tally:
+    """Sums over draws: each measure's table in each condition, its counts of users, and each item's places.
 
-    user_sums: np.ndarray
-    user_counts: np.ndarray
-    places: np.ndarray
-    draws: tuple[DrawTotals, ...]
+    `draws` has each draw's row of the results.
+    """
+
+    tables: Mapping[tuple[Measure, Condition], Crossed]
+    users: Mapping[tuple[Measure, str], int]
+    places: Mapping[Condition, np.ndarray]
+    draws: tuple[dict[str, float], ...]
 
     @classmethod
     def of_draw(
-        cls, values: np.ndarray, counted: np.ndarray, places: np.ndarray, facts: dict[str, float]
-    ) -> "ScenarioTally":
-        before, after = values[:2]
-        winners, losers = (after > before).sum(axis=1), (after < before).sum(axis=1)
-        totals = DrawTotals(values.sum(axis=2), counted.sum(axis=1), (values > 0).sum(axis=2), winners, losers, facts)
-        return cls(values, counted.astype(np.int32), places, (totals,))
+        cls, lists: Mapping[Condition, np.ndarray], yardstick: Yardstick, items: int, facts: dict[str, float]
+    ) -> "Tally":
+        """`lists` are empty for users who are not measured."""
+        values, tables, users = {condition: yardstick.values(each) for condition, each in lists.items()}, {}, {}
+        for measure, counted in yardstick.counted.items():
+            tables |= {(measure, each): Crossed.of_draw(values[each][measure], counted) for each in values}
+            before, after = values[Condition.BEFORE][measure], values[Condition.AFTER][measure]
+            groups = {"users": counted, "hits_before": before > 0, "hits_after": after > 0}
+            groups |= {"winners": after > before, "losers": after < before}
+            users |= {(measure, name): np.count_nonzero(who) for name, who in groups.items()}
+        places = {each: places_of(lists[each], items) for each in (Condition.BEFORE, Condition.AFTER)}
+        return cls(tables, users, places, (facts,))
 
-    def __add__(self, other: "ScenarioTally") -> "ScenarioTally":
-        sums, counts = self.user_sums + other.user_sums, self.user_counts + other.user_counts
-        return ScenarioTally(sums, counts, self.places + other.places, self.draws + other.draws)
+    def __add__(self, later: "Tally") -> "Tally":
+        tables, users = _added(self.tables, later.tables), _added(self.users, later.users)
+        return Tally(tables, users, _added(self.places, later.places), self.draws + later.draws)
 
-    def effects(self, draws_vary: bool) -> Iterator[dict[str, object]]:
-        """A row for each measure that applies to anyone."""
-        sums, counts, above_zero, winners, losers = (
-            np.array([getattr(draw, name) for draw in self.draws])
-            for name in ("sums", "counts", "above_zero", "winners", "losers")
-        )
-        for row, (measure, group) in enumerate(MEASURES):
-            if not counts[:, row].any():
-                continue
-            tables = [
-                Crossed(self.user_sums[condition, row], self.user_counts[row], sums[:, condition, row], counts[:, row])
-                for condition in range(len(self.user_sums))
-            ]
-            yield {
-                "measure": measure,
-                "group": group,
-                **_effect(tables, draws_vary),
-                "users": counts[:, row].mean(),
-                "hits_before": above_zero[:, 0, row].mean(),
-                "hits_after": above_zero[:, 1, row].mean(),
-                "winners": winners[:, row].mean(),
-                "losers": losers[:, row].mean(),
-            }
+    def of(self, measure: Measure) -> dict[Condition, Crossed]:
+        return {each: self.tables[measure, each] for each in Condition if (measure, each) in self.tables}
+
+    def head_counts(self, measure: Measure) -> dict[str, float]:
+        """In the mean draw."""
+        return {name: count / len(self.draws) for (own, name), count in self.users.items() if own == measure}
 
 
-def _effect(tables: list[Crossed], draws_vary: bool) -> dict[str, object]:
-    before, after, retrained, *control = tables
-    level = after.interval(draws_vary)
-    contrasts = [(after - null).interval(draws_vary) for null in (before, retrained, *control)]
-    verdict, unbeaten = _verdict(contrasts)
-    return {
-        "before": before.mean,
-        "after": level.mean,
-        "change": contrasts[0].mean,
-        "low": contrasts[0].low,
-        "high": contrasts[0].high,
-        "noise": np.sqrt(np.square((retrained - before).draw_means).mean()),
-        "retrained": retrained.mean,
-        "control": control[0].mean if control else np.nan,
-        "verdict": verdict,
-        "unbeaten": unbeaten,
-        "after_low": np.maximum(level.low, 0),
-        "after_high": level.high,
-    }
-
-
-def _verdict(contrasts: list[MeanInterval]) -> tuple[str, str]:
-    """The verdict, and the first null not beaten. An effect must differ from every null in the same direction."""
-    if np.isnan(contrasts[0].low):
-        return NOT_TESTED, ""
-    side = contrasts[0].side
-    for null, contrast in zip(_NULLS, contrasts, strict=False):
-        if not side or contrast.side != side:
-            return NO_EFFECT, null
-    return RISES if side > 0 else FALLS, ""
-
-
-def verdict_in_words(verdict: str, unbeaten: str) -> str:
-    """Says why a change whose interval excludes zero is still no effect."""
-    return f"{verdict} beyond {unbeaten}" if unbeaten in _NULLS[1:] else verdict
+def _added(first: Mapping[Key, Any], second: Mapping[Key, Any]) -> dict[Key, Any]:
+    return {key: first[key] + second[key] for key in first}

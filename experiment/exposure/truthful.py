@@ -1,37 +1,67 @@
 """A learner's fit before anyone acts, which all the scenarios of a draw share."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
+from ...data.errors import InputError
 from .ease_update import BestUnseen
-from .learners.ease import Ease
-from .learners.protocol import Learner, is_seeded
+from .edits import Edit
+from .feedback import Feedback
+from .learners.ease import EaseFit
+from .learners.protocol import Learner, Scorer, is_seeded
 from .lists import EMPTY, top_lists
 
 _SEEDS = 2**32
 
 
 class TruthfulFit:
-    """Everyone's lists from the `seen` interactions: `before`, and `retrained` with another seed."""
+    """Everyone's lists from the `seen` ratings: `before`, and `retrained` with another seed."""
 
-    def __init__(self, learner: Learner, seen: sparse.csr_array, seed: int, top: int) -> None:
-        self._learner, self._seen, self._seed, self._top = learner, seen, seed, top
-        everyone = np.arange(seen.shape[0])
-        self._shortlists = BestUnseen(learner.fit(seen, seed), top) if isinstance(learner, Ease) else None
-        self.before = self._shortlists.lists if self._shortlists else self._refit(seen, seed, everyone)
-        self.retrained = self._refit(seen, seed + _SEEDS // 2, everyone) if is_seeded(learner) else self.before
+    def __init__(self, learner: Learner, seen: sparse.csr_array, feedback: Feedback, seed: int, top: int) -> None:
+        self.learner, self.seen, self.feedback, self.top, self._seed = learner, seen, feedback, top, seed
+        self.scorer = self._fitted(seen, seed)
 
-    def after(self, change: sparse.csr_array, audience: np.ndarray) -> np.ndarray:
-        """The lists with the same seed once the change is made. Users outside the `audience` get empty ones."""
-        lists = np.full_like(self.before, EMPTY)
-        if not change.nnz:
-            lists[audience] = self.before[audience]
-        elif self._shortlists and self._shortlists.can_update(change):
-            lists[audience] = self._shortlists.lists_after(change, audience)
-        else:
-            lists[audience] = self._refit(self._seen + change, self._seed, audience)
+    @cached_property
+    def before(self) -> np.ndarray:
+        lists = self._shortlists.lists if self._shortlists else self._lists(self.scorer, self._everyone)
+        if (lists == EMPTY).all() and np.isnan(sparse.csr_array(self.scorer(self._everyone[:1])).data).any():
+            raise InputError("The learner gave no score but NaN, so it lists nothing. Check that its fit converges.")
         return lists
 
-    def _refit(self, interactions: sparse.csr_array, seed: int, users: np.ndarray) -> np.ndarray:
-        # A copy, as a learner that weights its input in place would spoil every later fit.
-        return top_lists(self._learner.fit(interactions.copy(), seed % _SEEDS), self._seen, users, self._top)
+    @cached_property
+    def retrained(self) -> np.ndarray:
+        if not is_seeded(self.learner):
+            return self.before
+        return self._lists(self._fitted(self.seen, self._seed + _SEEDS // 2), self._everyone)
+
+    def after(self, edit: Edit, audience: np.ndarray) -> np.ndarray:
+        """The lists with the same seed once the edit is made. Users outside the `audience` get empty ones."""
+        lists = np.full_like(self.before, EMPTY)
+        if not len(edit):
+            lists[audience] = self.before[audience]
+        elif self._shortlists and self._shortlists.can_update(edit.items):
+            change = self.feedback.interactions(edit.applied_to(self.seen)) - self._shortlists.interactions
+            lists[audience] = self._shortlists.lists_after(change, audience)
+        else:
+            lists[audience] = self.refit(edit, audience)
+        return lists
+
+    def refit(self, edit: Edit, users: np.ndarray) -> np.ndarray:
+        """The lists of these users from a whole new fit, with no short cut."""
+        return self._lists(self._fitted(edit.applied_to(self.seen), self._seed), users)
+
+    @cached_property
+    def _shortlists(self) -> BestUnseen | None:
+        return BestUnseen(self.scorer, self.seen, self.top) if isinstance(self.scorer, EaseFit) else None
+
+    @property
+    def _everyone(self) -> np.ndarray:
+        return np.arange(self.seen.shape[0])
+
+    def _fitted(self, ratings: sparse.csr_array, seed: int) -> Scorer:
+        return self.learner.fit(self.feedback.given_to(self.learner, ratings), seed % _SEEDS)
+
+    def _lists(self, scorer: Scorer, users: np.ndarray) -> np.ndarray:
+        return top_lists(scorer, self.seen, users, self.top)

@@ -8,9 +8,11 @@ import numpy as np
 from ...theory.learner import chosen_rank
 from ...theory.nested import NestedCollectives
 from ..baseline import Baseline
+from ..draws import batches, generator
 from ..scenarios import Scenario
 from ..trials import Trial, learn
 
+_QUEUES = 2
 _FIRST_DRAWS, _MOST_DRAWS = 128, 2**18
 _MOST_ADDITIONS = 10**10
 _CELLS_AT_ONCE = 2**18
@@ -39,7 +41,7 @@ class SummedCollectives:
 
     def tips(self, draws: range, sizes: np.ndarray, alphas: np.ndarray) -> np.ndarray:
         """By size and alpha, in how many of the draws the rank rises."""
-        random = np.random.default_rng([self._seed, draws.start, 2])
+        random = generator(self._seed, draws.start, _QUEUES)
         step = max(1, _CELLS_AT_ONCE // max(self._users, len(sizes) * max(self._terms_each, len(alphas))))
         tips = np.zeros((len(sizes), len(alphas)), int)
         for start in range(0, len(draws), step):
@@ -59,7 +61,7 @@ class LearntCollectives:
         self._baseline, self._scenario, self._rank = baseline, scenario, rank
 
     def rounds(self) -> Iterator[range]:
-        return (range(self._DRAWS * number, self._DRAWS * (number + 1)) for number in range(self._ROUNDS))
+        return iter(batches(self._DRAWS * self._ROUNDS, self._DRAWS))
 
     def tips(self, draws: range, sizes: np.ndarray, alphas: np.ndarray) -> np.ndarray:
         """By size and alpha, in how many of the draws the rank rises."""

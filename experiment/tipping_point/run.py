@@ -26,9 +26,10 @@ class Tipping(Result):
     """`curve` has a row for each margin, at which the learner's alpha is 1 + margin times the least of its `rank`.
 
     `fraction` is the least share of the `pool_size` users that raises the rank in 95% of draws, or NaN if none does.
-    `low` and `high` are its 95% interval, which is `steady` if it spans 2 points at most. `newcomers` is how often
-    as many honest users as its `members` raise the rank too. The truthful learner keeps its rank up to the margin
-    `span`. `cautions` say what in the ratings limits these figures.
+    `low` and `high` are its 95% interval, which is `steady` if it spans 2 points at most. `shown_before` and
+    `shown_after` are how many users are shown the target without and with its `members`. The rank also rises if the
+    users grow by the share `growth`, or `growth_users`, with the same tastes. The truthful learner keeps its rank up
+    to the margin `span`. `cautions` say what in the ratings limits these figures.
     """
 
     curve: pd.DataFrame

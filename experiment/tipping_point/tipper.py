@@ -11,8 +11,8 @@ from ...data.results import Progress, no_progress
 from ...theory.precision import ACCURACY
 from ..baseline import Baseline
 from ..scenarios import Scenario
+from ..sweep import Sweeper
 from .collectives import collectives_of
-from .newcomers import Chance, newcomers_tip
 from .search import Search
 
 MARGINS = (0.0, 0.001, 0.01, 0.05, 0.1)
@@ -22,21 +22,30 @@ _FRACTIONS = np.array([0.001, 0.002, 0.005, *np.arange(1, 101) / 100])
 _STEADY_WIDTH, _CHEAP_MEMBERS = 0.02, 5_000_000
 _LEAST_MARGIN, _MARGIN_STEP, _STEADY_STEPS = 1e-5, 1.04, 2
 _COLUMNS = ["margin", "alpha", "fraction", "low", "high", "members", "draws", "steady"]
-_NULL_COLUMNS = ["newcomers", "newcomers_low", "newcomers_high"]
+_SHOWN_COLUMNS, _SHOWN_DRAWS = ["shown_before", "shown_after", "members_shown_after"], 32
+_GROWTH_COLUMNS = ["growth", "growth_users"]
 
 
 @dataclass(frozen=True)
 class Reach:
     """The greatest `margin` at which `members` reliably tip the learner, or None if they do so at none.
 
-    `share` is the part of the tolerances of that rank that this covers. `newcomers` is how often as many honest
-    users tip the learner at that margin, or at the least alpha if there is none.
+    `share` is the part of the tolerances of that rank that this covers. `growth` tips the learner at that margin
+    too, with no uprating.
     """
 
     members: int
     margin: float | None
     share: float
-    newcomers: Chance
+
+    @property
+    def growth(self) -> float:
+        return growth_that_tips(self.margin or 0)
+
+
+def growth_that_tips(margin: float) -> float:
+    """The share by which the users must grow, with the same tastes. Singular values rise with its square root."""
+    return (1 + margin) ** 2 - 1
 
 
 class Tipper:
@@ -75,7 +84,9 @@ class Tipper:
         for alpha, search in zip(alphas, searches, strict=True):
             rows.append(self._row(alpha, search, fractions, sizes))
             progress(len(alphas) + len(rows), 2 * len(alphas))
-        return pd.DataFrame(rows, columns=_COLUMNS + _NULL_COLUMNS).astype({"members": "Int64"})
+        return pd.DataFrame(rows, columns=_COLUMNS + _SHOWN_COLUMNS + _GROWTH_COLUMNS).astype(
+            {"members": "Int64", "growth_users": "Int64"}
+        )
 
     def reach(self, fraction: float) -> Reach:
         """How far above the least alpha this `fraction` of the pool still tips the learner reliably."""
@@ -88,9 +99,9 @@ class Tipper:
                 break
             search.record(wanted, self._collectives.tips(draws, np.array([size]), alphas[wanted])[0], len(draws))
         if (found := search.bracket) is None:
-            return Reach(size, None, 0.0, self._newcomers(size, self.least_alpha))
+            return Reach(size, None, 0.0)
         margin = float(margins[found.point])
-        return Reach(size, margin, margin and margin / self.span, self._newcomers(size, alphas[found.point]))
+        return Reach(size, margin, margin and margin / self.span)
 
     def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, float]:
         margin = round(max(alpha / self.least_alpha - 1, 0), 9) if self.least_alpha else math.nan
@@ -100,14 +111,15 @@ class Tipper:
             "draws": search.draws.max(),
             "steady": search.is_settled(_STEADY_WIDTH),
         }
+        if self.least_alpha:
+            row["growth"] = growth_that_tips(margin)
+            row["growth_users"] = math.floor(row["growth"] * self._baseline.group_sizes.sum()) + 1
         if (found := search.bracket) is None:
             return row
         row |= dict(zip(("fraction", "low", "high"), fractions[list(found)], strict=True))
-        members = int(sizes[found.point])
-        return row | {"members": members} | dict(zip(_NULL_COLUMNS, self._newcomers(members, alpha), strict=True))
+        at_the_point = replace(self._scenario, fraction=row["fraction"], alpha=alpha)
+        outcomes = Sweeper(self._baseline).run([at_the_point], _SHOWN_DRAWS).outcomes
+        return row | {"members": int(sizes[found.point])} | {name: outcomes[name].mean() for name in _SHOWN_COLUMNS}
 
     def _size(self, fraction: float) -> int:
         return replace(self._scenario, fraction=fraction).size(self._baseline.pool)
-
-    def _newcomers(self, count: int, alpha: float) -> Chance:
-        return newcomers_tip(self._baseline, count, alpha, self.rank)

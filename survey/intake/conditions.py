@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, cut_short, unknown
+from ...data.tables.times import parse_times
 from ..answer_list import requested_scores
-from ..platforms.times import parse_times
 from ..question import Question
 from ..questionnaire.answers import Answers
 from ..questionnaire.spelling import fold

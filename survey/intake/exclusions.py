@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...data.errors import InputError, name_key, unknown
 from ...data.tables import open_tables
+from ...data.tables.times import time_zone
 from ..platforms.prolific.submissions import cleaned_ids
-from ..platforms.times import time_zone
 from ..settings.conditions import Conditions
 from .panel import came_before, carried_over
 from .responses import Responses

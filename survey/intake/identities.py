@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import InputError, name_key
+from ...data.tables.times import time_readings
 from ..platforms.export import Export, Tally
-from ..platforms.times import time_readings
 from ..questionnaire.decision import Decision
 from ..questionnaire.rarity import COMMON
 from ..questionnaire.screening import Screening

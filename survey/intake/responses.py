@@ -12,11 +12,11 @@ import pandas as pd
 from ...data.errors import InputError, find_name
 from ...data.study import Study
 from ...data.study.conflicts import refuse_conflict_markers
+from ...data.tables.times import parse_times, zone_in
 from ..kinds import Kind
 from ..platforms.export import Export, open_export, with_definition
 from ..platforms.prolific import is_demographic, question_name
 from ..platforms.prolific.submissions import Submissions, read_submissions
-from ..platforms.times import parse_times, zone_in
 from ..questionnaire.answers import Answers, read_answers
 from ..questionnaire.classifying import decide
 from ..questionnaire.decision import Decision, Declared

@@ -6,10 +6,7 @@ from scipy import stats
 
 from altruism.data.errors import InputError
 from altruism.experiment import run_experiment, simulate, tipping
-from altruism.experiment.baseline import Baseline
-from altruism.experiment.scenarios import pool_of
 from altruism.experiment.tipping_point import collectives
-from altruism.experiment.tipping_point.newcomers import newcomers_tip
 
 # Only the first 60 of the 200 listed users have a rating of "pop" to pass on, so what counts is how many of them join.
 MIXED = pd.DataFrame(np.repeat(np.diag([1, 3, 4]), [60, 140, 1], axis=0), columns=["pop", "rock", "jazz"])
@@ -49,12 +46,22 @@ def test_the_reach_is_the_alpha_that_95_of_100_simulated_collectives_pass(tmp_pa
     assert reach.share == pytest.approx(reach.margin * second / (first - second))
 
 
-def test_one_newcomer_tips_the_learner_as_often_as_one_more_copy_of_a_user_does(readers):
-    values = readers.values[:-1]
-    alpha = 1.001 * np.linalg.svd(values, compute_uv=False)[1]
-    exact = np.mean([dense_learner.rank(np.vstack([values, row]), alpha) > 1 for row in values])
-    found = newcomers_tip(Baseline(readers, pool_of(readers, "a", None), 0), 1, alpha, 1)
-    assert 0.05 < found.low <= exact <= found.high < found.low + 0.07
+def test_the_growth_is_the_least_at_which_more_of_the_same_users_raise_the_rank():
+    values = MIXED.to_numpy(float)
+    (row,) = tipping(MIXED, margin=2**0.5 - 1, **OPTIONS).curve.itertuples()
+    assert row.growth == pytest.approx(1) and row.growth_users in (201, 202)
+    doubled = np.vstack([values, values])
+    assert [dense_learner.rank(doubled, row.alpha * nudge) for nudge in (0.999, 1.001)] == [3, 2]
+
+
+def test_those_shown_the_target_at_the_point_are_those_that_simulate_finds():
+    (row,) = tipping(MIXED, margin="10%", **OPTIONS).curve.itertuples()
+    options = OPTIONS | {"rank": None, "alpha": row.alpha, "fraction": row.fraction, "draws": 32}
+    draws = simulate(MIXED, **options).draws
+    assert (row.shown_before, row.shown_after) == pytest.approx(
+        draws[["target_shown_before", "target_shown_after"]].mean().tolist()
+    )
+    assert row.shown_after > row.shown_before
 
 
 def test_margins_that_lower_the_truthful_rank_are_refused():
@@ -70,4 +77,4 @@ def test_rounding_noise_is_no_alpha_to_measure_margins_from():
 def test_goodbooks_takes_far_more_than_its_most_favourable_alpha_suggests(shared):
     curve = tipping(shared / "data/ratings/goodbooks_matrix.csv", "fantasy, paranormal", "comics, graphic").curve
     assert curve["fraction"].tolist() == pytest.approx([0, 0.13, 0.41, 0.86, np.nan], abs=0.011, nan_ok=True)
-    assert curve["steady"].all()
+    assert curve["steady"].all() and curve.loc[2, "shown_after"] == 0

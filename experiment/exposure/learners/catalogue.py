@@ -6,6 +6,7 @@ from typing import Any
 from ....data.errors import InputError, find_name
 from ....data.study.settings import validated
 from .ease import Ease
+from .explicit import BiasedMf
 from .from_implicit import Als, Bpr, Knn
 from .plain import Popular, Svd
 from .protocol import BuiltInLearner, Learner
@@ -17,6 +18,7 @@ BUILT_IN: dict[str, type[BuiltInLearner]] = {
     "als": Als,
     "bpr": Bpr,
     "knn": Knn,
+    "mf": BiasedMf,
 }
 
 Learners = str | Learner | Iterable[str | Learner]
@@ -35,9 +37,7 @@ def learners_of(learners: Learners, settings: Mapping[str, Any]) -> dict[str, Le
     }
     for learner in (each for each in given if not isinstance(each, str)):
         if isinstance(learner, type) or not isinstance(learner, Learner):
-            raise InputError(
-                f"{learner!r} is no learner. Give a name, or an instance that has fit(interactions, seed)."
-            )
+            raise InputError(f"{learner!r} is no learner. Give a name, or an instance that has fit(ratings, seed).")
         if (name := str(getattr(learner, "name", type(learner).__name__))) in chosen:
             raise InputError(f"Two learners are called {name!r}. Give each a `name` of its own.")
         chosen[name] = learner

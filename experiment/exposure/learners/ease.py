@@ -45,6 +45,17 @@ class EaseFit:
         """P times these columns."""
         return (columns.T @ self.inverse).T
 
+    def smoothed(self, users: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """XPX' times a column that has these values for these users, and zero for the rest."""
+        tastes = values @ self.interactions[users]
+        touched = np.flatnonzero(tastes)
+        return self.interactions @ _rows_summed(self.inverse, touched, tastes[touched])
+
+    def hat(self, users: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """These rows and columns of XPX'."""
+        first, second = self.interactions[users], self.interactions[others]
+        return first @ self.inverse @ second.T
+
 
 @dataclass(frozen=True, eq=False)
 class _WideEaseFit(EaseFit):
@@ -58,6 +69,19 @@ class _WideEaseFit(EaseFit):
     def times(self, columns: sparse.csr_array) -> np.ndarray:
         dense = columns.toarray()
         return (dense - self.interactions.T @ (self.inverse @ (self.interactions @ dense))) / self.penalty
+
+    def smoothed(self, users: np.ndarray, values: np.ndarray) -> np.ndarray:
+        column = -self.penalty * _rows_summed(self.inverse, users, values)
+        column[users] += values
+        return column
+
+    def hat(self, users: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return (users[:, None] == others) - self.penalty * self.inverse[np.ix_(users, others)]
+
+
+def _rows_summed(table: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`weights @ table[rows]`, without a copy of the rows."""
+    return (sparse.csr_array((weights, rows, [0, len(rows)]), (1, len(table))) @ table)[0]
 
 
 def _through_items(interactions: sparse.csr_array, penalty: float) -> EaseFit:

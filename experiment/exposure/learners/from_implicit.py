@@ -3,6 +3,7 @@
 Each runs on one thread of the CPU, as threads race in BPR and the seed would no longer decide the result.
 """
 
+from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
@@ -11,7 +12,7 @@ from pydantic import Field
 from scipy import sparse
 
 from ....data.errors import InputError, install_advice
-from .protocol import BuiltInLearner, Scorer
+from .protocol import BuiltInLearner, FactorFit
 
 
 class ImplicitLearner(BuiltInLearner):
@@ -26,7 +27,7 @@ class _Factorisation(ImplicitLearner):
     factors: int = Field(default=100, ge=1, description="How many dimensions are learnt.")
     regularization: float = Field(default=0.01, ge=0, description="The penalty on large factors.")
 
-    def _fitted(self, algorithm: Any, interactions: sparse.csr_array, seed: int) -> Scorer:
+    def _fitted(self, algorithm: Any, interactions: sparse.csr_array, seed: int) -> FactorFit:
         from implicit.recommender_base import ModelFitError
 
         model = algorithm(**self.model_dump(), random_state=seed, num_threads=1)
@@ -34,8 +35,7 @@ class _Factorisation(ImplicitLearner):
             model.fit(_as_implicit_wants(interactions, np.float32), show_progress=False)
         except ModelFitError:
             raise InputError(f"The learner's fit diverged with {self}. Choose milder settings.") from None
-        of_users, of_items = model.user_factors, np.ascontiguousarray(model.item_factors.T)
-        return lambda users: of_users[users] @ of_items
+        return FactorFit(model.user_factors, np.ascontiguousarray(model.item_factors.T))
 
     def bytes_needed(self, users: int, items: int) -> int:
         return 4 * 4 * self.factors * (users + items + self.factors)
@@ -47,7 +47,7 @@ class Als(_Factorisation):
     alpha: float = Field(default=1, gt=0, description="The weight of an interaction, where its absence has 1.")
     iterations: int = Field(default=15, ge=1, description="How many rounds are run.")
 
-    def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
+    def fit(self, interactions: sparse.csr_array, seed: int) -> FactorFit:
         from implicit.cpu.als import AlternatingLeastSquares
 
         return self._fitted(AlternatingLeastSquares, interactions, seed)
@@ -59,10 +59,21 @@ class Bpr(_Factorisation):
     learning_rate: float = Field(default=0.01, gt=0, description="The size of a step.")
     iterations: int = Field(default=100, ge=1, description="How many passes are made over the interactions.")
 
-    def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
+    def fit(self, interactions: sparse.csr_array, seed: int) -> FactorFit:
         from implicit.cpu.bpr import BayesianPersonalizedRanking  # pyright: ignore[reportMissingImports]
 
         return self._fitted(BayesianPersonalizedRanking, interactions, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourFit:
+    """Each row of `similarity` holds an item's cosines with its neighbours."""
+
+    interactions: sparse.csr_array
+    similarity: sparse.csr_array
+
+    def __call__(self, users: np.ndarray) -> sparse.csr_array:
+        return self.interactions[users] @ self.similarity
 
 
 class Knn(ImplicitLearner):
@@ -70,7 +81,7 @@ class Knn(ImplicitLearner):
 
     neighbours: int = Field(default=20, ge=1, description="How many neighbours an item keeps, counting itself.")
 
-    def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
+    def fit(self, interactions: sparse.csr_array, seed: int) -> NeighbourFit:
         from implicit.nearest_neighbours import ItemItemRecommender
 
         # The same as CosineRecommender, which would warn about its own sparse format.
@@ -78,8 +89,7 @@ class Knn(ImplicitLearner):
         normalised.data /= np.sqrt(np.bincount(normalised.indices))[normalised.indices]
         model: Any = ItemItemRecommender(K=min(self.neighbours, interactions.shape[1]), num_threads=1)
         model.fit(normalised, show_progress=False)
-        similarity = sparse.csr_array(model.similarity)
-        return lambda users: interactions[users] @ similarity
+        return NeighbourFit(interactions, sparse.csr_array(model.similarity))
 
     def bytes_needed(self, users: int, items: int) -> int:
         return 3 * 16 * items * min(self.neighbours, items)

@@ -10,7 +10,7 @@ from ....data.errors import InputError
 from ....theory.factors import factorise
 from ....theory.lanczos import MOST_DIMENSIONS, RankLimitError
 from ....theory.learner import chosen_rank
-from .protocol import DECIMALS, BuiltInLearner, Scorer
+from .protocol import DECIMALS, BuiltInLearner, FactorFit, Scorer
 
 
 class Svd(BuiltInLearner):
@@ -27,10 +27,9 @@ class Svd(BuiltInLearner):
             raise ValueError("give `rank` or `alpha`, not both: each decides the other.")
         return self
 
-    def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
+    def fit(self, interactions: sparse.csr_array, seed: int) -> FactorFit:
         directions = self._directions(interactions)
-        by_item = np.ascontiguousarray(directions.T)
-        return lambda users: (interactions[users] @ by_item @ directions).round(DECIMALS)
+        return FactorFit(interactions @ np.ascontiguousarray(directions.T), directions, DECIMALS)
 
     def _directions(self, interactions: sparse.csr_array) -> np.ndarray:
         if self.alpha is None:

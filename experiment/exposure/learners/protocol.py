@@ -1,5 +1,6 @@
 """What a recommender must offer, and what the built-in ones have in common."""
 
+from dataclasses import dataclass
 from typing import ClassVar, Protocol, runtime_checkable
 
 import numpy as np
@@ -20,20 +21,34 @@ class Scorer(Protocol):
     def __call__(self, users: np.ndarray, /) -> Scores:
         """A row for each of these row numbers, and a column for each item.
 
-        An item is never shown if its score is minus infinity or, in a sparse block, not above zero.
+        An item is never shown if its score is NaN or minus infinity or, in a sparse block, not above zero.
         """
         ...
 
 
+@dataclass(frozen=True, eq=False)
+class FactorFit:
+    """A score is the user's row of `of_users` times the item's column of `of_items`."""
+
+    of_users: np.ndarray
+    of_items: np.ndarray
+    decimals: int | None = None
+
+    def __call__(self, users: np.ndarray) -> np.ndarray:
+        scores = self.of_users[users] @ self.of_items
+        return scores if self.decimals is None else scores.round(self.decimals)
+
+
 @runtime_checkable
 class Learner(Protocol):
-    """Any object with `fit(interactions, seed)`, which returns a function from a block of users to their scores.
+    """Any object with `fit(ratings, seed)`, which returns a function from a block of users to their scores.
 
-    `interactions` is a SciPy CSR array of ones, users by items. `fit` must leave it and the learner unchanged, and
-    give the same scores for the same seed. A learner that uses no seed may say `seeded = False` to save refits.
+    `ratings` is a SciPy CSR array, users by items. A learner that says `binary = True` gets a one for each interaction
+    in their place. `fit` must leave the learner unchanged, and give the same scores for the same seed. A learner that
+    uses no seed may say `seeded = False` to save refits.
     """
 
-    def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer: ...
+    def fit(self, ratings: sparse.csr_array, seed: int, /) -> Scorer: ...
 
 
 class BuiltInLearner(Settings):
@@ -42,8 +57,9 @@ class BuiltInLearner(Settings):
     model_config = ConfigDict(allow_inf_nan=False)
 
     seeded: ClassVar[bool] = False
+    binary: ClassVar[bool] = True
 
-    def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
+    def fit(self, ratings: sparse.csr_array, seed: int, /) -> Scorer:
         raise NotImplementedError
 
     def bytes_needed(self, users: int, items: int) -> int:
@@ -53,3 +69,7 @@ class BuiltInLearner(Settings):
 
 def is_seeded(learner: Learner) -> bool:
     return getattr(learner, "seeded", True)
+
+
+def is_binary(learner: Learner) -> bool:
+    return getattr(learner, "binary", False)

@@ -1,4 +1,4 @@
-"""How large a collective must be at each tolerance, and whether honest newcomers would do as much."""
+"""How large a collective must be at each tolerance, who is then shown the target, and what growth does as much."""
 
 import pandas as pd
 
@@ -25,16 +25,14 @@ from ....experiment import Experiment
 from ....experiment.tipping_point import RELIABLE, Reach
 from .wording import alpha_name, collective, name, two_digits
 
-_MOSTLY = 0.5
-
 
 def tipping_section(experiment: Experiment) -> Section:
     curve = experiment.tipping.sort_values("alpha")
     text = prose(
         "The tipping point is the least share of the group that raises the learner's rank in {reliable_share} of "
         "draws by uprating {target}. It depends on the tolerance α, which no platform publishes, so {table} gives it "
-        "for several margins above the most favourable one. Beside it stands the null: how often as many honest "
-        "newcomers, each a copy of a random user, raise the rank too.",
+        "for several margins above the most favourable one. A higher rank need not show the target to anyone, "
+        "so the table says to how many it does. It also gives the growth in users that raises the rank by itself.",
         reliable_share=percent(0)(RELIABLE),
         target=name(experiment.summary["to"].iloc[0]),
         table=Reference("tipping_points"),
@@ -56,6 +54,7 @@ def tipping_finding(experiment: Experiment) -> Paragraph:
         collective=collective(experiment),
         points=clauses(_point(row, row["alpha"] == own) for _, row in tipped.iterrows()),
     )
+    text += _shown_text(tipped)
     if len(tipped) < len(curve):
         text += prose(
             "With α {untipped_margin} higher, no share is enough.",
@@ -67,8 +66,24 @@ def tipping_finding(experiment: Experiment) -> Paragraph:
     return text + reach_text(experiment, reach, "The simulated collective")
 
 
+def _shown_text(tipped: pd.DataFrame) -> Paragraph:
+    least, most = (round(end) for end in tipped["shown_after"].agg(["min", "max"]))
+    where = "At that point" if len(tipped) == 1 else "At those points"
+    if not most:
+        return prose("{where}, nobody is shown the target.", where=where)
+    return prose(
+        "{where}, the number of users who are shown the target is "
+        + ("{shown_least}" if least == most else "between {shown_least} and {shown_most}")
+        + ", against {shown_truthfully} without uprating.",
+        where=where,
+        shown_least=COUNT(least),
+        shown_most=COUNT(most),
+        shown_truthfully=COUNT(tipped["shown_before"].iloc[0]),
+    )
+
+
 def reach_text(experiment: Experiment, reach: Reach, who: str) -> Paragraph:
-    """How far above the most favourable alpha a collective still tips the learner, with the null beside it."""
+    """How far above the most favourable alpha a collective still tips the learner, and the growth that does as much."""
     if not experiment.tipper.least_alpha:
         return Paragraph()
     if reach.margin is None:
@@ -84,13 +99,11 @@ def reach_text(experiment: Experiment, reach: Reach, who: str) -> Paragraph:
             reach_share=two_digits(reach.share),
             reach_rank=COUNT(experiment.tipper.rank),
         )
-    text += prose(
-        "At that α, as many honest newcomers ({newcomers}), who uprate nothing, tip it in {newcomers_tip} of draws.",
-        newcomers=COUNT(reach.members),
-        newcomers_tip=percent(0)(reach.newcomers.share),
-    )
-    if reach.newcomers.low > _MOSTLY:
-        text += prose("So ordinary growth would raise the rank too.")
+    if reach.margin:
+        text += prose(
+            "At that α, {growth} more users with the same tastes tip it too, with no uprating.",
+            growth=two_digits(reach.growth),
+        )
     return text
 
 
@@ -113,7 +126,9 @@ def _table(curve: pd.DataFrame, users: int) -> Table:
         Column("Tipping point", tuple(map(two_digits, curve["fraction"]))),
         Column("95% interval", tuple(map(Range, map(two_digits, curve["low"]), map(two_digits, curve["high"])))),
         numbers("Members", curve["members"].astype(float), COUNT),
-        numbers("Newcomers tip it", curve["newcomers"], percent(0)),
+        numbers("Shown it before", curve["shown_before"], COUNT),
+        numbers("Shown it after", curve["shown_after"], COUNT),
+        Column("Growth that tips", tuple(map(two_digits, curve["growth"]))),
     )
     note = prose(
         "Base: {tipping_pool} {users} who could join. A margin is how far α lies above the least at which the "

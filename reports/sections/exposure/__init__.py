@@ -4,8 +4,8 @@ from ....data.document import Part, Section
 from ....experiment.exposure import Exposure
 from .curves import reach_figures, share_text
 from .design import limits_section, method_section
-from .findings import reach_finding
-from .gains import effects_tables, items_table, workbook_table
+from .findings import story_findings
+from .gains import effects_tables, items_table, planned_table, workbook_table
 from .stories import Story, stories_of
 from .survey_shares import SurveyShare, survey_shares
 
@@ -23,12 +23,14 @@ def exposure_part(exposure: Exposure, shares: dict[str, SurveyShare]) -> Part:
         "exposure",
         "Exposure under other recommenders",
         [method_section(exposure), *sections, workbook_table(exposure), limits_section(bool(shares))],
-        findings=tuple(map(reach_finding, stories)),
+        findings=tuple(finding for story in stories for finding in story_findings(story)),
         generated=exposure.generated,
         notice=_GENERATED_SHARES if mixed else "",
     )
 
 
 def _story_section(story: Story, share: SurveyShare | None) -> Section:
-    blocks = [reach_finding(story), *reach_figures(story, share), share and share_text(story, share)]
-    return Section(story.title, [*filter(None, blocks), *effects_tables(story), *items_table(story)])
+    blocks = [*story_findings(story), *reach_figures(story, share), share and share_text(story, share)]
+    return Section(
+        story.title, [*filter(None, blocks), *planned_table(story), *effects_tables(story), *items_table(story)]
+    )

@@ -2,7 +2,7 @@
 
 from ....data.document import COUNT, PERCENT, Bullets, Paragraph, Section, plural, prose, series
 from ....experiment.exposure import Exposure
-from ....experiment.exposure.collectives import Collective
+from ....experiment.exposure.collectives import Crowd, Planned
 from ....experiment.exposure.learners.protocol import BuiltInLearner, Learner
 from .stories import learner_name
 
@@ -14,22 +14,22 @@ _RECRUITED = {
 _MEASURES = (
     "Reach is the share of users who have one of the target's items in their list. Exposure is the target's share of "
     "a list, with more weight on the first places.",
-    "Fans are the users who have rated one of the target's items, and the others are the rest.",
-    "Recall and NDCG say how well a list finds its user's held-out items, and stand for her welfare. “On target” "
-    "counts only her held-out items of the target.",
+    "Fans are the users who like one of the target's items, and the others are the rest.",
+    "Recall and NDCG say how well a list finds the held-out items that its user likes, and stand for her welfare. "
+    "“On target” counts only those of the target.",
 )
-_NULLS = (
-    "A change is called an effect only if it beats three nulls in the same direction, each by a 95% interval over "
-    "users and draws. In the first, nobody acts and the learner has the same seed. In the second, nobody acts and it "
-    "is retrained with another seed; the usual change from that alone is the noise. In the third, the control, the "
-    "same members spend the same effort on other items that are as popular."
+_VERDICTS = (
+    "A verdict compares the collective with nobody acting, over users and draws. The p-values of all {tests} measures, "
+    "sizes and learners are corrected together by Benjamini and Hochberg's rule, at a false discovery rate of 5%, and "
+    "the intervals are widened to agree with it. In the control, the same members spend the same effort on other "
+    "items that are as popular. Where it does the same, the effect comes from acting at all, and not from the target."
 )
 _LIMITS = (
     "Each learner is fitted afresh on one snapshot, with the settings above. A platform's own system differs, "
     "and learns again from what it shows.",
     "Recall counts only what users found without the collective, so it misses an item that they would have liked "
     "and never met.",
-    "Each verdict is a test of its own, with no correction for their number. No detectable effect is no proof of none.",
+    "No detectable effect is no proof of none.",
 )
 _SURVEY_LIMIT = (
     "The survey's shares are an illustration and no forecast. They are self-reported by other people than these "
@@ -39,10 +39,12 @@ _SURVEY_LIMIT = (
 
 def method_section(exposure: Exposure) -> Section:
     lists = prose(
-        "A rating above zero is an interaction. In each of {draws} draws, {holdout} of each user's interactions are "
-        "held out, and a learner lists her best {top} unseen {items}. A collective then adds the target to its "
-        "members' interactions, or avoids it, and the learner is fitted again. Members are left out of every measure, "
-        "before and after. The {learners} {names}.",
+        "In each of {draws} draws, {which}{holdout} of each user's ratings are held out, and a learner lists her best "
+        "{top} unrated {items}. A collective then acts on the target, and the learner is fitted again. Whoever joins "
+        "in any scenario is left out of every measure, so all scenarios measure the same users. {ratings} "
+        "The {learners} {names}.",
+        which="the latest " if exposure.split == "latest" else "",
+        ratings=exposure.feedback.in_words,
         draws=COUNT(exposure.draws["draw"].max()),
         holdout=PERCENT(exposure.holdout),
         top=COUNT(exposure.top),
@@ -50,7 +52,8 @@ def method_section(exposure: Exposure) -> Section:
         learners=plural(len(exposure.learners), "learner is", "learners are"),
         names=series(_with_settings(*each) for each in exposure.learners.items()),
     )
-    return Section("Design", [lists, _collectives(exposure), Bullets(tuple(map(prose, _MEASURES))), prose(_NULLS)])
+    verdicts = prose(_VERDICTS, tests=COUNT(exposure.effects["p"].count()))
+    return Section("Design", [lists, _collectives(exposure), Bullets(tuple(map(prose, _MEASURES))), verdicts])
 
 
 def _with_settings(name: str, learner: Learner) -> str:
@@ -66,7 +69,16 @@ def _collectives(exposure: Exposure) -> Paragraph:
     sizes = {contest.own.target.name: len(contest.own.target.items) for contest in exposure.contests}
     targets = series(f"{name} ({size:,} {plural(size, 'item')})" for name, size in sizes.items())
     text = prose("The {target} {names}.", target=plural(len(sizes), "target is", "targets are"), names=targets)
-    text += prose("The members are {who}.", who=_who(first.own))
+    collectives = [contest.own for contest in exposure.contests]
+    crowds = [each for each in collectives if isinstance(each, Crowd)]
+    text += prose("The members are {who}.", who=_who(crowds[0]))
+    if rating := next((each.rating for each in crowds if each.action == "rate"), None):
+        text += prose("Those who rate give the rating {rating}.", rating=f"{rating:g}")
+    if any(isinstance(each, Planned) for each in collectives):
+        text += prose(
+            "Beside those who add stands a planned collective. In each draw, a planner who sees all the ratings that "
+            "the learner sees picks who adds which item. A real planner would see less, and gain less."
+        )
     if first.rival is None:
         return text
     deeds = {
@@ -83,7 +95,7 @@ def _collectives(exposure: Exposure) -> Paragraph:
     )
 
 
-def _who(collective: Collective) -> str:
+def _who(collective: Crowd) -> str:
     pool = "the listed users" if collective.listed else "all users"
     items = f"up to {collective.per_member:,} of its items" if collective.per_member else "the whole target"
     return f"{_RECRUITED[collective.recruit]}, from {pool}, and each acts on {items}"

@@ -1,23 +1,98 @@
-"""What a collective did to the target's reach, in sentences."""
+"""What a collective did to the target's reach and to users' welfare, in sentences."""
 
 import pandas as pd
 
-from ....data.document import Paragraph, clauses, percent, prose, series, visible_percent
-from ....experiment.exposure.tallies import FALLS, NO_EFFECT, RISES
-from .stories import Story, learner_name, reach_of
+from ....data.document import COUNT, Paragraph, clauses, decimals, percent, plural, prose, series, visible_percent
+from ....experiment.exposure.verdicts import FALLS, NO_EFFECT, RISES
+from .stories import Scene, Story, learner_name, reach_of
 
-REACH = percent(2)
+REACH, AUC = percent(2), decimals(2)
+
+_WHOSE = {"all": "all non-members' recall", "fans": "the fans' recall", "target": "the fans' recall of the target"}
+_AS_THE_CONTROL = {"yes": " (as in the control)", "partly": " (in part as in the control)"}
 
 
-def reach_finding(story: Story) -> Paragraph:
-    """The verdicts at the first size, and then the learners that show an effect only at another size."""
-    headline = reach_of(story.headline)
+def story_findings(story: Story) -> list[Paragraph]:
+    """Reach and welfare at the first size, the learners that only another size moves, and the planned collective."""
+    naive = size_verdicts(story, story.headline.effects, "headline") + _other_sizes(story)
+    return [naive] if story.planned is None else [naive, _planned_finding(story, story.planned)]
+
+
+def size_verdicts(story: Story, effects: pd.DataFrame, name: str) -> Paragraph:
+    """Every learner's verdicts at one size. `name` goes into the names of the numbers."""
+    opening = prose(
+        "With {fraction} of {pool} {acting} {target},",
+        fraction=visible_percent(effects["fraction"].iloc[0], 3),
+        pool=story.pool,
+        acting=story.acting,
+        target=story.target,
+    )
+    return opening + _reach(reach_of(effects), f"{story.action}_{name}") + _welfare(effects, f"{story.action}_{name}")
+
+
+def _planned_finding(story: Story, planned: Scene) -> Paragraph:
+    clicks = int(planned.effects["clicks"].iloc[0])
+    opening = prose(
+        "With {planned_clicks} planned {clicks} on {target}, where that collective makes {naive_clicks},",
+        planned_clicks=COUNT(clicks),
+        clicks=plural(clicks, "click"),
+        target=story.target,
+        naive_clicks=COUNT(story.headline.draws["changes"].mean()),
+    )
+    text = opening + _reach(reach_of(planned.effects), "planned") + _welfare(planned.effects, "planned")
+    aucs = planned.draws.groupby("learner")["auc"].mean().dropna()
+    if aucs.empty or story.headline.draws["auc"].isna().all():
+        return text
+    least, most = AUC(aucs.min()), AUC(aucs.max())
+    return text + prose(
+        "A detector tells the unplanned members from other users with an AUC of {naive_auc}, and the planned ones with "
+        + ("{least_auc}." if str(least) == str(most) else "{least_auc} to {most_auc}."),
+        naive_auc=AUC(story.headline.draws["auc"].mean()),
+        least_auc=least,
+        most_auc=most,
+    )
+
+
+def _reach(reach: pd.DataFrame, name: str) -> Paragraph:
+    if (reach["verdict"] == NO_EFFECT).all():
+        return prose("there is no detectable effect on its reach under any learner that was run.")
+    if (moved := _moved(reach)).empty:
+        return prose("too few users are left to test its reach.")
+    outcomes = (
+        _outcome(row, f"{name}_{row['learner']}", f" under {learner_name(row['learner'])}")
+        for _, row in moved.iterrows()
+    )
+    text = prose("its reach among non-members {outcomes}.", outcomes=clauses(outcomes))
+    if unmoved := [learner_name(each) for each in reach.loc[reach["verdict"] == NO_EFFECT, "learner"]]:
+        text += prose("There is no detectable effect on reach under {learners}.", learners=series(unmoved, "or"))
+    return text
+
+
+def _welfare(effects: pd.DataFrame, name: str) -> Paragraph:
+    recall = effects[effects["measure"] == "recall"]
+    if recall.empty:
+        return prose("Welfare cannot be measured, as nothing that users like is held out.")
+    if (moved := _moved(recall)).empty:
+        return prose("There is no detectable effect on welfare, as measured by recall.")
+    text = Paragraph()
+    for learner, rows in moved.groupby("learner", sort=False):
+        outcomes = (
+            prose("{whose}", whose=_WHOSE[row["group"]]) + _outcome(row, f"{name}_{learner}_recall_{row['group']}")
+            for _, row in rows.iterrows()
+        )
+        text += prose(
+            "As for welfare under {learner}, {outcomes}.", learner=learner_name(learner), outcomes=clauses(outcomes)
+        )
+    return text
+
+
+def _other_sizes(story: Story) -> Paragraph:
+    headline = reach_of(story.headline.effects)
     unmoved = headline.loc[headline["verdict"] == NO_EFFECT, "learner"]
     moved = _moved(reach_of(story.effects))
     elsewhere = moved[moved["learner"].isin(unmoved)].sort_values("fraction", kind="stable").drop_duplicates("learner")
-    text = reach_verdicts(story, headline, "headline")
     if elsewhere.empty:
-        return text
+        return Paragraph()
     sizes = (
         prose(
             "{least_size} under {learner} ({verdict})",
@@ -27,37 +102,17 @@ def reach_finding(story: Story) -> Paragraph:
         )
         for _, row in elsewhere.iterrows()
     )
-    return text + prose("Of the other sizes run, the smallest with an effect is {sizes}.", sizes=clauses(sizes))
+    return prose("Of the other sizes run, the smallest with an effect on reach is {sizes}.", sizes=clauses(sizes))
 
 
-def reach_verdicts(story: Story, reach: pd.DataFrame, name: str) -> Paragraph:
-    """Every learner's verdict at one size. `name` goes into the names of the numbers."""
-    opening = prose(
-        "With {fraction} of {pool} {acting} {target},",
-        fraction=visible_percent(reach["fraction"].iloc[0], 3),
-        pool=story.pool,
-        acting=story.acting,
-        target=story.target,
-    )
-    if (reach["verdict"] == NO_EFFECT).all():
-        return opening + prose("there is no detectable effect on its reach under any learner that was run.")
-    if (moved := _moved(reach)).empty:
-        return opening + prose("too few users are left to test its reach.")
-    outcomes = (_outcome(row, f"{story.action}_{name}_{row['learner']}") for _, row in moved.iterrows())
-    text = opening + prose("its reach among non-members {outcomes}.", outcomes=clauses(outcomes))
-    if unmoved := [learner_name(each) for each in reach.loc[reach["verdict"] == NO_EFFECT, "learner"]]:
-        text += prose("There is no detectable effect under {learners}.", learners=series(unmoved, "or"))
-    return text
+def _moved(effects: pd.DataFrame) -> pd.DataFrame:
+    return effects[effects["verdict"].isin([RISES, FALLS])]
 
 
-def _moved(reach: pd.DataFrame) -> pd.DataFrame:
-    return reach[reach["verdict"].isin([RISES, FALLS])]
-
-
-def _outcome(row: pd.Series, name: str) -> Paragraph:
+def _outcome(row: pd.Series, name: str, where: str = "") -> Paragraph:
     return prose(
-        "{verdict} from {before} to {after} under {learner}",
+        "{verdict} from {before} to {after}{where}" + _AS_THE_CONTROL.get(row["control_same"], ""),
         verdict=row["verdict"],
-        learner=learner_name(row["learner"]),
+        where=where,
         **{when: REACH(row[when], f"{name}_{when}") for when in ("before", "after")},
     )

@@ -4,12 +4,11 @@ import pandas as pd
 
 from ....data.document import (
     COUNT,
+    P_VALUE,
     PERCENT,
     Block,
     Column,
     Format,
-    Paragraph,
-    Reference,
     Table,
     decimals,
     numbers,
@@ -19,70 +18,107 @@ from ....data.document import (
     texts,
 )
 from ....experiment.exposure import Exposure
-from ....experiment.exposure.tallies import FALLS, RISES, verdict_in_words
-from .findings import REACH
-from .stories import Story, learner_name
+from .findings import AUC, REACH
+from .stories import Story, learner_name, reach_of
 
-_POINTS, _MEAN_COUNT = Format("points", 2, signed=True), decimals(1)
+POINTS = Format("points", 2, signed=True)
+
+_SPREAD, _MEAN_COUNT = Format("points", 2), decimals(1)
+_LEVELS = {"before": "Before", "after": "After", "control": "Control", "unopposed": "Without rival"}
 _MEASURES = {"reach": "Reach", "exposure": "Exposure", "recall": "Recall", "ndcg": "NDCG"}
 _GROUPS = {"all": "all", "fans": "fans", "others": "others", "target": "on target"}
 _LOSERS_SHOWN = 5
 
 
 def effects_tables(story: Story) -> list[Block]:
-    """A table for each learner, after a sentence on the users' recall."""
+    """A table for each learner."""
     blocks: list[Block] = []
-    for learner, effects in story.headline.groupby("learner", sort=False):
-        name, key = learner_name(learner), f"{story.key}_{learner}"
-        mean = story.draws[story.draws["learner"] == learner].mean(numeric_only=True)
+    for learner, effects in story.headline.effects.groupby("learner", sort=False):
+        mean = story.headline.draws[story.headline.draws["learner"] == learner].mean(numeric_only=True)
         note = prose(
-            "Means over the draws, for {members} members and {non_members} non-members. Change and noise are in "
-            "points. The collective replaces {replaced} of the listed items, the control {by_control} and retraining "
-            "alone {by_retraining}. The control makes {control_changes} changes, and the collective {changes}.",
+            "Means over the draws, for {members} members and {non_members} users who are measured. Changes and their "
+            "standard errors are in points, and intervals and p-values are corrected. The collective replaces "
+            "{replaced} of the listed items, the control {by_control} and retraining alone {by_retraining}. The "
+            "control makes {control_changes} changes, and the collective {changes}.",
             **{fact: COUNT(mean[fact]) for fact in ("members", "non_members", "changes", "control_changes")},
             replaced=PERCENT(mean["replaced_after"]),
             by_control=PERCENT(mean["replaced_control"]),
             by_retraining=PERCENT(mean["replaced_retrained"]),
         )
-        caption = f"{name}, {story.acting} {story.target}: who gains and loses"
-        blocks += [_welfare_text(effects, name, key), Table(key, caption, _effect_columns(effects), note)]
+        caption = f"{learner_name(learner)}, {story.acting} {story.target}: who gains and loses"
+        blocks.append(
+            Table(
+                f"{story.key}_{learner}",
+                caption,
+                (_measures(effects), *_levels(effects), *_tests(effects), *_head_counts(effects)),
+                note,
+            )
+        )
     return blocks
 
 
-def _welfare_text(effects: pd.DataFrame, learner: str, key: str) -> Paragraph:
-    whose = {"all": "all non-members' recall", "fans": "the fans' recall", "target": "the fans' recall of the target"}
-    recall = effects[effects["measure"] == "recall"]
-    moved = [
-        f"{whose[row['group']]} {row['verdict']}" for _, row in recall.iterrows() if row["verdict"] in (RISES, FALLS)
+def planned_table(story: Story) -> list[Block]:
+    """Under each learner, the planned collective beside the headline one."""
+    if story.planned is None:
+        return []
+    scenes = story.headline, story.planned
+    reach = reach_of(pd.concat(scene.effects for scene in scenes)).sort_values("scenario")
+    facts = pd.concat(scene.draws for scene in scenes).groupby("scenario")[["members", "changes", "auc"]].mean()
+    columns = (
+        texts("Collective", reach["learner"].map(learner_name) + ", " + reach["recruit"]),
+        numbers("Members", facts["members"], COUNT),
+        numbers("Clicks", facts["changes"], COUNT),
+        *(numbers(f"Reach {when}", reach[when], REACH) for when in ("before", "after")),
+        *_tests(reach),
+        numbers("AUC", facts["auc"], AUC),
+    )
+    note = prose(
+        "Means over the draws. Changes and their standard errors are in points, and intervals and p-values are "
+        "corrected. The AUC says how well a detector tells members from other users: 0.5 is chance, and 1 is certain."
+    )
+    stand_ins = story.planned.effects.query("planned_on != learner")["learner"].unique()
+    if len(stand_ins):
+        note += prose("The plans for {learners} are made on EASE.", learners=series(map(learner_name, stand_ins)))
+    return [
+        Table(f"{story.key}_planned", f"A planned collective beside the unplanned one: {story.target}", columns, note)
     ]
-    if recall.empty:
-        outcome = "recall cannot be measured, as nothing is held out"
-    else:
-        outcome = series(moved) if moved else "there is no detectable effect on recall"
-    return prose("Under {learner}, {outcome} ({table}).", learner=learner, outcome=outcome, table=Reference(key))
 
 
-def _effect_columns(effects: pd.DataFrame) -> tuple[Column, ...]:
-    return (
-        texts("Measure", effects["measure"].map(_MEASURES) + ", " + effects["group"].map(_GROUPS)),
-        *(numbers(column.capitalize(), effects[column], REACH) for column in ("before", "after", "control")),
-        ranges("Change, 95% interval", effects["low"], effects["high"], _POINTS),
-        numbers("Noise", effects["noise"], Format("points", 2)),
+def _measures(effects: pd.DataFrame) -> Column:
+    return texts("Measure", effects["measure"].map(_MEASURES) + ", " + effects["group"].map(_GROUPS))
+
+
+def _levels(effects: pd.DataFrame) -> list[Column]:
+    return [numbers(label, effects[column], REACH) for column, label in _LEVELS.items() if column in effects]
+
+
+def _tests(effects: pd.DataFrame) -> list[Column]:
+    return [
+        ranges("Change, interval", effects["low_adjusted"], effects["high_adjusted"], POINTS),
+        numbers("SE", effects["se"], _SPREAD),
+        numbers("p", effects["p_adjusted"], P_VALUE),
+        texts("Verdict", effects["verdict"]),
+        texts("Control does the same", effects["control_same"]),
+    ]
+
+
+def _head_counts(effects: pd.DataFrame) -> list[Column]:
+    return [
         numbers("Users who gain", effects["winners"], _MEAN_COUNT),
         numbers("Users who lose", effects["losers"], _MEAN_COUNT),
-        texts("Verdict", map(verdict_in_words, effects["verdict"], effects["unbeaten"])),
-    )
+    ]
 
 
 def items_table(story: Story) -> list[Block]:
-    """The other items that lose the most places to an added target, or gain the most from an avoided one."""
-    sign, verb = (-1, "lose") if story.action == "add" else (1, "gain")
-    others = story.items[~story.items["is_target"] & (sign * story.items["change"] > 0)]
+    """The other items that lose the most places to a promoted target, or gain the most from a demoted one."""
+    sign, verb = (-1, "lose") if story.lifts else (1, "gain")
+    items = story.headline.items
+    others = items[~items["is_target"] & (sign * items["change"] > 0)]
     if others.empty:
         return []
     shown = pd.concat(
-        items.sort_values("change", key=abs, ascending=False, kind="stable").head(_LOSERS_SHOWN)
-        for _, items in others.groupby("learner", sort=False)
+        own.sort_values("change", key=abs, ascending=False, kind="stable").head(_LOSERS_SHOWN)
+        for _, own in others.groupby("learner", sort=False)
     )
     columns = (
         texts("Learner", map(learner_name, shown["learner"])),
@@ -102,7 +138,14 @@ def workbook_table(exposure: Exposure) -> Table:
         texts("Learner", map(learner_name, effects["learner"])),
         texts("Target", effects["to"]),
         texts("Action", effects["action"]),
+        texts("Recruited", effects["recruit"]),
         numbers("Fraction", effects["fraction"], PERCENT),
     )
-    columns = (*scenario, *_effect_columns(effects))
+    more = (
+        ranges("Uncorrected 95% interval", effects["low"], effects["high"], POINTS),
+        numbers("Uncorrected p", effects["p"], P_VALUE),
+        numbers("Noise", effects["noise"], _SPREAD),
+        *_head_counts(effects),
+    )
+    columns = (*scenario, _measures(effects), *_levels(effects), *_tests(effects), *more)
     return Table("exposure_effects", "Every measure at every size of collective", columns, workbook_only=True)

@@ -5,27 +5,42 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ....experiment.exposure import Exposure
+from ....experiment.exposure.collectives import PLANNED, Crowd
 from ..experiment.wording import called
 
-_LEARNER_NAMES = {"ease": "EASE", "svd": "SVD", "popular": "Popular", "als": "ALS", "bpr": "BPR", "knn": "Neighbours"}
+_LEARNER_NAMES = {"ease": "EASE", "popular": "Popular", "knn": "Neighbours"}
+_LEARNER_NAMES |= {name: name.upper() for name in ("svd", "als", "bpr", "mf")}
+_ACTING = {"add": "adding", "avoid": "avoiding", "rate": "rating"}
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One collective under every learner: its rows of the three frames of `Exposure`."""
+
+    effects: pd.DataFrame
+    draws: pd.DataFrame
+    items: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
 class Story:
-    """`effects` holds every size. `headline`, `draws` and `items` hold the first, and `key` is unique in the part."""
+    """`effects` holds every size, and `headline` the first. `key` is unique in the part.
+
+    `planned` stands beside those who add. `lifts` says whether the members mean the target to rise.
+    """
 
     key: str
     target: str
     action: str
     listed: bool
+    lifts: bool
     effects: pd.DataFrame
-    headline: pd.DataFrame
-    draws: pd.DataFrame
-    items: pd.DataFrame
+    headline: Scene
+    planned: Scene | None
 
     @property
     def acting(self) -> str:
-        return "adding" if self.action == "add" else "avoiding"
+        return "down-rating" if self.action == "rate" and not self.lifts else _ACTING[self.action]
 
     @property
     def title(self) -> str:
@@ -45,13 +60,19 @@ def reach_of(effects: pd.DataFrame) -> pd.DataFrame:
 
 
 def stories_of(exposure: Exposure) -> list[Story]:
-    stories = []
-    first = exposure.contests[0].own
+    stories, crowds = [], [contest.own for contest in exposure.contests if isinstance(contest.own, Crowd)]
     for number, ((target, action), effects) in enumerate(exposure.effects.groupby(["to", "action"], sort=False), 1):
-        headline, draws, items = (
-            frame[(frame["to"] == target) & (frame["action"] == action) & (frame["fraction"] == first.fraction)]
-            for frame in (exposure.effects, exposure.draws, exposure.items)
+        first = next(crowd for crowd in crowds if crowd.action == action)
+        headline = _scene(exposure, effects[effects["fraction"] == first.fraction])
+        is_planned = effects["recruit"] == PLANNED
+        planned = _scene(exposure, effects[is_planned]) if is_planned.any() else None
+        lifts, key = first.rating > 0 and first.rating >= exposure.liked, f"exposure_{number}"
+        stories.append(
+            Story(key, called(target), first.action, first.listed, lifts, effects[~is_planned], headline, planned)
         )
-        name = called(target)
-        stories.append(Story(f"exposure_{number}", name, str(action), first.listed, effects, headline, draws, items))
     return stories
+
+
+def _scene(exposure: Exposure, effects: pd.DataFrame) -> Scene:
+    draws, items = (frame[frame["scenario"].isin(effects["scenario"])] for frame in (exposure.draws, exposure.items))
+    return Scene(effects, draws, items)

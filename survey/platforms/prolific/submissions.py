@@ -9,7 +9,7 @@ import pandas as pd
 from ....data.errors import InputError, name_key
 from ....data.files import StrPath
 from ....data.tables import read_table
-from ..times import parse_times
+from ....data.tables.times import parse_times
 from . import PROLIFIC_ID
 
 _OPTIONAL = {"submission": ["Submission id", "session_id"], "started": ["Started at", "started_datetime"]}

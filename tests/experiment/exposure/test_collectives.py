@@ -5,25 +5,32 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from altruism.experiment.exposure.collectives import Collective
-from altruism.experiment.exposure.control import control_change
+from altruism.experiment.exposure.collectives import Crowd
+from altruism.experiment.exposure.control import control_edit
+from altruism.experiment.exposure.feedback import Feedback
 from altruism.experiment.scenarios import Target
 
 VALUES = dense.tastes(100, 200)
 SEEN, TARGET, NOBODY = sparse.csr_array(VALUES), np.arange(6), np.empty(0, int)
-CAMPAIGN = Collective(Target("six", TARGET), "add", np.arange(100), 0.29, "random", None, False)
+CROWD = Crowd(Target("six", TARGET), "add", "random", np.arange(100), False, 0.29, None, 1)
 
 
 def act(**changes):
-    collective, random = dataclasses.replace(CAMPAIGN, **changes), np.random.default_rng(0)
-    members = collective.members(SEEN, NOBODY, random)
-    return collective, members, collective.change(SEEN, members, np.random.default_rng(1))
+    collective, random = dataclasses.replace(CROWD, **changes), np.random.default_rng(0)
+    collective = dataclasses.replace(collective, rating=float(collective.action == "add"))
+    members = collective.members(SEEN, Feedback(0, 0, 1, 1), NOBODY, random)
+    return collective, members, collective.edit(SEEN, members, np.random.default_rng(1))
+
+
+def change_of(edit):
+    return edit.applied_to(SEEN) - SEEN
 
 
 @pytest.mark.parametrize(("action", "step"), [("add", 1), ("avoid", -1)])
 @pytest.mark.parametrize("per_member", [None, 2])
 def test_each_member_acts_on_as_many_target_items_as_she_may_and_can(action, step, per_member):
-    _, members, change = act(action=action, per_member=per_member)
+    _, members, edit = act(action=action, per_member=per_member)
+    change = change_of(edit)
     possible = (VALUES[members][:, TARGET] == (action == "avoid")).sum(axis=1)
     assert len(members) == 29
     assert (step * change.toarray()[members][:, TARGET].sum(axis=1) == np.minimum(possible, per_member or 6)).all()
@@ -33,7 +40,7 @@ def test_each_member_acts_on_as_many_target_items_as_she_may_and_can(action, ste
 
 def test_a_larger_collective_does_all_that_a_smaller_one_does():
     (_, few, small), (_, _, large) = act(fraction=0.1, per_member=2), act(fraction=0.5, per_member=2)
-    assert (small[few] != large[few]).nnz == 0
+    assert (change_of(small)[few] != change_of(large)[few]).nnz == 0
 
 
 @pytest.mark.parametrize(("recruit", "sign"), [("nearest", 1), ("farthest", -1)])
@@ -45,8 +52,9 @@ def test_members_are_recruited_by_their_mean_cosine_with_the_fans(recruit, sign)
 
 @pytest.mark.parametrize("action", ["add", "avoid"])
 def test_the_control_spends_each_members_effort_on_other_items_as_popular(action):
-    collective, _, change = act(action=action, per_member=1)
-    control = control_change(collective, change, SEEN, np.arange(200) >= 6, np.random.default_rng(2))
+    collective, _, edit = act(action=action, per_member=1)
+    change = change_of(edit)
+    control = change_of(control_edit(collective, edit, SEEN, np.arange(200) >= 6, np.random.default_rng(2)))
     popularity = VALUES.sum(axis=0)
     assert (control.sum(axis=1) == change.sum(axis=1)).all()
     assert control.indices.min() >= 6 and set(np.unique(VALUES + control.toarray())) == {0, 1}

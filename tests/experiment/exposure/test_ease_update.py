@@ -26,7 +26,7 @@ def test_the_update_gives_the_lists_of_a_textbook_refit(seed, shape, penalty, to
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ease_update, "_SPARE_PLACES", spare)
         patch.setattr(blocks, "_CELLS", 1000)
-        shortlists = BestUnseen(Ease(penalty=penalty).fit(sparse.csr_array(seen), 0), top)
+        shortlists = BestUnseen(Ease(penalty=penalty).fit(sparse.csr_array(seen), 0), sparse.csr_array(seen), top)
         after = shortlists.lists_after(sparse.csr_array(acted - seen), others)
     assert dense.unpadded(shortlists.lists) == dense.lists(dense.ease(seen, penalty), seen, top)
     assert dense.unpadded(after) == dense.lists(dense.ease(acted, penalty), seen, top)[12:]

@@ -13,13 +13,14 @@ from altruism.experiment.exposure.lists import best_unseen, top_lists
 def test_lists_are_a_stable_sort_of_the_unseen_items(seed, items, top, levels, density):
     random = np.random.default_rng(seed)
     scores, seen = random.integers(levels, size=(7, items)) - 1, random.random((7, items)) < density
-    found = top_lists(scores.__getitem__, sparse.csr_array(seen), np.arange(7), top)
-    assert dense.unpadded(found) == dense.lists(scores, seen, top)
+    unscored = random.random((7, items)) < density / 2
+    found = top_lists(np.where(unscored, np.nan, scores).__getitem__, sparse.csr_array(seen), np.arange(7), top)
+    assert dense.unpadded(found) == dense.lists(scores, seen | unscored, top)
 
 
-def test_minus_infinity_and_gaps_in_a_sparse_block_are_never_shown():
+def test_nan_minus_infinity_and_gaps_in_a_sparse_block_are_never_shown():
     nothing = sparse.csr_array((1, 4))
-    for scores in (np.array([[-np.inf, 1, 2, -np.inf]]), sparse.csr_array(np.array([[0, 1, 2, 0]]))):
+    for scores in (np.array([[np.nan, 1, 2, -np.inf]]), sparse.csr_array(np.array([[0, 1, 2, 0]]))):
         assert best_unseen(scores, nothing, 3)[0].tolist() == [[2, 1, -1]]
 
 
@@ -29,7 +30,6 @@ def test_a_learners_own_scores_are_left_alone():
     assert (scores == 1).all()
 
 
-@pytest.mark.parametrize(("scores", "message"), [(np.ones(3), "shape"), (np.full((2, 3), np.nan), "not numbers")])
-def test_scores_that_make_no_list_are_refused(scores, message):
-    with pytest.raises(InputError, match=message):
-        best_unseen(scores, sparse.csr_array((2, 3)), 1)
+def test_scores_of_another_shape_are_refused():
+    with pytest.raises(InputError, match="shape"):
+        best_unseen(np.ones(3), sparse.csr_array((2, 3)), 1)

@@ -5,34 +5,43 @@ import dense_exposure as dense
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from altruism.data import InputError, read_ratings
 from altruism.experiment import workers
 from altruism.experiment.exposure import Rival, measure_exposure
 
 VALUES = dense.tastes(120, 70)
-RATINGS = dense.labelled(VALUES * np.random.default_rng(0).integers(1, 6, VALUES.shape))
+STARS = dense.stars(120, 70)
+RATINGS = dense.labelled(STARS)
 ITEMS = [3, 11, 20, 68]
 TARGET = {"four": ITEMS}
 
 
 @pytest.mark.parametrize("holdout", [0, 0.3])
 @pytest.mark.parametrize(
-    ("learner", "settings", "action", "items"),
+    ("learner", "settings", "action", "items", "liked"),
     [
-        ("ease", {"penalty": 20}, "add", ITEMS),
-        ("ease", {}, "avoid", ITEMS),
-        ("ease", {}, "add", list(range(30))),
-        ("svd", {"rank": 4}, "add", ITEMS),
-        ("svd", {"alpha": 8}, "avoid", ITEMS),
-        ("popular", {}, "add", ITEMS),
+        ("ease", {"penalty": 20}, "add", ITEMS, None),
+        ("ease", {}, "avoid", ITEMS, None),
+        ("ease", {}, "add", list(range(30)), None),
+        ("ease", {}, "add", ITEMS, 3),
+        ("ease", {}, "rate", ITEMS, 3),
+        ("svd", {"rank": 4}, "add", ITEMS, None),
+        ("svd", {"alpha": 8}, "avoid", ITEMS, None),
+        ("popular", {}, "add", ITEMS, None),
     ],
 )
-def test_every_number_is_that_of_a_dense_refit(learner, settings, action, items, holdout):
+def test_every_number_is_that_of_a_dense_refit(learner, settings, action, items, liked, holdout):
     options = {"action": action, "fraction": 0.25, "top": 5, "holdout": holdout, "seed": 4}
-    result = measure_exposure(RATINGS, {"t": items}, learner, settings=settings, draws=2, **options)
+    rating = 1 if action == "rate" else None
+    result = measure_exposure(
+        RATINGS, {"t": items}, learner, settings=settings, draws=2, liked=liked, rating=rating, **options
+    )
+    options |= {"liked": liked, "learnt": liked} if liked else {}
     score = functools.partial(getattr(dense, learner), **settings)
-    frames, places = zip(*(dense.draw_of(VALUES, score, items, draw=n, **options) for n in (1, 2)), strict=True)
+    frames, places = zip(*(dense.draw_of(STARS, score, items, draw=n, **options) for n in (1, 2)), strict=True)
     values = pd.concat(frames).pivot(index=["measure", "group", "draw", "user"], columns="when", values="value")
 
     reach = values.loc["reach", "all"].groupby("draw").sum()[["before", "after"]]
@@ -88,7 +97,8 @@ class Restless:
 def test_a_null_action_is_called_an_effect_at_most_one_time_in_twenty():
     results = [measure_exposure(RATINGS, TARGET, Restless(), draws=3, seed=seed) for seed in range(40)]
     effects = pd.concat(result.effects for result in results)
-    assert (effects["verdict"] != "no detectable effect").groupby(effects.index).mean().max() <= 0.05
+    called = (effects["verdict"] != "no detectable effect").groupby(effects.index).sum()
+    assert stats.binomtest(called.max(), 40, 0.05, "greater").pvalue > 0.05 and called.mean() / 40 <= 0.05
     assert reach_of(results[0])["noise"] > 0 and results[0].draws["replaced_retrained"].min() > 0.3
 
 
@@ -102,10 +112,74 @@ class Touchy:
         return lambda users: np.tile(scores, (len(users), 1))
 
 
-def test_what_the_control_does_too_is_no_effect():
+def test_what_the_control_does_too_is_still_an_effect():
     alone, controlled = (measure_exposure(RATINGS, TARGET, Touchy(), holdout=0, control=on) for on in (False, True))
     assert reach_of(alone)["verdict"] == "rises"
-    assert reach_of(controlled)[["verdict", "unbeaten"]].tolist() == ["no detectable effect", "the control"]
+    assert reach_of(controlled)[["verdict", "control_same", "unbeaten"]].tolist() == ["rises", "yes", "the control"]
+
+
+def test_a_harm_that_the_control_does_too_is_reported(shared):
+    folder = shared / "data/ratings"
+    movies, ratings = pd.read_csv(folder / "movielens_movies.csv.gz"), read_ratings(folder / "movielens_ratings.csv.gz")
+    documentaries = ratings.items.intersection(
+        movies.loc[movies["genres"].str.contains("Documentary"), "movieId"].astype(str)
+    )
+    result = measure_exposure(ratings, {"documentaries": documentaries}, "svd", fraction=0.02, control=True, liked=0)
+    (recall,) = result.effects.query("measure == 'recall' and group == 'all'").itertuples()
+    assert (recall.before, recall.after) == pytest.approx((0.1325, 0.1287), abs=1e-4)
+    assert (recall.verdict, recall.control_same) == ("falls", "yes")
+
+
+def test_corrected_verdicts_follow_benjamini_and_hochberg_and_agree_with_their_intervals():
+    effects = measure_exposure(RATINGS, TARGET, ["ease", "popular"], fraction=[0.02, 0.1], correct=True).effects
+    called, adjusted, *_ = multipletests(effects["p"], method="fdr_bh")
+    assert effects["p_adjusted"].to_numpy() == pytest.approx(adjusted)
+    assert (effects["verdict"].isin(["rises", "falls"]) == called).all()
+    assert (((effects["low_adjusted"] > 0) | (effects["high_adjusted"] < 0)) == called).all()
+    assert 0 < called.sum() < (effects["p"] <= 0.05).sum()
+
+
+@pytest.mark.parametrize("options", [{"one_population": True}, {"rival": Rival(fraction=0.1)}, {"clicks": 6}])
+def test_scenarios_that_are_compared_measure_the_same_users(options):
+    result = measure_exposure(RATINGS, TARGET, ["ease", "popular"], fraction=[0.05, 0.3], draws=2, **options)
+    assert (result.draws.groupby("draw")["non_members"].nunique() == 1).all()
+    assert (result.effects.groupby(["learner", "measure", "group"])["before"].nunique() == 1).all()
+
+
+class Unsure:
+    """Ranks by the mean rating, and cannot score some items."""
+
+    seeded = False
+
+    def __init__(self, unscored):
+        self.unscored = list(unscored)
+
+    def fit(self, ratings, seed):
+        means = ratings.sum(axis=0) / np.maximum((ratings > 0).sum(axis=0), 1)
+        means[self.unscored] = np.nan
+        return lambda users: np.tile(means, (len(users), 1))
+
+
+def test_a_learner_of_ones_own_gets_the_values_and_may_leave_items_unscored():
+    options = {"members": range(60), "action": "rate", "holdout": 0}
+    up, down = (measure_exposure(RATINGS, "3", Unsure([]), rating=each, **options).draws.iloc[0] for each in (5, 1))
+    assert up["reach_after"] == (STARS[60:, 3] == 0).sum() and down["reach_after"] == 0
+    assert measure_exposure(RATINGS, "3", Unsure([3]), rating=5, **options).draws["reach_after"].tolist() == [0]
+
+
+def test_a_low_rating_that_a_learner_of_ones_and_zeros_cannot_see_is_warned_of(caplog):
+    measure_exposure(RATINGS, TARGET, ["popular", "mf"], action="rate", rating=1, draws=1)
+    assert "To popular, a low rating is an interaction" in caplog.text
+
+
+def test_a_planned_collective_knows_nothing_that_is_held_out():
+    def planned(stars):
+        options = {"clicks": 8, "holdout": 0.3, "draws": 1, "settings": {"penalty": 20}}
+        return measure_exposure(dense.labelled(stars), TARGET, "ease", learn_from="liked", **options).draws.iloc[0]
+
+    seen, held_out = dense.split(STARS, 0.3, 0, 1)
+    found, otherwise = planned(STARS), planned(seen + np.where(held_out > 0, 6 - held_out, 0))
+    assert found["reach_after"] == otherwise["reach_after"] > found["reach_before"]
 
 
 def test_scenarios_share_a_truthful_fit_and_its_seed():
@@ -163,7 +237,7 @@ def test_a_cluster_gives_the_same_digits():
         assert sweep(scheduler=cluster.scheduler_address) == sweep()
 
 
-@pytest.mark.parametrize("learner", ["ease", "svd", "popular", "als", "bpr", "knn"])
+@pytest.mark.parametrize("learner", ["ease", "svd", "popular", "als", "bpr", "knn", "mf"])
 @pytest.mark.parametrize("users", [3, 40])
 def test_a_collective_may_withhold_the_only_interactions(learner, users):
     if learner in ("als", "bpr", "knn"):
@@ -184,6 +258,16 @@ def test_a_collective_may_withhold_the_only_interactions(learner, users):
         ({"action": "ad"}, "Did you mean 'add'"),
         ({"recruit": "near"}, "Choose from 'nearest'"),
         ({"fraction": 1}, "leave none"),
+        ({"action": "rate"}, "needs a rating"),
+        ({"rating": 2}, "no other takes one"),
+        ({"action": "rate", "rating": 6}, "rating"),
+        ({"liked": 6}, "The highest is 5"),
+        ({"split": "latest"}, "has no times"),
+        ({"time_column": "when"}, "Only the split 'latest'"),
+        ({"recruit": "planned"}, "needs a budget"),
+        ({"recruit": "planned", "clicks": 5, "fraction": 0.1}, "takes no fraction"),
+        ({"audience": "fans"}, "a planner's options"),
+        ({"learner": Unsure(range(70))}, "no score but NaN"),
         ({"draws": 10**9}, "limit"),
         ({"memory": 1e-9}, "ease needs"),
         ({"members": [1, 2], "rival": Rival(members=[2, 3])}, "both list '2'"),

@@ -7,4 +7,4 @@ def test_a_study_names_items_by_their_labels(sample_study):
         file.write('\n[exposure]\nto = "Verse / drama"\nlabels = "titles.csv"\nlearners = "popular"\n')
         file.write('actions = "add"\nfractions = ["90%"]\ntop = 1\ndraws = 2\n')
     items = run_exposure(sample_study).items
-    assert items.loc[items["is_target"], ["to", "item"]].to_numpy().tolist() == [["Verse / drama"] * 2]
+    assert items.loc[items["is_target"], ["to", "item"]].to_numpy().tolist() == [["Verse / drama"] * 2] * 2

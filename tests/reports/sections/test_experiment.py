@@ -159,8 +159,8 @@ def test_figures_show_titles_and_never_bare_ids(tmp_path):
 @pytest.mark.parametrize(
     ("name", "verdicts"),
     [
-        ("goodbooks", ["shown to nobody", "added dimension", "target gives", "ordinary growth", "passes the"]),
-        ("movielens", ["shown to nobody", "added dimension", "much the same", "ordinary growth", "falls short"]),
+        ("goodbooks", ["shown to nobody", "added dimension", "target gives", "nobody is shown", "passes the"]),
+        ("movielens", ["shown to nobody", "added dimension", "much the same", "nobody is shown", "falls short"]),
     ],
 )
 def test_the_findings_on_real_ratings_hold_over_ten_seeds(shared, tmp_path, name, verdicts):

@@ -42,11 +42,13 @@ def test_the_report_draws_each_learner_with_its_nulls_and_the_surveys_shares(sam
     document, effects = compose(study), run_exposure(study, also_at=shares[list(questions.values())]).effects
     for figure, (action, question) in zip(document.figures, questions.items(), strict=True):
         reach = effects.query("measure == 'reach' and group == 'all' and learner == 'ease'").sort_values("fraction")
-        reach = reach[reach["action"] == action]
+        reach = reach[(reach["action"] == action) & (reach["recruit"] == "random")]
         popular, ease = figure.panels
         columns = ("after", "before", "control", "retrained")
-        assert [list(curve.y) for curve in ease.curves] == [reach[column].tolist() for column in columns]
-        assert list(ease.curves[0].band[1]) == reach["after_high"].tolist()
+        assert [list(curve.y) for curve in ease.curves] == [
+            pytest.approx((reach[column] - reach["before"]).tolist()) for column in columns
+        ]
+        assert list(ease.curves[0].band[1]) == reach["high_adjusted"].tolist()
         assert popular.markers[0].x == shares[question] and "generated" in figure.stamp
     text = render_markdown(document).decode()
     assert "adding target.txt, its reach among non-members rises" in text and "EASE (penalty 20)" in text
@@ -62,7 +64,19 @@ def test_without_named_questions_the_headline_share_is_marked_as_such(survey):
 
 def test_the_finding_names_a_size_that_works_where_the_first_does_not(tmp_path):
     study = declare(tmp_path, 'actions = "add"', survey=False, fractions=[0, 0.6])
-    assert "the smallest with an effect is 60.0% under Popular (rises)" in str(compose(study).parts[1].findings[0])
+    assert "the smallest with an effect on reach is 60.0% under Popular (rises)" in str(
+        compose(study).parts[1].findings[0]
+    )
+
+
+def test_a_study_of_exposure_alone_gets_reach_welfare_and_a_planned_collective(tmp_path):
+    study = declare(tmp_path, 'actions = "add"\nclicks = 12', survey=False, fractions=[0.6])
+    (study / "study.toml").write_text((study / "study.toml").read_text().replace("sections = ", "# sections = "))
+    document = compose(study)
+    assert [part.key for part in document.parts] == ["findings", "exposure"]
+    naive, planned = map(str, document.parts[1].findings)
+    assert "its reach among non-members rises" in naive and "the fans' recall of the target rises" in naive
+    assert planned.startswith("With 12 planned clicks") and "an AUC of" in planned
 
 
 def test_a_collective_that_does_nothing_has_no_detectable_effect(tmp_path):

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from altruism.survey.platforms.times import parse_times
+from altruism.data.tables.times import parse_times
 
 
 @pytest.mark.parametrize(

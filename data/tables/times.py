@@ -10,6 +10,8 @@ import pandas as pd
 
 _ZONE = r"(Z|[+-]\d\d:\d\d| (?:[A-Z]{3,5}|[B-OQ-Z][A-Z])(?:[+-][\d:]+)?)$"
 """What may follow a time, other than AM and PM."""
+_OFFSET = r"(:\d\d(?:\.\d+)?) ?([+-])(\d\d):?(\d\d)\b"
+"""The distance from UTC that follows a time. Goodreads writes the year after it."""
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d"
 _YEARS = 1900, 2200
 
@@ -19,16 +21,30 @@ def time_readings(cells: pd.Series) -> list[pd.Series]:
     text = cells.mask(cells == "")
     if text.dropna().str.fullmatch(_ISO).all():
         return _complete(text, [pd.to_datetime(text, format="ISO8601", errors="coerce")])
-    text = text.str.replace(rf"(\d|[AP]M){_ZONE}", r"\1", regex=True)
+    text = text.str.replace(rf"(\d|[AP]M){_ZONE}", r"\1", regex=True).str.replace(_OFFSET, r"\1", regex=True)
     if text.dropna().str.fullmatch(r"\d{5}([.,]\d+)?").all():  # Excel's count of days
         days = text.str.replace(",", ".").astype(float)
         return [pd.to_datetime(days, unit="D", origin=pd.Timestamp("1899-12-30")).dt.round("s")]
     with warnings.catch_warnings(action="ignore"):  # pandas warns when only the other order fits
         if text.dropna().str.contains(r"^\d{4}|[A-Za-z]{3}").all():
-            return _complete(text, [pd.to_datetime(text, errors="coerce", format="mixed")])
+            return _complete(text, [_unambiguous(text)])
         orders = [True] if text.str.match(r"\d+\.").any() else [False, True]
         readings = _complete(text, [pd.to_datetime(text, dayfirst=first, errors="coerce") for first in orders])
     return readings[:1] if readings and readings[0].equals(readings[-1]) else readings
+
+
+def _unambiguous(text: pd.Series) -> pd.Series:
+    """Most cells are spelt like the first, and reading those by its format is many times quicker."""
+    times = pd.to_datetime(text, errors="coerce", utc=True)
+    others = pd.to_datetime(text[times.isna()], errors="coerce", utc=True, format="mixed")
+    return times.dt.as_unit("us").fillna(others).dt.tz_localize(None)
+
+
+def utc_offsets(cells: pd.Series) -> pd.Series:
+    """How far each clock time is ahead of UTC, or zero where it does not say."""
+    parts = cells.str.extract(_OFFSET)
+    minutes = (60 * parts[2].astype(float) + parts[3].astype(float)).fillna(0)
+    return pd.to_timedelta(minutes.mask(parts[1] == "-", -minutes), unit="min")
 
 
 def _complete(text: pd.Series, readings: list[pd.Series]) -> list[pd.Series]:
