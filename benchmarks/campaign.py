@@ -32,9 +32,7 @@ def time_command(source: str, target: str, clicks: str) -> None:
             "refit": lambda: ease_refit(interactions, np.arange(interactions.shape[0])),
         }
         command_seconds, refit_seconds = map(best_seconds(contenders, 5).get, contenders)
-    print(
-        f"The command takes {command_seconds:.2f} s, or {command_seconds / refit_seconds:.1f} refits (target: 6 at most)"
-    )
+    print(f"The command: {command_seconds:.2f} s, or {command_seconds / refit_seconds:.1f} refits (target: 6)")
 
 
 def compare_plans(source: str, target: str, clicks: str) -> None:
@@ -42,9 +40,9 @@ def compare_plans(source: str, target: str, clicks: str) -> None:
     for name in BUILT_IN:
         start, found = time.perf_counter(), plan_campaign(ratings, target, int(clicks), learner=name)
         print(
-            f"{name}, planned on {found.planned_on}: {found.reach_before} to {found.reach_after} "
+            f"{name}: {found.reach_before} to {found.reach_after} "
             f"({found.reach_after - found.reach_before:+}) with {len(found.items)} items; random members "
-            f"{found.random_gain:+.1f}; AUC {found.auc:.2f}; {time.perf_counter() - start:.1f} s"
+            f"{found.random_gains}; AUC {found.auc:.2f}; {time.perf_counter() - start:.1f} s"
         )
 
 

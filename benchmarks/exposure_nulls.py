@@ -11,7 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from altruism.data import Ratings
-from altruism.experiment.exposure import Rival, measure_exposure
+from altruism.experiment.exposure import measure_exposure
+from altruism.experiment.exposure.intervals import LEVEL
 from altruism.experiment.exposure.learners.from_implicit import Als
 from altruism.experiment.exposure.learners.protocol import Scorer
 
@@ -22,6 +23,8 @@ MEMBERS = np.arange(USERS - 30, USERS)
 
 class DeafAls:
     """ALS that ignores the members, though whatever they do gives it another seed. So every effect is noise."""
+
+    binary = True
 
     def fit(self, interactions: sparse.csr_array, seed: int) -> Scorer:
         heard = sparse.csr_array(interactions * (np.arange(USERS) < MEMBERS[0])[:, None])
@@ -37,33 +40,20 @@ def generated(random: np.random.Generator) -> Ratings:
 
 def verdicts(study: int) -> pd.DataFrame:
     ratings = generated(np.random.default_rng(study))
-    target, common = {"target": range(5)}, {"draws": DRAWS, "seed": study}
-    elsewhere = Rival({"other items": range(5, 10)}, members=MEMBERS)
-    nulls = {
-        "unheard": measure_exposure(ratings, target, DeafAls(), members=MEMBERS, **common),
-        "unheard, with control": measure_exposure(ratings, target, DeafAls(), members=MEMBERS, control=True, **common),
-        "on other items, with control": measure_exposure(
-            ratings,
-            target,
-            ["ease", "knn", "als"],
-            settings=SMALL_ALS,
-            fraction=0,
-            rival=elsewhere,
-            control=True,
-            **common,
-        ),
-    }
-    return pd.concat(result.effects.assign(null=null, study=study) for null, result in nulls.items())
+    result = measure_exposure(ratings, {"target": range(5)}, DeafAls(), members=MEMBERS, draws=DRAWS, seed=study)
+    return result.effects.assign(study=study)
 
 
 if __name__ == "__main__":
     studies = int(sys.argv[1]) if sys.argv[1:] else 200
-    effects = pd.concat(map(verdicts, range(studies)))
-    effects["called"] = effects["verdict"].isin(["rises", "falls"])
-    for (null, learner), rows in effects.groupby(["null", "learner"], sort=False):
-        rates = rows.groupby(["measure", "group"])["called"].mean()
-        in_any = rows.groupby("study")["called"].any().mean()
+    effects = pd.concat(map(verdicts, range(studies)), ignore_index=True)
+    for column, name in {"p": "Each on its own", "p_adjusted": "Corrected"}.items():
+        called = effects[column] <= LEVEL
+        rates, in_any = (
+            called.groupby([effects["measure"], effects["group"]]).mean(),
+            called.groupby(effects["study"]).any(),
+        )
         print(
-            f"Action {null}, {learner}, {studies} studies: reach {rates['reach', 'all']:.1%}; "
-            f"worst measure {rates.max():.1%} {rates.idxmax()}; any measure {in_any:.1%}"
+            f"{name}, {studies} studies: reach {rates['reach', 'all']:.1%}; "
+            f"worst measure {rates.max():.1%} {rates.idxmax()}; any measure {in_any.mean():.1%}"
         )

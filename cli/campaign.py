@@ -114,7 +114,12 @@ def _print_campaign(result: Campaign, wanted: int | None) -> None:
         f"Reach, confirmed by a refit: {result.reach_before:,} before and {result.reach_after:,} after ({gain:+,}), "
         f"of {result.counted:,} {who} who are no members."
     )
-    say(f"The same items, added by random members: {result.random_gain:+,.1f}.")
+    gains = ", ".join(f"{each:+,}" for each in result.random_gains)
+    say(f"The same items, added by random members, in {len(result.random_gains)} tries: {gains}.")
+    if gain <= max(result.random_gains):
+        say("So the choice of members shows no advantage.")
+    if result.is_seeded:
+        say(f"These figures are for one seed of {result.learner}, and part of the gain may be that seed's luck.")
     say(f"A detector tells members from others with an AUC of {result.auc:.2f} (0.5 is chance, 1 is certain).\n")
 
 

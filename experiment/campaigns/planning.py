@@ -16,7 +16,7 @@ from ..exposure.detection import SAMPLE, detection_auc
 from ..exposure.edits import NO_EDIT, Edit
 from ..exposure.feedback import Feedback, feedback_of, given_ratings
 from ..exposure.learners.catalogue import gigabytes_needed, learners_of
-from ..exposure.learners.protocol import Learner
+from ..exposure.learners.protocol import Learner, is_seeded
 from ..exposure.measuring import MEMORY, TOP
 from ..exposure.plan_files import plan_frame, write_plan
 from ..exposure.planner.goals import AUDIENCES, Goal, Referee
@@ -38,9 +38,9 @@ class Campaign(Result):
     """A `plan` with a row for each click, and what a refit of the `learner` makes of it.
 
     Of the `counted` users, who are in the `audience` and no members, `reach_before` and `reach_after` have a target
-    item in their list. `random_gain` is the mean gain if random volunteers add the same items. `auc` says how well a
-    detector tells members from others, from 0.5 (not at all) to 1. `items` counts each item's clicks. The plan is empty
-    if none was found that gains. `planned_on` is "ease" where the learner's own scores need a refit.
+    item in their list. `random_gains` are the gains of three random sets of volunteers who add the same items. `auc`
+    says how well a detector tells members from others, from 0.5 (not at all) to 1. `items` counts each item's clicks.
+    The plan is empty if none was found that gains. `planned_on` is "ease" for a learner of your own.
     """
 
     plan: pd.DataFrame
@@ -52,11 +52,16 @@ class Campaign(Result):
     counted: int
     reach_before: int
     reach_after: int
-    random_gain: float
+    random_gains: tuple[int, ...]
     auc: float
     generated: bool
     feedback: Feedback = field(repr=False)
     _setup: Setup = field(repr=False)
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether the learner starts from a seed. The planner knew it, and `survival` tries others."""
+        return is_seeded(self._setup.learner)
 
     def save(self, path: StrPath) -> None:
         """Write the plan as CSV, which `measure_exposure(plan=path)` reads."""
@@ -131,7 +136,7 @@ def plan_campaign(
         plan, counted, before, after = referee.confirmed(
             _best(Planner(fits[stand_in], goal), referee, pool, clicks, reach)
         )
-        random_gain = _random_gain(referee, plan, pool, seed)
+        random_gains = _random_gains(referee, plan, pool, seed)
     members, random = np.unique(plan.users), generator(seed, 1, Choice.DETECTION)
     others = np.setdiff1d(np.arange(len(ratings.users)), members)
 
@@ -149,7 +154,7 @@ def plan_campaign(
         counted=counted,
         reach_before=before,
         reach_after=after,
-        random_gain=random_gain,
+        random_gains=random_gains,
         auc=detection_auc(plan.applied_to(given), members, others, SAMPLE, random),
         generated=ratings.generated,
         feedback=feedback,
@@ -166,8 +171,8 @@ def _best(planner: Planner, referee: Referee, pool: np.ndarray, clicks: int | No
     return least_budget(lambda budget: referee.outcome(planner.search(budget, pool)), reach, most)
 
 
-def _random_gain(referee: Referee, plan: Edit, pool: np.ndarray, seed: int) -> float:
-    """The mean gain where each item gets as many clicks, from random volunteers who lack it."""
+def _random_gains(referee: Referee, plan: Edit, pool: np.ndarray, seed: int) -> tuple[int, ...]:
+    """Each item gets as many clicks, from random volunteers who lack it."""
     seen, gains = referee.fit.seen, []
     for draw in range(1, RANDOM_DRAWS + 1):
         random, parts = generator(seed, draw, Choice.MEMBERS), []
@@ -176,4 +181,4 @@ def _random_gain(referee: Referee, plan: Edit, pool: np.ndarray, seed: int) -> f
             parts.append(Edit.alike(members, np.full(clicks, item), referee.fit.feedback.added))
         found = referee.outcome(Edit.joined(parts))
         gains.append(found.after - found.before)
-    return float(np.mean(gains))
+    return tuple(gains)

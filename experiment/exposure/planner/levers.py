@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..learners.ease import Ease, EaseFit
 from ..learners.explicit import BiasedMf
-from ..learners.from_implicit import Als, Knn, NeighbourFit
+from ..learners.from_implicit import Als, Bpr, Knn, NeighbourFit
 from ..learners.plain import Popular, Svd
 from ..learners.protocol import FactorFit, Learner, Scorer
 
@@ -177,6 +177,24 @@ def _of_als(learner: Als, fit: FactorFit, raters: Callable[[int], np.ndarray], *
     return lever
 
 
+def _of_bpr(
+    learner: Bpr, fit: FactorFit, raters: Callable[[int], np.ndarray], popularity: np.ndarray, **_: Any
+) -> Levers:
+    """A Newton step of the logistic loss against an item of usual score. Stopping early acts as one more penalty."""
+    from scipy.special import expit
+
+    of_users, steepest = fit.of_users.astype(float), 1 / 4
+    usual = of_users @ (fit.of_items @ popularity / max(popularity.sum(), 1))
+
+    def lever(item: int) -> Lever:
+        own, surprise = raters(item), expit(usual - of_users @ fit.of_items[:, item])
+        penalty = 1 / (learner.learning_rate * learner.iterations) + 2 * len(own) * learner.regularization
+        gram = of_users[own].T * (surprise * (1 - surprise))[own] @ of_users[own]
+        return _FactorLever(of_users, gram + penalty * np.eye(len(gram)), steepest, surprise)
+
+    return lever
+
+
 def _of_mf(learner: BiasedMf, fit: FactorFit, raters: Callable[[int], np.ndarray], rating: float, **_: Any) -> Levers:
     of_users = fit.of_users[:, :-1]
 
@@ -193,6 +211,7 @@ _LEVERS: dict[type, Callable[..., Levers]] = {
     Popular: _of_popularity,
     Svd: _of_svd,
     Als: _of_als,
+    Bpr: _of_bpr,
     BiasedMf: _of_mf,
 }
 
@@ -208,4 +227,5 @@ def levers_of(learner: Learner, fit: Scorer, learnt_from: sparse.csr_array, rati
     def raters(item: int) -> np.ndarray:
         return by_item.indices[by_item.indptr[item] : by_item.indptr[item + 1]]
 
-    return _LEVERS[type(learner)](learner=learner, fit=fit, raters=raters, rating=rating, users=by_item.shape[0])
+    facts = {"rating": rating, "users": by_item.shape[0], "popularity": np.diff(by_item.indptr)}
+    return _LEVERS[type(learner)](learner=learner, fit=fit, raters=raters, **facts)

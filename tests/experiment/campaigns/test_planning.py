@@ -63,8 +63,7 @@ def test_a_plan_beats_random_members_and_exposure_confirms_it(learner):
     campaign = planned(**options)
     (row,) = measure_exposure(RATINGS, TARGET, plan=campaign.plan, holdout=0, draws=1, **options).draws.itertuples()
     assert (row.reach_before, row.reach_after) == (campaign.reach_before, campaign.reach_after)
-    assert row.reach_after - row.reach_before > campaign.random_gain
-    assert campaign.planned_on == ("ease" if learner == "bpr" else learner)
+    assert row.reach_after - row.reach_before > np.mean(campaign.random_gains) and campaign.planned_on == learner
 
 
 def test_26_clicks_bring_comics_to_40_more_readers(shared):
