@@ -21,6 +21,7 @@ from . import (
     report,
     simulate,
     study,
+    suggest,
     tipping,
 )
 
@@ -50,6 +51,6 @@ survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is
 
 for module in (study, report, export, matrix, tipping, simulate, exposure, plan):
     app.add_typer(module.commands)
-for module in (intake, estimates, comparison, regression, mediation, factors, banner, coding):
+for module in (intake, estimates, comparison, regression, mediation, factors, banner, coding, suggest):
     survey.add_typer(module.commands)
 app.add_typer(survey, name="survey")
