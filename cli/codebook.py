@@ -10,7 +10,9 @@ from .arguments import Study, WaveName
 from .output import note, note_generated, print_frame, progress_bar, say
 
 commands = typer.Typer()
-codes = typer.Typer(help="Add, accept, rename, merge or unmerge codes, keeping the work done.", no_args_is_help=True)
+codes = typer.Typer(
+    help="Add, accept, rename, group, merge or delete codes, keeping the work done.", no_args_is_help=True
+)
 commands.add_typer(codes, name="code")
 
 Label = Annotated[str, typer.Option(metavar="TEXT", help="What the report calls the theme.")]
@@ -94,6 +96,39 @@ def rename_code(
 
     change = survey.rename_code(study, old, new, label=label)
     say(f"Renamed {old}. The codes are now: {', '.join(change.codebook.names)}.")
+
+
+@codes.command("group")
+def group_codes(
+    study: Study,
+    members: Annotated[list[str], typer.Argument(metavar="CODE...", help="The codes to put in the group.")],
+    group: Annotated[str, typer.Option("--as", metavar="TEXT", help='The group\'s label, or "" for no group.')],
+) -> None:
+    """Put codes in a group. Its net counts the answers that have any of them."""
+    from ..survey import describe_code, read_codebook
+
+    for code in list(map(read_codebook(study).find, members)):
+        describe_code(study, code.name, group=group)
+    say(f"In {f'the group {group}' if group.strip() else 'no group'}: {', '.join(members)}.")
+
+
+@codes.command("delete")
+def delete_code(study: Study, code: Annotated[str, typer.Argument(metavar="CODE", help="The code.")]) -> None:
+    """Take a code out of the coding and of every output. Its marks stay stored."""
+    from ..survey import delete_code
+
+    codebook = delete_code(study, code).codebook
+    say(f"Deleted {code}. The codes are now: {', '.join(codebook.names) or 'none'}.")
+    if codebook.get(code):
+        note("`altruism survey code restore` brings it back with its marks.")
+
+
+@codes.command("restore")
+def restore_code(study: Study, code: Annotated[str, typer.Argument(metavar="CODE", help="A deleted code.")]) -> None:
+    """Bring a deleted code back, with its marks."""
+    from ..survey import restore_code
+
+    say(f"Restored {code}. The codes are now: {', '.join(restore_code(study, code).codebook.names)}.")
 
 
 @codes.command("merge")

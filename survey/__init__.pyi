@@ -15,10 +15,12 @@ from .coding.store.coded import final_codes as final_codes
 from .coding.store.editing import CodebookChange as CodebookChange
 from .coding.store.editing import accept_themes as accept_themes
 from .coding.store.editing import add_code as add_code
+from .coding.store.editing import delete_code as delete_code
 from .coding.store.editing import describe_code as describe_code
 from .coding.store.editing import discard_themes as discard_themes
 from .coding.store.editing import merge_codes as merge_codes
 from .coding.store.editing import rename_code as rename_code
+from .coding.store.editing import restore_code as restore_code
 from .coding.store.editing import unmerge_code as unmerge_code
 from .coding.workbooks.merging import Merge as Merge
 from .coding.workbooks.merging import merge_sheet as merge_sheet

@@ -55,10 +55,10 @@ def theme_blocks(themes: "Themes") -> list[Block]:
     for place, (question, rows) in enumerate(themes.prevalence.groupby("question", sort=False)):
         wording = themes.wording[str(question)]
         blocks += [
-            _findings(rows, str(question), wording, themes.weighted),
+            _findings(rows[~rows["is_net"]], str(question), wording, themes.weighted),
             _prevalence_table(rows, str(question), wording, how),
         ]
-        blocks += _figure(rows, str(question), wording, how) if place < _MOST_FIGURES else []
+        blocks += _figure(rows[~rows["is_net"]], str(question), wording, how) if place < _MOST_FIGURES else []
         blocks += _quotes(themes, themes.quotes[themes.quotes["question"] == question])
     blocks += _quotes(themes, themes.quotes[~themes.quotes["question"].isin(themes.prevalence["question"])])
     return blocks + (
@@ -164,6 +164,7 @@ def _prevalence_table(rows: pd.DataFrame, question: str, wording: str, how: str)
         methods=" ".join(_METHODS[method] for method in methods),
         gaps=" Each interval is widened to cover any outcome of the answers without a final code." if gaps else "",
     )
+    note += prose("A net counts the answers with any theme of its group." if rows["is_net"].any() else "")
     note += prose(HIDDEN if "hidden" in rows and rows["hidden"].any() else "")
     note = prose(HIDDEN) if pd.isna(answers) else note
     return Table(f"themes_{_key(question)}", f"Themes in the answers to “{wording}”{how}", columns, note)

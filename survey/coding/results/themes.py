@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....data.document import Block
 from ....data.document.presented import Presented
+from ...codebook import Code, Codebook
 from ...intake.wave import Wave
 from ..store.coded import CodedWave
 from ..store.quotes import picked_quotes
@@ -17,7 +18,7 @@ from .agreement import agreement_statistics
 from .prevalence import Prevalence, evidence_of, prevalence
 from .theme_tables import theme_blocks
 
-_COLUMNS = ["question", "code", "label", *(column.name for column in fields(Prevalence)), "coders"]
+_COLUMNS = ["question", "code", "label", *(column.name for column in fields(Prevalence)), "coders", "is_net"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +29,7 @@ class Themes(Presented):
     among all `answers`, by the `method` "all answers", "random sample" or "sample and suggestions". Where the
     coded answers are neither nearly all nor a random sample, it is "incomplete" and `share` is NaN. The
     interval allows for `unresolved` and `uncoded` answers going either way. `coders` is a tuple of names.
+    A row that `is_net` counts the answers with any code of a group, and those codes follow it.
     `uncounted` marks belong to excluded or unknown responses, or to questions for which their code is not meant.
     Among them are the `outdated` ones, made on a text that a later download has changed.
     """
@@ -54,7 +56,10 @@ class Themes(Presented):
 
 @dataclass(frozen=True, eq=False)
 class CodedTheme:
-    """A code of a question. Its arrays have an entry for each answer, and `rows` says whose that is in the wave."""
+    """A code of a question. Its arrays have an entry for each answer, and `rows` says whose that is in the wave.
+
+    The net of a group has its codes as `parts`.
+    """
 
     question: str
     code: str
@@ -62,6 +67,7 @@ class CodedTheme:
     rows: np.ndarray
     evidence: np.ndarray
     unresolved: np.ndarray
+    parts: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -77,14 +83,44 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
     rows = coded.wave.respondents.get_indexer(coded.answers.index.get_level_values("respondent"))
     for question, codes in coded.scheme.items():
         asked = coded.asked(question)
-        for code in codes:
-            frames = coded.final, coded.unresolved, sampled, coded.aided
-            final, unresolved, sample, aided = (frame[code].to_numpy()[asked] for frame in frames)
-            scored = None if scores is None else scores[code][asked]
+        for theme, parts in _with_nets(coded.codebook, codes):
+            names = list(parts or [theme.name])
+            sample = sampled[names].to_numpy()[asked].all(axis=1)
+            scored = None if scores is None else scores[names][asked].max(axis="columns")
             # Answers that arrived after the suggestions were made get the mean score.
             guesses = None if scored is None else scored.fillna(scored.mean()).to_numpy()
-            evidence = evidence_of(final, sample, guesses, aided)
-            yield CodedTheme(question, code, coded.codebook.find(code).label, rows[asked], evidence, unresolved)
+            evidence, unresolved = _evidence(coded, names, asked, sample, guesses)
+            yield CodedTheme(question, theme.name, theme.label, rows[asked], evidence, unresolved, parts)
+
+
+def _with_nets(codebook: Codebook, names: Sequence[str]) -> Iterator[tuple[Code, tuple[str, ...]]]:
+    """Each code, and each net with its codes' names. A group stands where its first code does, under its net."""
+    nets = {part.name: net for net in codebook.nets(names) for part in net.parts}
+    for name in names:
+        if (net := nets.get(name)) is None:
+            yield codebook.find(name), ()
+        elif name == net.parts[0].name:
+            yield net, tuple(part.name for part in net.parts)
+            yield from ((part, ()) for part in net.parts)
+
+
+def _evidence(
+    coded: CodedWave, codes: list[str], asked: np.ndarray, sample: np.ndarray, guesses: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The evidence on having any of these codes, and which answers are unresolved."""
+
+    def with_any(finals: pd.DataFrame, disputes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        marks = finals[codes].to_numpy()[asked]
+        final = np.where((marks == 1).any(axis=1), 1, marks.max(axis=1))
+        return final, np.isnan(final) & disputes[codes].to_numpy()[asked].any(axis=1)
+
+    if sample.any():
+        final, unresolved = with_any(*coded.blind)
+        evidence = evidence_of(final, sample, guesses, coded.aided[codes].to_numpy()[asked].any(axis=1))
+        if np.array_equal(evidence["stands_for_all"], sample):
+            return evidence, unresolved
+    final, unresolved = with_any(coded.final, coded.unresolved)
+    return evidence_of(final, np.zeros_like(sample)), unresolved
 
 
 def themes_of(
@@ -104,6 +140,6 @@ def theme_shares(coded: CodedWave, themes: Iterable[CodedTheme], weights: np.nda
     for theme in themes:
         if len(mine := coders[coders["question"] == theme.question]):
             found = prevalence(theme.evidence, theme.unresolved, None if weights is None else weights[theme.rows])
-            names = tuple(sorted(mine["coder"][mine["code"] == theme.code]))
-            rows.append((theme.question, theme.code, theme.label, *asdict(found).values(), names))
+            names = tuple(sorted(mine["coder"][mine["code"].isin(theme.parts or [theme.code])].unique()))
+            rows.append((theme.question, theme.code, theme.label, *asdict(found).values(), names, bool(theme.parts)))
     return pd.DataFrame(rows, columns=_COLUMNS)

@@ -92,7 +92,9 @@ class CodedWave:
     def uncounted(self) -> int:
         """How many stored marks are not counted, as their answer or code is not analysed or their text changed."""
         names = {member.stored_as: code.name for code in self.codebook for member in code.family}
-        return len(self.stored) - len(self._placed(self.current.assign(code=self.current["code"].map(names))))
+        deleted = self.current["code"].isin([part.stored_as for code in self.codebook.deleted for part in code.family])
+        counted = self._placed(self.current.assign(code=self.current["code"].map(names)))
+        return len(self.stored) - len(counted) - int(deleted.sum())
 
     def _placed(self, marks: pd.DataFrame) -> pd.DataFrame:
         marks = marks.assign(row=self.rows_in(marks), column=self.applies.columns.get_indexer(pd.Index(marks["code"])))
@@ -109,10 +111,13 @@ class CodedWave:
 
     @cached_property
     def _settled(self) -> pd.Series:
+        return self._settle(self.by_coder)
+
+    def _settle(self, by_coder: pd.DataFrame) -> pd.Series:
         """Final values. A ruling that needs review counts only if the coders now agree with it."""
-        settled = settle(self.by_coder, self.settings.rule)
+        settled = settle(by_coder, self.settings.rule)
         cells = pd.MultiIndex.from_frame(self.marks.loc[self.marks["review"], ["row", "column"]])
-        agreed = settle(self.by_coder.loc[cells].drop(columns=ADJUDICATED, errors="ignore"), self.settings.rule)
+        agreed = settle(by_coder.loc[cells].drop(columns=ADJUDICATED, errors="ignore"), self.settings.rule)
         settled.loc[cells] = agreed.where(agreed == settled.loc[cells])
         return settled
 
@@ -124,6 +129,21 @@ class CodedWave:
     @cached_property
     def unresolved(self) -> pd.DataFrame:
         return self._spread(self._settled.isna().astype(float)) == 1
+
+    @cached_property
+    def blind(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """`final` and `unresolved` for a sample, in which an aided mark neither disputes nor outvotes a blind one."""
+        marks = self.marks
+        is_aided = marks["picked"].isin(AIDED) & (marks["coder"] != ADJUDICATED)
+        is_outranked = is_aided & ~self.aided.to_numpy(bool)[marks["row"], marks["column"]]
+        if not is_outranked.any():
+            return self.final, self.unresolved
+        settled = self._settle(marks_by_coder(marks[~is_outranked]))
+        return self._spread(settled), self._spread(settled.isna().astype(float)) == 1
+
+    def has(self, respondent: str, question: str, code: str) -> bool:
+        """Whether this is an answer of the wave, and its final code is 1."""
+        return code in self.final and self.final[code].get((respondent, self.wave.present_name(question))) == 1
 
     @cached_property
     def uncoded(self) -> pd.DataFrame:

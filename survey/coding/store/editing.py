@@ -4,7 +4,8 @@ A change takes effect in the one write of `codebook.csv`, which remembers a code
 parts. So no mark depends on it, and workbooks that are still out are read correctly.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ....data.errors import InputError, find_name
@@ -13,8 +14,9 @@ from ....data.results import Result
 from ....data.study import Study, StudySource, own_study
 from ...codebook import Code, Codebook, code_key, read_codebook, write_codebook
 from ...intake.waves import load_waves
-from .coded import all_questions, coding_of
+from .coded import CodedWave, all_questions, coding_of
 from .marks import read_marks, write_marks
+from .quotes import move_quotes
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,42 +28,54 @@ class CodebookChange(Result):
 
 
 def add_code(
-    study: StudySource, code: str, *, label: str = "", description: str = "", questions: Sequence[str] = ()
+    study: StudySource,
+    code: str,
+    *,
+    label: str = "",
+    description: str = "",
+    questions: Sequence[str] = (),
+    group: str = "",
 ) -> CodebookChange:
     """Add a code for `questions`, or for every question that is coded. Answers coded so far are blank for it, not 0."""
     questions = [questions] if isinstance(questions, str) else questions
     study = own_study(study)
     with locked(study.folder):
         asked = all_questions(study) if questions else ()
-        added = Code(
-            code.strip(), label or code, description, tuple(find_name("question", q, asked) for q in questions)
-        )
+        named = tuple(find_name("question", question, asked) for question in questions)
+        added = Code(code.strip(), label or code, description, named, group=group.strip())
         return CodebookChange(write_codebook(study, read_codebook(study).replacing([], [added])))
 
 
 def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> CodebookChange:
     """Give a code another name, and another `label` if one is given, in the codebook and in every wave."""
+    return change_code(study, old, lambda code: renamed(code, new, label))
+
+
+def describe_code(
+    study: StudySource, code: str, *, label: str = "", description: str | None = None, group: str | None = None
+) -> CodebookChange:
+    """Change what the report calls a code, what coders are told of it, or its `group`, which has a net."""
+    given = {"label": label or None, "description": description, "group": group and group.strip()}
+    changes = {part: text for part, text in given.items() if text is not None}
+    return change_code(study, code, lambda old: replace(old, **changes))
+
+
+def change_code(study: StudySource, name: str, change: Callable[[Code], Code]) -> CodebookChange:
+    """Replace a code with what `change` makes of it, as it is stored at that moment."""
     study = own_study(study)
     with locked(study.folder):
         before = read_codebook(study)
-        code, name = before.find(old), new.strip()
-        formerly = tuple(former for former in (*code.formerly, code.name) if code_key(former) != code_key(name))
-        renamed = replace(code, name=name, label=label or _label_as(code, name), formerly=formerly)
-        after = write_codebook(study, before.replacing([code], [renamed]))
-        _respell_marks(study, after)
+        new = change(old := _in_use(before, name))
+        after = write_codebook(study, before.replacing([old], [new]))
+        if new.name != old.name:
+            _respell_marks(study, after)
         return CodebookChange(after)
 
 
-def describe_code(study: StudySource, code: str, *, label: str = "", description: str | None = None) -> CodebookChange:
-    """Change what the report calls a code, or what coders are told of it."""
-    study = own_study(study)
-    with locked(study.folder):
-        codebook = read_codebook(study)
-        old = codebook.find(code)
-        new = replace(
-            old, label=label or old.label, description=old.description if description is None else description
-        )
-        return CodebookChange(write_codebook(study, codebook.replacing([old], [new])))
+def renamed(code: Code, name: str, label: str = "") -> Code:
+    """The code under another name. It still answers to the old one."""
+    formerly = tuple(former for former in (*code.formerly, code.name) if code_key(former) != code_key(name))
+    return replace(code, name=name.strip(), label=label or _label_as(code, name.strip()), formerly=formerly)
 
 
 def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
@@ -69,7 +83,7 @@ def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
     study = own_study(study)
     with locked(study.folder):
         codebook = read_codebook(study)
-        accepted = [replace(draft, proposed="") for draft in _drafts(codebook, themes)]
+        accepted = [replace(draft, proposed="", place=math.inf) for draft in _drafts(codebook, themes)]
         return CodebookChange(write_codebook(study, codebook.replacing([], accepted)))
 
 
@@ -97,7 +111,7 @@ def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: s
     study = own_study(study)
     with locked(study.folder):
         before = read_codebook(study)
-        parts = list(dict.fromkeys(map(before.find, [into, *codes] if before.get(into) else codes)))
+        parts = list(dict.fromkeys(_in_use(before, name) for name in ([into, *codes] if before.get(into) else codes)))
         if len(parts) < 2:
             raise InputError("Name at least two codes to merge. To change one code's name, rename it.")
         questions = dict.fromkeys(question for part in parts for question in part.questions)
@@ -107,6 +121,8 @@ def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: s
             description=" ".join(part.description for part in parts).strip(),
             questions=tuple(questions) if all(part.questions for part in parts) else (),
             parts=tuple(parts),
+            group=parts[0].group if len({code_key(part.group) for part in parts}) == 1 else "",
+            place=min(part.place for part in parts),
         )
         return _regrouped(study, before, parts, [merged])
 
@@ -116,10 +132,61 @@ def unmerge_code(study: StudySource, code: str) -> CodebookChange:
     study = own_study(study)
     with locked(study.folder):
         before = read_codebook(study)
-        if not (merged := before.find(code)).parts:
+        if not (merged := _in_use(before, code)).parts:
             raise InputError(f"{before.source}: lists no codes as merged into {merged.name!r}.")
         _respell_marks(study, before)  # store the merged code's marks under its parts' names before it is removed
+        _quote_parts(study, before, merged)
         return _regrouped(study, before, [merged], merged.parts)
+
+
+def delete_code(study: StudySource, code: str) -> CodebookChange:
+    """Take a code out of the coding and of every output. Its marks stay stored, for `restore_code`."""
+    study = own_study(study)
+    with locked(study.folder):
+        before = read_codebook(study)
+        old = _in_use(before, code)
+        after = before.replacing([old], [])
+        if old.parts or any(_is_named(old, coding_of(study, wave, before)) for wave in load_waves(study)):
+            after = replace(after, deleted=(*after.deleted, old))
+        return CodebookChange(write_codebook(study, after))
+
+
+def restore_code(study: StudySource, code: str) -> CodebookChange:
+    """Bring a deleted code back, with its marks. Answers that were coded meanwhile are blank for it."""
+    study = own_study(study)
+    with locked(study.folder):
+        before = read_codebook(study)
+        deleted = {each.name: each for each in before.deleted}
+        old = deleted.pop(find_name("deleted code", code, deleted, before.source))
+        after = replace(before, deleted=tuple(deleted.values())).replacing([], [old])
+        return CodebookChange(write_codebook(study, after))
+
+
+def _in_use(codebook: Codebook, name: str) -> Code:
+    if (code := codebook.find(name)) in codebook.deleted:
+        raise InputError(f"{codebook.source}: the code {code.name!r} was deleted. Restore it first.")
+    return code
+
+
+def _is_named(code: Code, coded: CodedWave) -> bool:
+    """Whether any mark or quote names the code."""
+    marked = (name for stored in coded.stored["code"].unique() for name in stored.split("|"))
+    return code in map(coded.codebook.get, [*marked, *(quote.code for quote in coded.settings.quote)])
+
+
+def _quote_parts(study: Study, before: Codebook, merged: Code) -> None:
+    """Put each quote of a merged code under a part that its answer has, before that code's name is gone."""
+    after = before.replacing([merged], merged.parts)
+    waves = [coding_of(study, wave, after) for wave in load_waves(study)]
+
+    def part_for(respondent: str, question: str, code: str) -> str:
+        if before.get(code) != merged:
+            return code
+        had = [part for part in merged.parts if any(each.has(respondent, question, part.name) for each in waves)]
+        named = after.get(code)
+        return had[0].name if had and named not in had else code if named else ""
+
+    move_quotes(study, lambda quote: part_for(quote.respondent, quote.question, quote.code))
 
 
 def _label_as(code: Code, name: str) -> str:

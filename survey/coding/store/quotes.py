@@ -23,7 +23,7 @@ def picked_quotes(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> pd.D
     for number, quote in enumerate(coded.settings.quote, 1):
         place = f"{coded.study.file}, survey.coding.quote[{number}]"
         if quote.respondent in coded.wave.respondents:
-            rows.append(_quoted(coded, quote, place))
+            rows.append(quoted(coded, quote, place))
         elif not any(quote.respondent in wave.response_ids.index for wave in waves()):
             raise InputError(f"{place}: no respondent is called {quote.respondent!r}. Copy the id from a workbook.")
     return pd.DataFrame(rows, columns=["respondent", "question", "code", "text"], dtype="str")
@@ -31,7 +31,7 @@ def picked_quotes(coded: CodedWave, waves: Callable[[], Sequence[Wave]]) -> pd.D
 
 def add_quote(coded: CodedWave, quote: QuoteSettings) -> None:
     """List a quote in the study file, keeping its comments and layout."""
-    _quoted(coded, quote, "The quote")
+    quoted(coded, quote, "The quote")
     values = quote.model_dump(exclude_defaults=True)
     with locked(coded.study.folder):
         text = study_text(coded.study.file)
@@ -59,6 +59,17 @@ def remove_quotes(study: Study, is_unwanted: Callable[[QuoteSettings], bool]) ->
     return bool(places)
 
 
+def move_quotes(study: Study, code_for: Callable[[QuoteSettings], str]) -> None:
+    """Put each quote under the code that is given for it. The caller holds the study's lock."""
+    document = tomlkit.parse(text := study_text(study.file))
+    expected = _listed(document.unwrap())
+    for table, values in zip(_listed(document), expected, strict=True):
+        if (code := code_for(quote := QuoteSettings(**values))) != quote.code:
+            table["code"] = values["code"] = code
+    if tomlkit.dumps(document) != text:
+        _rewrite(study, tomlkit.dumps(document), expected)
+
+
 def _listed(settings: dict) -> list[dict]:
     return settings.get("survey", {}).get("coding", {}).get("quote", [])
 
@@ -71,7 +82,8 @@ def _rewrite(study: Study, text: str, expected: list[dict]) -> None:
     raise InputError(f"{study.file}: write each quote there as a [[survey.coding.quote]] table, and try again.")
 
 
-def _quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, str, str, str]:
+def quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, str, str, str]:
+    """A quote's respondent, question, theme and text. Once its question has marks, they decide if the theme stands."""
     question = coded.wave.question(quote.question).name
     wave = coded.wave
     if question in wave.texts:
@@ -88,4 +100,6 @@ def _quoted(coded: CodedWave, quote: QuoteSettings, place: str) -> tuple[str, st
             if not found:
                 raise InputError(f"{place}: the answer does not say {words!r} there. Copy its words exactly.")
     code = coded.codebook.find(quote.code, place).name if quote.code else ""
+    if code and (coded.marks["question"] == question).any() and not coded.has(quote.respondent, question, code):
+        code = ""
     return quote.respondent, question, code, quote.excerpt or answer

@@ -56,6 +56,7 @@ def workbook_contents(workbook: FilledWorkbook, coded: CodedWave) -> WorkbookCon
     for column, name, marks, fills in _marks_by_code(workbook, coded.codebook, codes, values):
         code, marks = coded.codebook.find(name).name, marks.reindex(answers.index)
         applies = answers["question"].isin([question for question in coded.scheme if code in coded.scheme[question]])
+        applies |= coded.codebook.find(name) in coded.codebook.deleted  # its marks are stored, in case it is restored
         misplaced = marks.index[~applies & (marks == 1)]
         problems += [(row, column, f"{name!r} is not a code of this row's question.") for row in misplaced]
         marks = marks.mask(marks.isna() & rest_are_0 & fills, 0)

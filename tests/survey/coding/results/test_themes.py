@@ -8,6 +8,7 @@ from altruism.survey import (
     banner_book,
     compare,
     crosstab,
+    describe_code,
     final_codes,
     load_wave,
     rename_code,
@@ -128,3 +129,31 @@ def test_a_theme_has_one_share_in_the_report_a_crosstab_and_a_banner_book(large,
         assert rows[parts].iloc[0].tolist() == pytest.approx(found[parts].tolist())
     cells = banner_book(large, "side").cells.query("answer == 'Price'")["percent"] / 100
     assert cells.tolist() == pytest.approx([found["share"], *compare(large, "why_price", "side").groups["mean"]])
+
+
+def test_a_second_coders_bulk_marks_take_no_answer_out_of_the_sample(large):
+    code(large, "first", sample=60)
+    before, marks = price(large), stored(large)
+    bulk = marks.query("code == 'price' and value == 0").head(2).assign(coder="second", value=1, picked="bulk")
+    pd.concat([marks, bulk]).to_csv(codes_file(large), index=False)
+    parts = ["count", "base", "unresolved", "share", "low", "high"]
+    assert price(large)[parts].tolist() == before[parts].tolist()
+
+
+@pytest.mark.parametrize("sample", [None, 80])
+def test_a_group_of_codes_has_a_net_that_counts_each_answer_once(large, sample):
+    export = large / "waves" / "spring" / "export.csv"
+    pd.read_csv(export).assign(side=["Left", "Right"] * 200).to_csv(export, index=False)
+    code(large, "first", sample=sample)
+    for name in ("price", "parking"):
+        describe_code(large, name, group="Practical things")
+    rows = themes(large).prevalence.query("question == 'why'").set_index("label")
+    assert rows.index.tolist() == ["Practical things (net)", "Price", "Parking", "Staff"]
+    either = final_codes(large)["why"][["price", "parking"]].dropna().max(axis="columns")
+    net = rows.iloc[0]
+    assert (net["count"], net["base"], net["share"]) == (either.sum(), len(either), pytest.approx(either.mean()))
+    assert net["count"] < rows["count"].iloc[1:3].sum()
+    assert analyse(large).themes.prevalence["share"].iloc[0] == pytest.approx(either.mean())
+    cells = banner_book(large, "side").cells.query("answer == 'Practical things (net)'")["percent"] / 100
+    by_side = compare(large, "why_net_practical_things", "side").groups["mean"]
+    assert cells.tolist() == pytest.approx([either.mean(), *by_side])

@@ -8,11 +8,15 @@ from altruism.survey import (
     add_code,
     adjudication_sheet,
     coding_sheet,
+    delete_code,
     final_codes,
+    load_wave,
     merge_codes,
     merge_sheet,
     read_codebook,
     rename_code,
+    restore_code,
+    themes,
 )
 from altruism.survey.coding.store.editing import unmerge_code
 
@@ -169,3 +173,56 @@ def test_names_that_excel_would_run_are_stored_as_text_and_read_back_as_typed(st
     assert final_codes(study).equals(before.rename(columns={"price": "-ve"}))
     code(study, "@first")
     assert set(stored(study)["coder"]) == {"'@first"}
+
+
+def quote_under(study, row, name):
+    respondent = load_wave(study).texts.index[row]
+    with (study / "study.toml").open("a") as file:
+        file.write(f'\n[[survey.coding.quote]]  # vivid\nrespondent = "{respondent}"\nquestion = "why"\n')
+        file.write(f'code = "{name}"\n')
+
+
+@pytest.mark.parametrize("into", ["value", "parking"])
+def test_unmerging_gives_each_code_its_place_back_and_each_quote_a_part(study, into):
+    write_codes(study, (0, "a", "price", 0), (0, "a", "parking", 1), (1, "a", "price", 1), (1, "a", "parking", 0))
+    merge_codes(study, ["parking", "price"], into)
+    add_code(study, "queues")
+    assert read_codebook(study).names == [into, "staff", "queues"]
+    for row in (0, 1, 2):
+        quote_under(study, row, into)
+    assert themes(study).quotes["code"].tolist() == [into, into, ""]
+    assert unmerge_code(study, into).codebook.names == ["price", "staff", "parking", "queues"]
+    assert read_codebook(study).names == ["price", "staff", "parking", "queues"]
+    assert themes(study).quotes["code"].tolist() == ["parking", "price", ""]
+    assert (study / "study.toml").read_text().count("# vivid") == 3
+
+
+def test_a_quote_is_not_under_a_theme_that_its_answer_has_lost(study):
+    write_codes(study, (0, "a", "price", 1))
+    quote_under(study, 0, "price")
+    assert themes(study).quotes["code"].tolist() == ["price"]
+    write_codes(study, (0, "a", "price", 0))
+    assert themes(study).quotes["code"].tolist() == [""]
+
+
+def test_a_deleted_code_is_in_no_output_and_comes_back_with_its_marks(study, tmp_path):
+    code(study, "a")
+    quote_under(study, 0, "staff")
+    before, still_out = final_codes(study), fill(coding_sheet(study, tmp_path / "b.xlsx", "b").path)
+    delete_code(study, "staff")
+    merge_sheet(study, still_out)
+    found = themes(study)
+    assert "staff" not in {*found.prevalence["code"], *found.quotes["code"], *final_codes(study)["why"]}
+    assert found.uncounted == 0
+    with pytest.raises(InputError, match="was deleted"):
+        add_code(study, "Staff")
+    with pytest.raises(InputError, match="was deleted"):
+        merge_codes(study, ["price"], "staff")
+    restore_code(study, "staff")
+    assert final_codes(study).equals(before)
+    assert set(stored(study).query("code == 'staff'")["coder"]) == {"a", "b"}
+
+
+def test_a_deleted_code_that_nothing_names_frees_its_name(study):
+    assert delete_code(study, "staff").codebook.deleted == ()
+    assert add_code(study, "staff").codebook.names == ["price", "parking", "staff"]
