@@ -6,39 +6,35 @@ import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
-import huggingface_hub.errors
+import huggingface_hub
 import numpy as np
 import onnxruntime
 import tokenizers
 
-from ....data.errors import InputError, listing
+from ....data.errors import InputError
 from ....data.files import StrPath
 from ....data.results import Progress, no_progress
-from ...settings.coding import DEFAULT_ENCODER
+from .encoder_files import encoder_files
+from .pooling import Recipe
 
-# A model's owner may change it, and suggestions would change with it.
-_REVISIONS = {DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
-_TOKENIZER = "tokenizer.json"
-# Eight-bit weights come first: they suggest as well, at a third of the time and a quarter of the download.
-_NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_TOKENS = 256
 _TEXTS_PER_SAVE = 1_000
 
 
 class Encoder:
-    """A sentence encoder from a folder, or by its name on Hugging Face. A text's vector is its tokens' mean."""
+    """A sentence encoder from a folder, or by its name on Hugging Face. It pools and prompts as it declares."""
 
     def __init__(self, source: StrPath) -> None:
-        tokenizer, network = _file(source, [_TOKENIZER]), _file(source, _NETWORKS)
-        self._fingerprint = hashlib.sha256(tokenizer.read_bytes() + network.read_bytes()).hexdigest()[:32]
+        files = encoder_files(source)
+        tokenizer, network, self._recipe = files.tokenizer, files.network, files.recipe
+        declared = b"" if self._recipe == Recipe() else repr(self._recipe).encode()
+        self._fingerprint = hashlib.sha256(tokenizer.read_bytes() + network.read_bytes() + declared).hexdigest()[:32]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
             self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(_TOKENS)
+            self._tokenizer.enable_truncation(self._recipe.tokens)
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
             self._inputs = [given.name for given in self._session.get_inputs()]
             self._size = len(self._vector("text"))
@@ -73,39 +69,8 @@ class Encoder:
 
     def _vector(self, text: str) -> np.ndarray:
         # One text at a time: eight-bit networks scale by the batch, so a vector would depend on its neighbours.
-        ids = np.array([self._tokenizer.encode(text).ids or [0]], np.int64)
+        ids = np.array([self._tokenizer.encode(self._recipe.prepared(text)).ids or [0]], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = np.asarray(self._session.run(None, {name: given[name] for name in self._inputs})[0])
-        vector = output.reshape(-1, output.shape[-1]).mean(axis=0)
+        vector = self._recipe.pooled(output.reshape(-1, output.shape[-1]))
         return (vector / (np.linalg.norm(vector) or 1)).astype(np.float16)
-
-
-def _file(source: StrPath, names: Sequence[str]) -> Path:
-    """The first of these files that the model has. One that was downloaded before needs no network."""
-    if (folder := Path(source)).is_dir():
-        found = next((folder / name for name in names if (folder / name).is_file()), None)
-    else:
-        try:
-            found = _from_hub(str(source), names)
-        except Exception as error:  # the client passes on the errors of whichever HTTP library it uses
-            raise InputError(
-                f"{source}: is not a folder, and could not be downloaded from Hugging Face "
-                f"({str(error).strip().partition(chr(10))[0]}). Check the name and the connection, or name a folder."
-            ) from None
-    if found is None:
-        raise InputError(f"{source}: has none of the files {listing(names)}. Name a sentence encoder in ONNX form.")
-    return Path(found)
-
-
-def _from_hub(name: str, files: Sequence[str]) -> str | None:
-    revision = _REVISIONS.get(name)
-    for file in files:
-        if isinstance(cached := huggingface_hub.try_to_load_from_cache(name, file, revision=revision), str):
-            return cached
-    for file in files:
-        try:
-            return huggingface_hub.hf_hub_download(name, file, revision=revision)
-        except huggingface_hub.errors.EntryNotFoundError as error:
-            if isinstance(error, huggingface_hub.errors.LocalEntryNotFoundError):
-                raise
-    return None

@@ -28,12 +28,3 @@ def test_a_damaged_or_incomplete_folder_says_what_is_wrong(encoder):
     (encoder / "model.onnx").unlink()
     with pytest.raises(InputError, match="has none of the files"):
         Encoder(encoder)
-
-
-def test_a_failed_download_says_what_to_do(monkeypatch):
-    def offline(*arguments, revision):
-        raise ConnectionError("no route")
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    with pytest.raises(InputError, match=r"could not be downloaded from Hugging Face \(no route\)"):
-        Encoder("some/encoder")
