@@ -25,6 +25,15 @@ ANSWERS = 3_000
 RUNS, REAL_RUNS = 2_000, 40
 SEPARATIONS = {"useless": 0, "fair": 2, "good": 3}
 """How many standard deviations lie between the scores of answers with a theme and without."""
+MACHINES = {
+    "nearly perfect": (0.98, 0.005),
+    "good": (0.9, 0.02),
+    "adds codes": (0.98, 0.2),
+    "misses codes": (0.5, 0.002),
+    "useless": (0.3, 0.3),
+    "contrary": (0.1, 0.9),
+}
+"""How often an imported 1 or 0 gives the code to an answer with the theme, and to one without."""
 TARGET = 0.94
 
 
@@ -57,6 +66,17 @@ def generated(random: np.random.Generator) -> None:
     summarise(f"Generated answers, {RUNS:,} runs a row", trials, ["coded", "share", "suggestions"])
 
 
+def imported(random: np.random.Generator) -> None:
+    trials = []
+    for (name, rates), coded, share in itertools.product(MACHINES.items(), (50, 100, 300), (0.02, 0.1, 0.3, 0.6)):
+        for _ in range(RUNS):
+            truth = random.random(ANSWERS) < share
+            codes = (random.random(ANSWERS) < np.where(truth, *rates)).astype(float)
+            found = trial(truth, np.arange(ANSWERS) < coded, codes, 0.5, share)
+            trials.append({"machine": name, "coded": coded, "share": f"{share:.0%}", **found})
+    summarise(f"Generated machine codes of 1 and 0, {RUNS:,} runs a row", trials, ["machine", "coded", "share"])
+
+
 def agreement(random: np.random.Generator, slips: float = 0.05) -> None:
     print("Coverage of alpha's interval; each coder slips on 5% of answers")
     for answers, coders, share in itertools.product((30, 200), (2, 3), (0.1, 0.4)):
@@ -86,5 +106,5 @@ def real(random: np.random.Generator) -> None:
 
 
 if __name__ == "__main__":
-    for part in (generated, agreement, real):
+    for part in (generated, imported, agreement, real):
         part(np.random.default_rng(0))

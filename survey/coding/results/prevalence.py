@@ -10,7 +10,6 @@ from ...intervals import wilson
 Method = Literal["all answers", "random sample", "sample and suggestions", "incomplete"]
 
 _MOST_UNCODED = 0.1
-_UNSEEN_MISSES = 1.0
 _CONTINUITY = 0.25
 _Value = TypeVar("_Value")
 
@@ -116,16 +115,26 @@ def _estimate(
         centred = scores[sample] - sample_score
         # The slope falls to 0 for useless suggestions, which leaves the sample's own estimate.
         slope = np.clip(own * centred @ coded / (own @ centred**2), 0, 1) if np.ptp(centred) else 0
-        residuals = deviations - slope * centred
-        # A rare theme's few cases may all have been suggested by luck, so count on a miss.
-        unexplained = (own**2 @ residuals**2 + _UNSEEN_MISSES) / (spread + _UNSEEN_MISSES)
+        left = own**2 @ (deviations - slope * centred) ** 2
+        shortfall = np.average(scores, weights=weights) - sample_score
+        # A rare theme's few cases may all have been suggested by luck, so count on a miss where it costs the most.
+        missed = min(_heaviest(centred, own, shortfall) ** 2, 1 + max(spread - left, 0))
+        unexplained = (left + missed) / (spread + 1)
         whole = max(_kish(weights), size)
         size = 1 / (unexplained * (1 / size - 1 / whole) + 1 / whole)
-        share = float(np.clip(share + slope * (np.average(scores, weights=weights) - sample_score), 0, 1))
+        share = float(np.clip(share + slope * shortfall, 0, 1))
     # Plain Wilson intervals cover as little as 91% when a sample holds only a case or two.
     slack = 0 if sample.all() else _CONTINUITY
     lows, highs = wilson(np.clip([share * size - slack, share * size + slack], 0, size), size)
     return ShareEstimate(share, float(lows[0]), float(highs[1]), size)
+
+
+def _heaviest(centred: np.ndarray, weights: np.ndarray, shortfall: float) -> float:
+    """The most that the correction multiplies a sampled answer's weight by.
+
+    If the sample drew half of the high scores that were due, each of them counts double.
+    """
+    return 1 + np.max(shortfall * centred) / np.average(centred**2, weights=weights) if np.ptp(centred) else 1
 
 
 def _kish(weights: np.ndarray) -> float:

@@ -64,6 +64,19 @@ def test_biased_suggestions_narrow_the_interval_and_it_still_covers(share, most_
     assert np.mean(widths) < most_width
 
 
+@pytest.mark.parametrize(
+    ("share", "finds", "adds"), [(0.02, 0.99, 0.04), (0.3, 0.9, 0.02), (0.3, 0.5, 0), (0.3, 0.3, 0.3)]
+)
+def test_it_covers_with_a_machines_1_and_0_even_if_the_sample_draws_few_of_them(share, finds, adds):
+    random, covered = np.random.default_rng(0), []
+    for _run in range(800):
+        truth = random.random(1000) < share
+        codes = random.random(1000) < np.where(truth, finds, adds)
+        found = estimate(np.r_[truth[:50], [_] * 950], sampled=range(50), scores=codes.astype(float))
+        covered.append(found.low <= share <= found.high)
+    assert np.mean(covered) >= 0.94
+
+
 @given(st.lists(st.tuples(st.sampled_from([0, 1, _]), st.booleans(), st.floats(0, 1)), min_size=1, max_size=40))
 def test_a_share_lies_in_its_interval_and_that_in_0_to_1(answers):
     final, sampled, scores = map(np.array, zip(*answers, strict=True))
