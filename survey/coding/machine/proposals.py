@@ -21,7 +21,8 @@ from ...questionnaire.rarity import COMMON
 from ...settings.coding import DEFAULT_ENCODER
 from ..store.coded import CodedWave, WaveSource
 from ..store.selection import open_questions
-from .suggestions import NONE, check_out, load_encoder, read_texts, study_encoder
+from .code_cells import NONE
+from .suggestions import check_out, load_encoder, read_texts, study_encoder
 
 if TYPE_CHECKING:
     from .features import Encode

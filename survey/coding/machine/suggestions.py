@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 import pandas as pd
 
-from ....data.errors import InputError, install_advice, name_key
-from ....data.files import StrPath
+from ....data.errors import InputError, install_advice, name_key, unknown
+from ....data.files import StrPath, locked
 from ....data.results import Progress, Result, no_progress
 from ....data.study import StudySource, own_study
 from ....data.study.outputs import guard_output, headed
@@ -19,13 +19,15 @@ from ....data.tables import Cells, TableSource
 from ...codebook import Code, Codebook, read_codebook, split_names
 from ...csv_files import read_csv, write_output
 from ...settings.coding import DEFAULT_ENCODER
+from ..results.machine_quality import imported_quality, quality_of
 from ..store.coded import CodedWave, WaveSource, open_coding
-from ..store.scores import write_scores
+from ..store.scores import read_imported, write_scores
+from .code_cells import NONE
+from .code_tables import Blank, read_machine_codes
+from .importing import by_doubt, import_codes
 
 if TYPE_CHECKING:
     from .features import Encode
-
-NONE = "none"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +36,14 @@ class Suggestions(Result):
 
     Its `codes` are joined by `|`, and `doubt` is the number of them expected to be wrong or missing.
     `quality` has each code's precision, recall and F1 on the coded answers, by ten-fold cross-validation.
+    For imported codes it is measured on the blind sample, and also has who they were `made_by` and the share of the
+    answers that they are `missing`. `notes` say what was not read of their table.
     """
 
     suggestions: pd.DataFrame
     quality: pd.DataFrame
     generated: bool = False
+    notes: tuple[str, ...] = ()
 
 
 def suggest_codes(
@@ -69,18 +74,60 @@ def suggest_codes(
     result = _most_worthwhile_first(suggested)[["id", "codes", "doubt"]].reset_index(drop=True)
     if out is not None:
         write_output(Path(out), result[["id", "codes"]])
-    return Suggestions(result, _quality(marks, chosen))
+    return Suggestions(result, quality_of(marks, chosen))
 
 
 def suggest_wave(
-    study: StudySource, wave: WaveSource = None, *, encoder: StrPath | None = None, progress: Progress = no_progress
+    study: StudySource,
+    wave: WaveSource = None,
+    *,
+    encoder: StrPath | None = None,
+    replace_imported: bool = False,
+    machine_codes: TableSource | None = None,
+    made_by: str = "",
+    question: str = "",
+    blank: Blank | None = None,
+    sheet: str | None = None,
+    independent: bool = False,
+    progress: Progress = no_progress,
 ) -> Suggestions:
-    """Suggest codes for a wave's uncoded answers, learning from its final codes. Needs the `suggest` extra.
+    """Suggest codes for a wave's uncoded answers, learning from its final codes, or import `machine_codes`.
 
     Scores go to the wave's `suggestions.csv`, where `coding_sheet` and `themes` find them. Questions that
-    have the same codes are learnt together.
+    have the same codes are learnt together. Learning needs the `suggest` extra, and passes over the questions
+    that have imported codes unless it is to `replace_imported`.
+
+    `machine_codes` is a table of response ids or pseudonyms, with a column for each code or a column of codes' names.
+    Reports say that they were `made_by` this, or else name the file. Where the table does not say so itself, give its
+    `question` and `sheet`, and whether a `blank` means "none" or "uncoded". Codes that equal the coders' on the whole
+    sample are refused as copies, unless they are `independent`.
     """
-    coded = open_coding(own_study(study), wave)
+    study, notes = own_study(study), ()
+    if machine_codes is None:
+        if made_by or question or blank or sheet or independent:
+            raise InputError("--made-by, --question, --blank, --sheet and --independent describe a file: add --from.")
+        coded = _with_codes(open_coding(study, wave))
+        parts = _learn(coded, encoder, replace_imported, progress)
+    else:
+        if encoder or replace_imported:
+            raise InputError("--encoder and --replace-imported are for our own suggester. Leave them out with --from.")
+        if blank not in (None, *get_args(Blank)):
+            raise unknown("meaning of a blank", str(blank), get_args(Blank))
+        with locked(study.folder):
+            coded = _with_codes(open_coding(study, wave, [question] if question else []))
+            codes = read_machine_codes(coded, machine_codes, question, blank, sheet)
+            import_codes(coded, codes, made_by, independent)
+        parts, notes = [], codes.notes
+    if (imported := read_imported(coded)).made_by:
+        is_waiting = coded.uncoded.any(axis="columns") & coded.answers.index.isin(list(imported.made_by), "question")
+        scores = imported.scores.dropna(axis="columns", how="all")[is_waiting]
+        parts.append((by_doubt(coded, scores), imported_quality(coded, imported)))
+    ranked, quality = map(pd.concat, zip(*parts, strict=True))
+    return Suggestions(ranked.reset_index(), quality.reset_index(drop=True), coded.wave.generated, notes)
+
+
+def _with_codes(coded: CodedWave) -> CodedWave:
+    """The coding of the questions that have codes."""
     if not coded.codebook.codes:
         raise InputError(
             f"{coded.codebook.source}: has no codes yet. `altruism survey propose` drafts some to accept, and "
@@ -88,22 +135,36 @@ def suggest_wave(
         )
     coded = replace(coded, scheme={question: codes for question, codes in coded.scheme.items() if codes})
     coded.require_answers()
+    return coded
+
+
+def _learn(
+    coded: CodedWave, encoder: StrPath | None, replace_imported: bool, progress: Progress
+) -> list[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Store our own suggestions. Gives the ranked uncoded answers with the quality, unless all are left to imports."""
+    imported = {} if replace_imported else read_imported(coded).made_by
+    ours = {name: codes for name, codes in coded.scheme.items() if name not in imported and coded.asked(name).any()}
+    if not ours and encoder:
+        raise InputError(f"Wave {coded.wave.name!r} has imported codes. To suggest anew, add --replace-imported.")
+    if not ours or (imported and not encoder and missing_extra()):
+        return []
     encode = load_encoder(encoder or study_encoder(coded), progress)
     results = []
-    for names in dict.fromkeys(map(tuple, coded.scheme.values())):
-        questions = [question for question, codes in coded.scheme.items() if tuple(codes) == names]
-        if (asked := coded.answers.index.isin(questions, "question")).any():
-            marks, codes = coded.final.loc[asked, list(names)], list(map(coded.codebook.find, names))
-            *tables, chosen = _suggest(coded.answers["text"][asked], marks, codes, encode, coded.study.seed)
-            # Marks made while suggestions were shown would overstate their quality.
-            quality = _quality(marks.mask(coded.aided.loc[asked, list(names)]), chosen)
-            results.append((*tables, quality.assign(questions="|".join(questions))))
+    for names in dict.fromkeys(map(tuple, ours.values())):
+        questions = [question for question, codes in ours.items() if tuple(codes) == names]
+        asked = coded.answers.index.isin(questions, "question")
+        marks, codes = coded.final.loc[asked, list(names)], list(map(coded.codebook.find, names))
+        *tables, chosen = _suggest(coded.answers["text"][asked], marks, codes, encode, coded.study.seed)
+        # Marks made while suggestions were shown would overstate their quality.
+        quality = quality_of(marks.mask(coded.aided.loc[asked, list(names)]), chosen)
+        results.append((*tables, quality.assign(questions="|".join(questions))))
     scores, suggested, quality = map(pd.concat, zip(*results, strict=True))
     suggested = suggested.join(coded.answers["text"])
     waiting = coded.uncoded.any(axis="columns").reindex(suggested.index)
     ranked = _most_worthwhile_first(suggested[waiting])
-    write_scores(coded, pd.concat([ranked, suggested[~waiting]])["codes"], scores)
-    return Suggestions(ranked[["codes", "doubt"]].reset_index(), quality.reset_index(drop=True), coded.wave.generated)
+    with locked(coded.study.folder):
+        write_scores(coded, pd.concat([ranked, suggested[~waiting]])["codes"], scores, replace_imported)
+    return [(ranked[["codes", "doubt"]], quality)]
 
 
 def read_texts(source: TableSource) -> Cells:
@@ -168,14 +229,6 @@ def _suggest(
     doubt = (np.where(chosen, 1 - chances, chances) * np.isnan(known)).sum(axis=1)
     suggested = pd.DataFrame({"codes": ["|".join(names[row]) or NONE for row in final], "doubt": doubt}, marks.index)
     return pd.DataFrame(chances, marks.index, marks.columns), suggested, chosen
-
-
-def _quality(marks: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
-    ones, hits, calls = marks.sum(), (marks * chosen).sum(), (marks.notna() & chosen).sum()
-    quality = {"coded": marks.count(), "with_code": ones.astype(int), "precision": hits / calls, "recall": hits / ones}
-    return (
-        pd.DataFrame(quality).assign(f1=(2 * hits / (ones + calls)).where(ones > 0)).rename_axis("code").reset_index()
-    )
 
 
 def _most_worthwhile_first(suggested: pd.DataFrame) -> pd.DataFrame:
