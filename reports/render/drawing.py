@@ -1,7 +1,7 @@
 """How each kind of chart is drawn, in one style that colour-blind readers can follow."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from ...data.document import Bars, Curves, Dots, Format, Heatmap, Stacks
+from .canvas import PAGE, Canvas
 from .palette import COLOURS, PALE
 
 Rows = Bars | Stacks | Dots
@@ -19,41 +20,57 @@ Rows = Bars | Stacks | Dots
 INK = "#222222"
 _LEVEL_COLOURS = (PALE, "#E69F00", "#0072B2", "#009E73", "#CC79A7")
 _DIVERGING = LinearSegmentedColormap.from_list("signed", ["#D55E00", "#F7F7F7", "#0072B2"])
+_MOST_TICKS, _SHORT_TICK = 12, 6
+_LINE_INCHES = 0.135
 _MARKER_STYLES = (("#222222", ":"), ("#009E73", "-."), ("#CC79A7", "--"))
-_LABEL_CHARACTERS, _LABEL_LINES = 34, 3
 
 
-def wrapped(label: str, width: int = _LABEL_CHARACTERS, lines: int = _LABEL_LINES) -> str:
+def wrapped(label: str, width: int = 34, lines: int = 3) -> str:
     return textwrap.fill(label, width, max_lines=lines, placeholder="…")
 
 
-def _bar_labels(chart: Rows) -> list[str]:
+def axis_title(text: str, canvas: Canvas) -> str:
+    """As much of it on a narrow canvas as on a page."""
+    return wrapped(text, canvas.line, 2 * PAGE.line // canvas.line)
+
+
+def _bar_labels(chart: Rows, canvas: Canvas) -> list[str]:
     """Many bars get wider labels on fewer lines, so that the figure still fits a page."""
     many = len(chart.categories) > 15
-    return [wrapped(label, 42, 2) if many else wrapped(label) for label in chart.categories]
+    return [wrapped(label, *(canvas.crowded_label if many else canvas.label)) for label in chart.categories]
 
 
-def rows_height(chart: Rows) -> float:
+def _label_height(labels: Iterable[str]) -> float:
+    """Inches for the tallest, with a gap that grows for those of more than three lines."""
+    lines = max((label.count("\n") + 1 for label in labels), default=1)
+    return 0.05 * max(lines - 2, 1) + _LINE_INCHES * lines
+
+
+def rows_height(chart: Rows, canvas: Canvas) -> float:
     """Inches that keep every label clear of its neighbours."""
-    lines = max((label.count("\n") + 1 for label in _bar_labels(chart)), default=1)
     if isinstance(chart, Bars):
         least = 0.1 + 0.06 * len(chart.series)
     else:
         least = 0.5 if isinstance(chart, Dots) and chart.shapes else 0.24
-    return 0.75 + len(chart.categories) * max(0.05 + 0.135 * lines, least)
+    title_lines = axis_title(chart.value_label, canvas).count("\n") + 1
+    return (
+        0.75
+        + _LINE_INCHES * max(title_lines - 2, 0)
+        + len(chart.categories) * max(_label_height(_bar_labels(chart, canvas)), least)
+    )
 
 
-def label_rows(axes: Axes, chart: Rows) -> None:
+def label_rows(axes: Axes, chart: Rows, canvas: Canvas) -> None:
     count = len(chart.categories)
-    axes.set_yticks(range(count), _bar_labels(chart))
+    axes.set_yticks(range(count), _bar_labels(chart, canvas))
     axes.set_ylim(max(1, count) - 0.5, -0.5)
-    axes.set_xlabel(wrapped(chart.value_label, 60, 2))
+    axes.set_xlabel(axis_title(chart.value_label, canvas))
     if all(len(label) < 4 for label in chart.categories):  # bare numbers do not say what they count
         axes.set_ylabel(wrapped(chart.category_label, 20, 2))
     axes.grid(axis="x")
 
 
-def draw_bars(axes: Axes, chart: Bars) -> None:
+def draw_bars(axes: Axes, chart: Bars, canvas: Canvas) -> None:
     places, thickness = np.arange(len(chart.categories)), 0.72 / max(1, len(chart.series))
     for number, (name, values) in enumerate(chart.series.items()):
         centres = places - 0.36 + thickness * (number + 0.5)
@@ -63,11 +80,11 @@ def draw_bars(axes: Axes, chart: Bars) -> None:
             low, high = map(_finite, chart.intervals[name])
             axes.hlines(centres, low, high, color=INK, linewidth=1)
     axes.axvline(0, color="#444444", linewidth=0.6)
-    label_rows(axes, chart)
+    label_rows(axes, chart, canvas)
     round_ticks(axes.xaxis, chart.format)
 
 
-def draw_curves(axes: Axes, chart: Curves) -> None:
+def draw_curves(axes: Axes, chart: Curves, canvas: Canvas) -> None:
     for number, curve in enumerate(chart.curves):
         colour, x = COLOURS[number % len(COLOURS)], _finite(curve.x)
         steps = "steps-post" if curve.steps else "default"
@@ -92,6 +109,7 @@ def draw_curves(axes: Axes, chart: Curves) -> None:
     round_ticks(axes.xaxis, chart.x_format)
     round_ticks(axes.yaxis, chart.y_format)
     _spread_crowded_x(axes, chart)
+    axes.set_xlabel(axis_title(axes.get_xlabel(), canvas))
 
 
 def _spread_crowded_x(axes: Axes, chart: Curves) -> None:
@@ -106,24 +124,38 @@ def _spread_crowded_x(axes: Axes, chart: Curves) -> None:
     axes.set(xlim=(0, 1.1 * positive[-1]), xlabel=f"{chart.x_label} (log scale)")
 
 
-def draw_heatmap(axes: Axes, chart: Heatmap) -> list[Patch]:
+def _heatmap_ticks(chart: Heatmap, canvas: Canvas) -> list[dict[int, str]]:
+    """The labels across and up, by their places. Long names that both sides share are numbered, to be said once."""
+    across, up = chart.x, chart.y
+    if list(across) == list(up)[::-1] and any(len(name) > _SHORT_TICK for name in across):
+        up = [wrapped(f"{number}. {name}", *canvas.crowded_label) for number, name in enumerate(across, 1)][::-1]
+        across = [str(number) for number in range(1, len(across) + 1)]
+    return [dict(list(enumerate(labels))[:: 1 + (len(labels) - 1) // _MOST_TICKS]) for labels in (across, up)]
+
+
+def heatmap_height(chart: Heatmap, canvas: Canvas) -> float:
+    """Inches that keep every label of a row clear of its neighbours."""
+    labels = _heatmap_ticks(chart, canvas)[1].values()
+    return 0.5 + len(labels) * _label_height(labels)
+
+
+def draw_heatmap(axes: Axes, chart: Heatmap, canvas: Canvas) -> list[Patch]:
     """Cells carry their own values or a legend names their colours. Returns that legend's entries."""
     values = _finite(chart.values)
     reach = np.abs(np.nan_to_num(values)).max() or 1
     colours = ListedColormap(_LEVEL_COLOURS[: len(chart.levels)]) if chart.levels else _DIVERGING
     scale = Normalize(-0.5, len(chart.levels) - 0.5) if chart.levels else Normalize(-reach, reach)
     mesh = axes.pcolormesh(values, cmap=colours, norm=scale, edgecolors="white", linewidth=0.8)
-    for axis, labels in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
-        step = 1 + (len(labels) - 1) // 12
-        axis.set_ticks(np.arange(len(labels))[::step] + 0.5, labels[::step])
-    axes.set(xlabel=chart.x_label, ylabel=wrapped(chart.y_label))
+    for axis, ticks in zip((axes.xaxis, axes.yaxis), _heatmap_ticks(chart, canvas), strict=True):
+        axis.set_ticks(np.add(list(ticks), 0.5), list(ticks.values()))
+    axes.set(xlabel=axis_title(chart.x_label, canvas), ylabel=wrapped(chart.y_label))
     axes.spines[:].set_visible(False)
     if chart.levels:
         return [Patch(color=colour, label=level) for colour, level in zip(_LEVEL_COLOURS, chart.levels, strict=False)]
-    if max(values.shape) > 12:
+    if len(chart.y) > _MOST_TICKS or len(chart.x) > canvas.cells:
         round_ticks(axes.figure.colorbar(mesh, label=chart.value_label).ax.yaxis, chart.format)
         return []
-    axes.set_title(chart.value_label)
+    axes.set_title(axis_title(chart.value_label, canvas))
     for (row, column), value in np.ndenumerate(values):
         ink = "white" if abs(value) > 0.7 * reach else "#111111"
         axes.text(

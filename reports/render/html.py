@@ -5,8 +5,9 @@ from pathlib import Path
 
 import jinja2
 
-from ...data.document import Document
-from .pictures import Pictures
+from ...data.document import Document, Table
+from .canvas import PHONE
+from .pictures import Pictures, draw_svg
 
 
 def render_html(document: Document, pictures: Pictures) -> bytes:
@@ -18,7 +19,17 @@ def render_html(document: Document, pictures: Pictures) -> bytes:
         undefined=jinja2.StrictUndefined,
     )
     templates.filters["kind"] = lambda node: type(node).__name__
-    templates.filters["embedded"] = lambda path: (
-        "data:image/svg+xml;base64," + base64.b64encode(pictures[path]).decode()
-    )
+    templates.tests["labelled_twice"] = _is_labelled_twice
+    templates.filters["embedded"] = lambda path: _embedded(pictures[path])
+    templates.filters["for_phones"] = lambda figure: _embedded(draw_svg(figure, PHONE))
     return templates.get_template("report.html").render(document=document).encode()
+
+
+def _is_labelled_twice(table: Table) -> bool:
+    """Whether it takes two columns to tell a row, such as a question and an answer."""
+    first = table.columns[0].texts
+    return len(table.columns) > 2 and not table.columns[1].numeric and len(set(first) - {""}) < len(first)
+
+
+def _embedded(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()

@@ -13,8 +13,9 @@ from docx.shared import Emu, Inches
 from ...data.document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from ...data.files.workbooks import EPOCH
 from . import word_xml
+from .canvas import PAGE
 from .layout import fits, in_pieces, narrowed
-from .pictures import WIDTH_INCHES, Pictures
+from .pictures import Pictures
 from .word_styles import NOTE, NOTICE, page_xml, set_up
 
 _TALLEST = Inches(8)
@@ -73,7 +74,7 @@ class _WordWriter:
     def picture(self, figure: Figure) -> str:
         png = io.BytesIO(self.pictures[f"{figure.stem}.png"])
         _, image = self.word.part.get_or_add_image(png)
-        width = Emu(min(Inches(WIDTH_INCHES), _TALLEST * image.px_width // image.px_height))
+        width = Emu(min(Inches(PAGE.inches), _TALLEST * image.px_width // image.px_height))
         inline = self.word.part.new_pic_inline(png, width, None)
         inline.docPr.id = next(self.picture_numbers)
         inline.docPr.set("descr", figure.alt)

@@ -4,18 +4,25 @@ import matplotlib
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from altruism.data.document import PERCENT, Bars, Curve, Curves, Dots, Figure, Stacks, Timeline
+from altruism.data.document import CORRELATION, PERCENT, Bars, Curve, Curves, Dots, Figure, Heatmap, Stacks, Timeline
+from altruism.reports.render.canvas import PAGE, PHONE
 from altruism.reports.render.pictures import draw, style
 
 NAMES = [f"{n}: history, historical fiction, biography and other long accounts of the past" for n in range(30)]
+YEARS = [str(year) for year in range(2020, 2028)]
 CROWDED = Bars(
     NAMES, {name: [0.01 * n - 0.1 for n in range(30)] for name in NAMES[:3]}, "Group", "Change", PERCENT, title=NAMES[0]
 )
 
 
-def assert_legible(figure):
+@pytest.fixture(params=[PAGE, PHONE], ids=["page", "phone"])
+def canvas(request):
+    return request.param
+
+
+def assert_legible(figure, canvas):
     with matplotlib.rc_context(style()):
-        drawn = draw(figure)
+        drawn = draw(figure, canvas)
         FigureCanvasAgg(drawn).draw()
         labels = [*drawn.texts, *(text for legend in drawn.legends for text in legend.texts)]
         for axes in drawn.axes:
@@ -32,14 +39,14 @@ def assert_legible(figure):
     ] == []
 
 
-def test_no_label_of_the_sample_is_clipped_or_overlaps(sample_report):
+def test_no_label_of_the_sample_is_clipped_or_overlaps(sample_report, canvas):
     for figure in sample_report[1].figures:
-        assert_legible(figure)
+        assert_legible(figure, canvas)
 
 
 @pytest.mark.parametrize("panels", [1, 2, 3])
-def test_nor_with_thirty_long_names(panels):
-    assert_legible(Figure("f", "", "", (CROWDED,) * panels, stamp="Generated sample data."))
+def test_nor_with_thirty_long_names(panels, canvas):
+    assert_legible(Figure("f", "", "", (CROWDED,) * panels, stamp="Generated sample data."), canvas)
 
 
 @pytest.mark.parametrize(
@@ -48,10 +55,13 @@ def test_nor_with_thirty_long_names(panels):
         Stacks(NAMES[:4], dict.fromkeys(NAMES[:5], (0.2,) * 4), "Question", "Share"),
         Dots(NAMES[:2], [1, 2], [0.5, 1], [2, 4], "Group", "Mean", shapes={NAMES[0]: [0, 1, 1, 2, 3]}),
         Timeline([f"2025-{n}" for n in range(40)], [Curve("Yes", range(40), range(40))], "Wave", "Share"),
+        Bars(NAMES[:2], {"Ratings": [-900_000, 2_400_000]}, "Group", NAMES[0]),
+        Heatmap([[-0.123] * 8] * 8, YEARS, YEARS, "From", "To", "Change", PERCENT),
+        Heatmap([[-0.12] * 7] * 7, NAMES[:7], NAMES[6::-1], "", "", "r", CORRELATION),
     ],
 )
-def test_statistical_charts_are_legible(chart):
-    assert_legible(Figure("key", "", "", (chart,)))
+def test_statistical_charts_are_legible(chart, canvas):
+    assert_legible(Figure("key", "", "", (chart,)), canvas)
 
 
 def test_crowded_sizes_get_a_log_axis_with_round_ticks():
