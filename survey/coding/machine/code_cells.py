@@ -15,8 +15,8 @@ _NO_CODE = {NONE, "nocode", "nocodes", "notheme", "[]"}
 _NOT_CODED = {"", "na", "n/a", "#n/a", "nan", "null"}
 _WORDS = {"true": "1", "yes": "1", "y": "1", "x": "1", "false": "0", "no": "0", "n": "0"}
 _SEPARATOR = re.compile(r"([|;,\n])")
-_LIST_MARKS = " \t\r\n[]\"'"
-"""What stands around a name in a list that JSON or Python wrote."""
+_LIST_MARKS = " \t\r\n[]\"'`*."
+"""What stands around a name in a list that JSON, Python or a chatting model wrote."""
 
 
 class CodeNames:
@@ -73,7 +73,7 @@ def chances_in(table: Cells, column: str) -> np.ndarray:
     def place(position: int) -> str:
         return table.place(table.rows[np.argmax(positions == position)], column)
 
-    words = ["" if word in _NOT_CODED else _WORDS.get(word, word) for word in map(caseless, cells)]
+    words = ["" if caseless(cell) in _NOT_CODED else _WORDS.get(caseless(cell), cell) for cell in cells]
     # No chance reaches a thousand, so a comma can only be a decimal one.
     digits = [word.removesuffix("%").strip().replace(",", ".") for word in words]
     chances = parse_numbers(digits, ",", place) / [100 if word.endswith("%") else 1 for word in words]

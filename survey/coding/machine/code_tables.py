@@ -36,6 +36,8 @@ def read_machine_codes(
 ) -> MachineCodes:
     """Read a column for each code, a column of codes' names, or a row for each answer and code."""
     whole, names = read_table(source, _ID, _QUESTION, sheet=sheet), CodeNames(coded.codebook)
+    if not len(whole.rows):
+        raise InputError(f"{whole.source}: has a header and no rows. Save the machine's codes again.")
     whole.require_filled("response")
     responses = _responses(coded, whole)
     table, question = whole.take(responses.notna().to_numpy()), question and _question(coded, question, "")
