@@ -41,7 +41,10 @@ def read_machine_codes(
     whole.require_filled("response")
     responses = _responses(coded, whole)
     table, question = whole.take(responses.notna().to_numpy()), question and _question(coded, question, "")
-    by_code, listing_codes = _code_columns(coded, table, names), _name_columns(table, names)
+    filled = [header for header in table.columns if any(table.distinct(header)[0])]
+    by_code, listing_codes = _code_columns(coded, table, names), _name_columns(table.source, filled, names)
+    if set(by_code).isdisjoint(filled):  # as in a coder's workbook to which the machine added a column
+        by_code = {}
     _require_one_layout(coded, table, list(by_code), listing_codes)
     if by_code:
         said, read = _from_columns(table, by_code, blank), list(by_code)
@@ -88,15 +91,13 @@ def _code_columns(coded: CodedWave, table: Cells, names: CodeNames) -> dict[str,
     return plain | {header: cell for header, cell in affixed.items() if cell and cell not in plain.values()}
 
 
-def _name_columns(table: Cells, names: CodeNames) -> list[str]:
-    headers = [header for header in table.columns if not names.get(header, table.source)]
+def _name_columns(source: str, headers: list[str], names: CodeNames) -> list[str]:
+    headers = [header for header in headers if not names.get(header, source)]
     for word in _NAME_COLUMNS:
         found = [(header, re.fullmatch(rf"(\w+_)?{word}(?:_?\d+)?", slug(header))) for header in headers]
         if makers := {header: match[1] for header, match in found if match}:
             if len(set(makers.values())) > 1:
-                raise InputError(
-                    f"{table.source}: the machine's codes could be in {listing(makers)}. Keep one of them."
-                )
+                raise InputError(f"{source}: the machine's codes could be in {listing(makers)}. Keep one of them.")
             return list(makers)
     return []
 
@@ -109,7 +110,7 @@ def _require_one_layout(coded: CodedWave, table: Cells, by_code: list[str], list
         )
     if not by_code and not listing_codes:
         raise InputError(
-            f"{table.source}: has no column 'codes', and none that is named for a code "
+            f"{table.source}: has nothing in a column 'codes', or in one that is named for a code "
             f"({listing(coded.codebook.names)}). Rename the ones that hold codes among {listing(table.columns)}."
         )
 

@@ -5,12 +5,12 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from coding_studies import PHRASES, code, codes_file, generated_answers, make_study, response, truth
+from coding_studies import PHRASES, code, codes_file, fill, generated_answers, make_study, response, truth
 from sklearn.metrics import precision_recall_fscore_support
 
 from altruism.data.errors import InputError
 from altruism.reports import write_report
-from altruism.survey import final_codes, forget, load_wave, merge_codes, rename_code, suggest_wave, themes
+from altruism.survey import coding_sheet, final_codes, forget, load_wave, merge_codes, rename_code, suggest_wave, themes
 from altruism.survey.coding.machine import suggestions
 from altruism.survey.coding.machine.code_tables import read_machine_codes
 from altruism.survey.coding.store.coded import open_coding
@@ -50,6 +50,7 @@ def scores_of(found, question="why"):
         ("id,codes\n$A,price|staff\n$B,**Parking**.\n$C,None", {}),
         ('id,LLM themes\n$A,"Staff, service, Price"\n$B,parking;\n$C,', {"blank": "none"}),
         ('id,codes\n$A,"[""price"", ""staff""]"\n$B,[\'parking\']\n$C,[]', {}),
+        ("id,price,Proposed codes,codes\n$A,,,price|staff\n$B,,,parking\n$C,,,none", {}),
         ("id,code_1,code_2\n$A,price,staff\n$B,parking,\n$C,none,", {}),
         ("id,code\n$A,price\n$B,parking\n$A,staff", {"blank": "none"}),
         ("id,question,code\n$A,why,price\n$A,Why do you shop here?,staff\n$B,WHY,parking\n$C,why,none", {}),
@@ -83,6 +84,12 @@ def test_a_workbook_of_pseudonyms_can_hold_several_questions(coded, tmp_path):
     assert (scores_of(found)[1, 0], scores_of(found, "wish")[1, 0], found.scores.count().sum()) == (1, 0, 2)
 
 
+def test_a_coders_workbook_that_a_machine_filled_in_is_read(coded, tmp_path):
+    coding_sheet(coded.study, tmp_path / "model.xlsx", "model")
+    found = read_machine_codes(coded, fill(tmp_path / "model.xlsx"))
+    assert scores_of(found).tolist() == [[truth(text, name) for name in PHRASES] for text in generated_answers(4)[:3]]
+
+
 def test_rows_and_columns_that_are_not_read_are_named(coded, tmp_path):
     found = read(coded, tmp_path, f"id,staff,prize\n$A,1,0\n{response(3)},junk,0")
     assert found.notes == (
@@ -109,7 +116,7 @@ def test_rows_and_columns_that_are_not_read_are_named(coded, tmp_path):
         ("id,codes,staff\n$A,staff,1", "Keep one or the other"),
         ("id,my codes,model codes\n$A,staff,staff", "could be in 'my codes', 'model codes'"),
         ("id,codes", "has a header and no rows"),
-        ("id,output\n$A,staff", "has no column 'codes'"),
+        ("id,output\n$A,staff", "has nothing in a column 'codes'"),
         ("id,staff\n1,1", "none of its ids is a response of wave 'spring'"),
         ("id,question,staff\n$A,wish,1", "has no code for any answer"),
     ],
