@@ -60,13 +60,15 @@ def sheet(
 @commands.command()
 def serve(
     study: Study,
-    coder: Annotated[str, typer.Option(metavar="NAME", help="Who will code. The report names her.")],
+    coder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who will code. Without one, it opens the Questions view.")
+    ] = None,
     wave: WaveName = None,
     questions: Questions = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port. By default, a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in the browser, when run in a terminal.")] = True,
 ) -> None:
-    """Code in the browser, on a page that only this machine can reach."""
+    """Confirm the questionnaire, or code, on a page in the browser that only this machine can reach."""
     import webbrowser
 
     from ..survey import coding_page
@@ -74,7 +76,8 @@ def serve(
     page = coding_page(study, coder, wave=wave, questions=questions or (), port=port)
     note_generated(page.generated)
     say(page.address)
-    note("Open this address to code. Every step is saved as you go. Ctrl+C stops the page.")
+    task = "code" if coder else "confirm the answer lists, labels and consent. To code, give --coder"
+    note(f"Open this address to {task}. Every step is saved as you go. Ctrl+C stops the page.")
     if browser and sys.stdout.isatty():
         Thread(target=webbrowser.open, args=[page.address], daemon=True).start()
     page.run()

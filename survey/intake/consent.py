@@ -84,6 +84,7 @@ def consent_line(rule: Conditions) -> str:
     table = tomlkit.inline_table()
     for name, wanted in rule.items():
         (condition := tomlkit.inline_table()).update(wanted.model_dump(exclude_defaults=True))
+        condition.update({"one_of": []} if wanted.is_only_blank else {})
         table[name] = wanted.one_of if list(condition) == ["one_of"] else condition
     return tomlkit.dumps({"consent": table}).strip()
 

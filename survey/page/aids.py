@@ -1,15 +1,17 @@
-"""What may influence a coder: suggestions, and other coders' marks."""
+"""What may influence a coder: suggestions, proposed themes, and other coders' marks."""
 
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from tempfile import TemporaryFile
 
 import numpy as np
 import pandas as pd
 
-from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
+from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE, code_key
+from ..coding.machine.proposals import proposed_rows
 from ..coding.machine.suggestions import missing_extra
+from ..coding.store.coded import CodedWave
 from ..coding.store.scores import read_scores
 from ..csv_files import read_csv, write_csv
 from .desk import Desk, stamp
@@ -67,6 +69,17 @@ class Suggester:
             self._run, self._learnt = subprocess.Popen(command, stderr=self._errors), (desk.edition, steps)
 
 
+def proposed_answers(coded: CodedWave, themes: Sequence[str]) -> dict[str, list[int]]:
+    """The rows that the machine put under each draft, or under the drafts that a code has grown from."""
+    members, found = proposed_rows(coded), {}
+    for theme in themes:
+        code = coded.codebook.get(theme)
+        keys = set().union(*(member.keys for member in code.family)) if code else {code_key(theme)}
+        rows = (row for name in members if code_key(name) in keys for row in members[name].tolist())
+        found[theme] = list(dict.fromkeys(rows))
+    return found
+
+
 class Unblinding:
     """`unblinded.csv`: the answers on which a coder asked to see others' marks before she had made her own."""
 
@@ -75,6 +88,18 @@ class Unblinding:
 
     def __contains__(self, row: int) -> bool:
         return self._desk.key(row) in self._all()
+
+    def marks_shown(self, rows: np.ndarray, in_sample: bool) -> np.ndarray:
+        """Her marks on these answers. The sample asks again for aided ones, wherever she can still be blind."""
+        marks = self._desk.own(rows, blind=in_sample)
+        if in_sample:
+            seen = self.among(rows)
+            marks[seen] = self._desk.own(rows[seen])
+        return marks
+
+    def among(self, rows: np.ndarray) -> np.ndarray:
+        seen = self._all()
+        return np.array([self._desk.key(row) in seen for row in rows.tolist()], bool)
 
     def add(self, rows: Iterable[int]) -> None:
         if new := set(map(self._desk.key, rows)) - self._all():

@@ -1,23 +1,30 @@
 """The codebook, as the page shows and changes it."""
 
+from dataclasses import replace
+from typing import Literal
+
 from pydantic import PositiveInt
 
 from ...data.errors import InputError, slug
-from ...data.results import SAMPLE_NOTICE
+from ...data.results import SAMPLE_NOTICE, Progress
 from ..codebook import Code
-from ..coding.machine.proposals import propose_wave, proposed_rows
+from ..coding.machine.proposals import propose_wave
 from ..coding.machine.suggestions import missing_extra
 from ..coding.store import editing
+from .aids import proposed_answers
 from .desk import Desk
+from .errors import OutOfDate
 
 _NAME_CHARACTERS, _TYPICAL_ANSWERS = 40, 3
+
+Fields = dict[Literal["name", "label", "description", "group"], str]
 
 
 class CodebookEditing:
     """Each public method answers one request."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, desk: Desk, progress: Progress) -> None:
+        self._desk, self._progress = desk, progress
 
     def overview(self) -> dict:
         desk, coded = self._desk, self._desk.layout
@@ -35,13 +42,16 @@ class CodebookEditing:
         }
 
     def drafts(self) -> dict:
-        texts, members = self._desk.answers.texts, proposed_rows(self._desk.layout)
+        """The proposed themes, how many answers were proposed for each accepted one, and the deleted codes."""
+        texts, codebook = self._desk.answers.texts, self._desk.layout.codebook
+        members = proposed_answers(self._desk.layout, [code.name for code in (*codebook, *codebook.proposed)])
         drafts = []
-        for draft in self._desk.layout.codebook.proposed:
-            rows = list(members.get(draft.name, ()))
+        for draft in codebook.proposed:
+            rows = members[draft.name]
             typical = list({texts[row].casefold(): texts[row] for row in rows}.values())[:_TYPICAL_ANSWERS]
             drafts.append({**_described(draft), "answers": len(rows), "typical": typical})
-        return {"drafts": drafts}
+        proposed = {name: len(members[name]) for name in codebook.names}
+        return {"drafts": drafts, "proposed": proposed, "deleted": list(map(_described, codebook.deleted))}
 
     def create(self, label: str, description: str = "", question: str = "") -> dict:
         """A code for all the page's questions, or for `question` alone where they have different codes."""
@@ -51,10 +61,19 @@ class CodebookEditing:
         editing.add_code(desk.study, name, label=label.strip(), description=description.strip(), questions=questions)
         return {"name": name}
 
-    def edit(self, code: str, name: str, label: str, description: str) -> dict:
-        if name.strip() != code:
-            editing.rename_code(self._desk.study, code, name)
-        editing.describe_code(self._desk.study, name, label=label.strip(), description=description.strip())
+    def edit(self, code: str, changes: Fields, before: Fields) -> dict:
+        """Change these fields alone, if each still holds what the tab showed."""
+        texts = {part: text.strip() for part, text in changes.items()}
+        if texts.get("label") == "":
+            raise InputError("Give the code a label.")
+
+        def change(stored: Code) -> Code:
+            if any(getattr(stored, part) not in (before.get(part), text) for part, text in texts.items()):
+                raise OutOfDate(f"“{stored.label}” was changed elsewhere meanwhile. Check it and save again.")
+            renamed = editing.renamed(stored, texts["name"], stored.label) if "name" in texts else stored
+            return replace(renamed, **texts)
+
+        editing.change_code(self._desk.study, code, change)
         return {}
 
     def merge(self, codes: list[str], label: str) -> dict:
@@ -66,8 +85,19 @@ class CodebookEditing:
     def unmerge(self, code: str) -> dict:
         return {"reopened": editing.unmerge_code(self._desk.study, code).reopened}
 
+    def delete(self, code: str) -> dict:
+        editing.delete_code(self._desk.study, code)
+        return {}
+
+    def restore(self, code: str) -> dict:
+        editing.restore_code(self._desk.study, code)
+        return {}
+
     def propose(self, themes: PositiveInt) -> dict:
-        propose_wave(self._desk.study, wave=self._desk.layout.wave, questions=self._desk.questions, themes=themes)
+        desk = self._desk
+        propose_wave(
+            desk.study, wave=desk.layout.wave, questions=desk.questions, themes=themes, progress=self._progress
+        )
         return {}
 
     def accept(self, themes: list[str]) -> dict:
@@ -87,4 +117,10 @@ def _name_for(label: str) -> str:
 
 def _described(code: Code) -> dict:
     parts = [part.label for part in code.parts]
-    return {"name": code.name, "label": code.label, "description": code.description, "parts": parts}
+    return {
+        "name": code.name,
+        "label": code.label,
+        "description": code.description,
+        "group": code.group,
+        "parts": parts,
+    }

@@ -20,12 +20,11 @@ from ..coding.store.notes import NoteKey
 from ..coding.store.originals import original_fingerprints
 from ..coding.store.recording import pin_marks
 from ..intake.journal import Entry, append_to_journal, read_journal
+from .errors import OutOfDate
+
+QUEUES_FOLDER = "queues"
 
 Stamp = tuple[int, int, int] | None
-
-
-class OutOfDate(InputError):
-    """What a tab shows has changed since, in another tab or by another command."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +57,10 @@ class AnswerList:
         return {key: row for row, key in enumerate(zip(self.responses, self.questions, self.fingerprints, strict=True))}
 
     @cached_property
-    def folded(self) -> list[str]:
-        return [" ".join(text.casefold().split()) for text in self.texts]
-
-    @cached_property
     def twins(self) -> np.ndarray:
         """A number that identical answers to one question share."""
-        return pd.MultiIndex.from_arrays([self.questions, self.folded]).factorize()[0]
+        folded = [" ".join(text.casefold().split()) for text in self.texts]
+        return pd.MultiIndex.from_arrays([self.questions, folded]).factorize()[0]
 
     @cached_property
     def digest(self) -> str:
@@ -124,10 +120,10 @@ class Desk:
 
     def undo(self, step: int) -> None:
         written, earlier = self.steps[step]
-        for entry in written:
-            if not (cell := self.cell_of(entry)) or self._present(entry.coder)[cell] != entry.value:
-                raise InputError("That step cannot be undone, as its marks or codes have changed since.")
+        if not all(map(self._stands, written)):
+            raise InputError("That step cannot be undone, as its marks or codes have changed since.")
         self._append(earlier)
+        self.steps[step] = (), ()  # she will ask again if the reply is lost
 
     def close(self) -> None:
         """Move the journal into `codes.csv`."""
@@ -159,8 +155,12 @@ class Desk:
         """Her marks on these answers. `blind` leaves out the ones that cannot count in a sample."""
         return np.where(np.isin(self.picked[rows], AIDED), np.nan, self.values[rows]) if blind else self.values[rows]
 
-    def _present(self, coder: str) -> np.ndarray:
-        return self.values if coder == self.coder else self.coding().marks_of(coder).to_numpy()
+    def _stands(self, entry: Entry) -> bool:
+        if not (cell := self.cell_of(entry)):
+            return False
+        if entry.coder == self.coder:
+            return (self.values[cell], self.picked[cell]) == (entry.value, entry.picked)
+        return self.coding().marks_of(entry.coder).to_numpy()[cell] == entry.value
 
     def _append(self, entries: Sequence[Entry]) -> None:
         if entries:
@@ -200,7 +200,7 @@ class Desk:
     def _stamp_intake(self) -> dict[Path, Stamp]:
         """The files that decide which answers there are."""
         files = (*self.study.folder.glob("*.toml"), *self.study.folder.glob("*.csv"), *self.folder.glob("[!.]*"))
-        return {file: stamp(file) for file in files if file.name not in (CODEBOOK_FILE, *CODING_FILES)}
+        return {file: stamp(file) for file in files if file.name not in (CODEBOOK_FILE, QUEUES_FOLDER, *CODING_FILES)}
 
     def _stamp_coding(self) -> tuple[Stamp, Stamp]:
         return stamp(self.study.folder / CODEBOOK_FILE), stamp(self.folder / CODES_FILE)

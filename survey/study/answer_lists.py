@@ -42,18 +42,19 @@ def answer_lists(study: StudySource = None, confirm: Sequence[str] | str = ()) -
         return _listed(study, read_downloads(study))
     with locked(study.folder):
         downloads, file = read_downloads(study := open_study(study)), StudyFile.of(study)
-        add_drafts(file, downloads.settings, _waves(downloads))
+        add_drafts(file, downloads.settings, built_waves(downloads))
         for name in [confirm] if isinstance(confirm, str) else confirm:
             known = file.as_study().section("survey", SurveySettings).answers
             with file.editing("answers", find_name("answer list", name, known, str(study.file))) as table:
                 table["confirmed"] = True
         if confirm:  # an answer that its list lacks is refused before anything is saved
-            _waves(read_downloads(file.as_study()))
+            built_waves(read_downloads(file.as_study()))
         save_study(file, downloads.responses)
     return _listed(file.as_study(), downloads)
 
 
-def _waves(downloads: Downloads) -> list[Wave]:
+def built_waves(downloads: Downloads) -> list[Wave]:
+    """Every wave, whatever the analyst has still to settle."""
     require_waves(downloads)
     return [build_wave(downloads, position) for position in range(len(downloads.responses))]
 

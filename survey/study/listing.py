@@ -12,7 +12,7 @@ from ..answer_list import Basis, described
 from ..codebook import read_codebook
 from ..estimates.sources.own_labels import check_labels, own_labels, wordings_of
 from ..intake.doubts import doubts
-from ..intake.reading import read_downloads, require_waves
+from ..intake.reading import Downloads, read_downloads, require_waves
 from ..intake.responses import Responses
 from ..intake.wave import Wave
 from ..intake.waves import build_wave
@@ -39,9 +39,14 @@ class Questions(Result):
 
 def questions(study: StudySource = None, wave: str | None = None) -> Questions:
     """The role and kind of each column in the latest wave, or in the one named, with the evidence that decided."""
-    require_waves(downloads := read_downloads(study := open_study(study), wave))
-    *earlier, responses = downloads.responses
-    built = build_wave(downloads, len(earlier))
+    require_waves(downloads := read_downloads(open_study(study), wave))
+    return questions_of(downloads, build_wave(downloads, len(downloads.responses) - 1), is_latest=wave is None)
+
+
+def questions_of(downloads: Downloads, built: Wave, is_latest: bool) -> Questions:
+    """The columns of one of the waves that were read."""
+    position = [each.wave.name for each in downloads.responses].index(built.name)
+    *earlier, responses = downloads.responses[: position + 1]
     names = {column: name for name, column in responses.sources.columns.items()}
     rows = []
     for column, recorded in responses.decisions.items():
@@ -55,7 +60,7 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
     table = pd.DataFrame(
         rows, columns=["column", "role", "kind", "why", "released", "question", "wording", "scores"], dtype="str"
     )
-    labels = _labels(study, built, downloads.responses, is_latest=wave is None)
+    labels = _labels(downloads.study, built, [*earlier, responses], is_latest)
     table["label"] = table["question"].map(labels).astype("str").fillna("")
     notes = (
         *reading_notes(responses.export, responses.decisions),
@@ -67,7 +72,9 @@ def questions(study: StudySource = None, wave: str | None = None) -> Questions:
 def _labels(study: Study, wave: Wave, responses: Sequence[Responses], is_latest: bool) -> dict[str, str]:
     settings, wordings = responses[-1].settings, wordings_of(wave)
     if is_latest and settings.labels:
-        themes = [f"{question}_{code.name}" for code in read_codebook(study) for question in wave.texts]
+        codebook = read_codebook(study)
+        codes = [*codebook, *codebook.nets(codebook.names)]
+        themes = [f"{question}_{code.name}" for code in codes for question in wave.texts]
         earlier = [name for each in responses for name in each.sources.columns]
         check_labels(settings, [wave], [*themes, *earlier], str(study.file))
     labels = labels_of(wordings, own_labels(wave, settings, wordings))

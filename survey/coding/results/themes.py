@@ -94,14 +94,13 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
 
 
 def _with_nets(codebook: Codebook, names: Sequence[str]) -> Iterator[tuple[Code, tuple[str, ...]]]:
-    """Each code, and each net with its codes' names. A group stands where its first code does, under its net."""
-    nets = {part.name: net for net in codebook.nets(names) for part in net.parts}
-    for name in names:
-        if (net := nets.get(name)) is None:
-            yield codebook.find(name), ()
-        elif name == net.parts[0].name:
-            yield net, tuple(part.name for part in net.parts)
-            yield from ((part, ()) for part in net.parts)
+    """Each code, and each net with its codes' names. The groups come last, so that no other code follows a net."""
+    nets = codebook.nets(names)
+    grouped = {part.name for net in nets for part in net.parts}
+    yield from ((codebook.find(name), ()) for name in names if name not in grouped)
+    for net in nets:
+        yield net, tuple(part.name for part in net.parts)
+        yield from ((part, ()) for part in net.parts)
 
 
 def _evidence(

@@ -1,113 +1,142 @@
-// Creating, changing and merging codes, and taking up proposed themes.
+// Creating, changing, grouping, merging and deleting codes, and taking up proposed themes.
 
 import { button, checkbox, count, field, fill, form, h, written } from "./dom.js";
+import { dropDrafts, editable, setDraft } from "./drafts.js";
 import { search } from "./search.js";
-import { ask, later, main, openView, refresh, save, say, study } from "./session.js";
+import { ask, refresh, save, study, warn } from "./server.js";
+import { aimed, later, main, openView, present, verdict } from "./session.js";
 
-const DRAFT_BUTTONS = 3;
+const FIELDS = { label: "Label", name: "Short name", group: "Group", description: "When it applies" };
+
+const toMerge = new Set();
+const merged = h("input", { name: "merged", dir: "auto", required: true });
+const themes = h("input.size", { name: "themes", type: "number", min: 1, max: 100, value: 30, required: true });
 
 export const codebook = {
   title: "Codebook",
 
   async show() {
-    const { drafts } = await ask("drafts");
-    fill(main, h("div.desk.even", {}, h("section", {}, codeList()), h("section", {}, draftList(drafts))));
+    const { drafts, proposed, deleted } = await ask("drafts");
+    const groups = [...new Set(study.codes.map(({ group }) => group))].map((group) => new Option(group));
+    const left = h("section", {}, codeList(proposed), deletedList(deleted), h("datalist", { id: "groups" }, groups));
+    fill(main, h("div.desk", {}, left, h("section", {}, draftList(drafts))));
+    const boxes = [...main.querySelectorAll("input")].map(({ name }) => name);
+    if (dropDrafts(codebook, (key) => !boxes.includes(key))) warn("A code is gone, and your unsaved edit with it.");
+    present(drafts, deleted, study.codes);
   },
 };
 
-const input = (value = "", required = false) => h("input", { dir: "auto", value, required });
-const controls = () => [...main.querySelectorAll("input, button")];
-
-/** An action that changes the codebook and draws it again, with the focus about where it was. */
-function change(action, values) {
-  return later(async () => {
-    const focused = controls().indexOf(document.activeElement);
-    // Accepting adds a code above and takes a draft away, so the next draft is found from the end.
-    const place = action === "accept" ? focused - controls().length + DRAFT_BUTTONS : focused;
-    const { reopened } = await save(action, values());
-    await refresh();
-    await codebook.show();
-    (controls().at(place) ?? main).focus({ preventScroll: true });
-    if (reopened) say(`Saved. ${count(reopened, "mark")} must be made again.`);
-  });
+/** Change the codebook and draw it again. The texts that were sent from `boxes` are drafts no longer. */
+async function change(action, values, boxes = []) {
+  const sent = boxes.map((box) => box.value);
+  const { reopened } = await save(action, values);
+  for (const [place, box] of boxes.entries()) if (box.value === sent[place]) setDraft(box.name);
+  await refresh();
+  await codebook.show();
+  if (reopened) warn(`${count(reopened, "mark")} must be made again. The queue “Lacking a code” has them.`);
 }
 
-function codeList() {
-  const [label, description, merged] = [input("", true), input(), input("", true)];
-  const boxes = study.codes.map((code) => checkbox({ value: code.name, ariaLabel: `Merge ${code.label}` }));
-  const create = change("create", () => ({ label: label.value, description: description.value }));
-  const merge = change("merge", () => ({
-    codes: boxes.filter((box) => box.checked).map((box) => box.value),
-    label: merged.value,
-  }));
+/** A button for a change. Whichever takes over its `name` gets the focus, so that Enter can go on down a list. */
+function changing(label, action, values, name = "") {
+  const onclick = (event) => (event.detail ? aimed : verdict)(() => change(action, values))();
+  return button(label, onclick, "", { name });
+}
+
+const reading = (theme) => openView(search, { theme, words: "", start: 0, choose: true });
+
+function codeList(proposed) {
+  const [[label], [description]] = [editable("new label", "", { required: true }), editable("new description", "")];
+  const create = aimed(() =>
+    change("create", { label: label.value, description: description.value }, [label, description]),
+  );
+  const merge = aimed(async () => {
+    await change("merge", {
+      codes: study.codes.map(({ name }) => name).filter((name) => toMerge.has(name)),
+      label: merged.value,
+    });
+    merged.value = "";
+  });
   return [
     h("h2", {}, "Codes"),
-    form(create, field("New code", label), field("When it applies", description), h("button", {}, "Create")),
-    study.codes.map((code, place) => h("div.item.found", {}, boxes[place], codeEditor(code))),
-    boxes.length > 1 && form(merge, field("Merge the ticked codes into", merged), h("button", {}, "Merge")),
+    h("p.faint", {}, "The codes of one group are shown together, and the report gives their net."),
+    form(create, field("New code", label), field(FIELDS.description, description), h("button", {}, "Create")),
+    study.codes.length > 1 && form(merge, field("Merge the ticked codes into", merged), h("button", {}, "Merge")),
+    study.codes.map((code) => h("div.item.found", {}, mergeBox(code), codeEditor(code, proposed[code.name]))),
   ];
 }
 
-function codeEditor(code) {
-  const [label, name, description] = [input(code.label, true), input(code.name, true), input(code.description)];
-  const values = () => ({ code: code.name, name: name.value, label: label.value, description: description.value });
-  const parts = code.parts.length > 0 && [
-    written("small", `Merged from ${code.parts.join(" + ")} `),
-    button(
-      "Undo the merge",
-      change("unmerge", () => ({ code: code.name })),
-    ),
+function mergeBox({ name, label }) {
+  const onchange = ({ target }) => toMerge[target.checked ? "add" : "delete"](name);
+  return checkbox({ name: `merge ${name}`, ariaLabel: `Merge ${label}`, checked: toMerge.has(name), onchange });
+}
+
+function codeEditor(code, proposed) {
+  const parts = Object.keys(FIELDS);
+  const editors = parts.map((part) => editable(`${part} of ${code.name}`, code[part]));
+  const boxes = editors.map(([box]) => box);
+  boxes[parts.indexOf("group")].setAttribute("list", "groups");
+  // Only the fields that she changed are sent, each with the text that it replaces.
+  const edit = later(() => {
+    const edited = [...parts.entries()].filter(([place, part]) => boxes[place].value.trim() !== code[part]);
+    const changes = Object.fromEntries(edited.map(([place, part]) => [part, boxes[place].value]));
+    const before = Object.fromEntries(edited.map(([, part]) => [part, code[part]]));
+    return edited.length && change("edit", { code: code.name, changes, before }, boxes);
+  });
+  const [label, name, group, description] = parts.map((part, place) => field(FIELDS[part], editors[place]));
+  const actions = [
+    h("button", { name: `save ${code.name}` }, "Save"),
+    changing("Delete", "delete", { code: code.name }),
   ];
-  const fields = [
-    field("Label", label),
-    field("Short name", name),
-    h("div.break"),
-    field("When it applies", description),
-  ];
-  return h("div", {}, form(change("edit", values), fields, h("button", {}, "Save")), parts);
+  return h(
+    "div",
+    { role: "group", ariaLabel: code.label },
+    form(edit, label, name, group, h("div.break"), description, actions),
+    proposed > 0 &&
+      button(
+        `Read its ${count(proposed, "proposed answer")}`,
+        later(() => reading(code.name)),
+      ),
+    code.parts.length > 0 && [
+      written("small", ` Merged from ${code.parts.join(" + ")} `),
+      changing("Undo the merge", "unmerge", { code: code.name }),
+    ],
+  );
+}
+
+function deletedList(deleted) {
+  const item = ({ name, label }) =>
+    h("p", {}, written("bdi", label), " ", changing("Restore", "restore", { code: name }));
+  return deleted.length > 0 && [h("h2", {}, "Deleted codes, whose marks are kept"), deleted.map(item)];
 }
 
 function draftList(drafts) {
-  const themes = h("input.size", { type: "number", min: 1, max: 100, value: 30 });
-  const propose = form(
-    change("propose", () => ({ themes: Number(themes.value) })),
-    field("Themes", themes),
-    h("button", {}, "Propose"),
-  );
+  const propose = aimed(() => change("propose", { themes: themes.valueAsNumber }));
   return [
     h("h2", {}, "Proposed themes"),
     h("p.faint", {}, "These are machine-made, and count for nothing until you accept them and mark answers."),
-    study.missing_extra ? h("p", {}, study.missing_extra) : propose,
+    study.missing_extra
+      ? h("p", {}, study.missing_extra)
+      : form(propose, field("Themes", themes), h("button", {}, "Propose")),
     drafts.map(draftItem),
   ];
 }
 
-function draftItem({ name, label, answers, typical }) {
-  const named = () => ({ themes: [name] });
+function draftItem({ name, label, answers, typical }, place) {
+  const acceptAndRead = aimed(async () => {
+    await change("accept", { themes: [name] });
+    await reading(name);
+  });
   return h(
     "div.item",
     { role: "group", ariaLabel: label },
     h("h3", {}, written("bdi", label), " ", h("small", {}, count(answers, "answer"))),
-    h(
-      "ul",
-      {},
-      typical.map((text) => written("li", text)),
-    ),
+    h("ul", {}, ...typical.map((text) => written("li", text))),
     h(
       "div.steps",
       {},
-      button("Accept", change("accept", named)),
-      button(
-        "Accept and read its answers",
-        later(() => acceptAndRead(name)),
-      ),
-      button("Discard", change("discard", named)),
+      changing("Accept", "accept", { themes: [name] }, `accept ${place}`),
+      button("Accept and read its answers", acceptAndRead),
+      changing("Discard", "discard", { themes: [name] }, `discard ${place}`),
     ),
   );
-}
-
-async function acceptAndRead(name) {
-  await save("accept", { themes: [name] });
-  await refresh();
-  await openView(search, name);
 }

@@ -1,281 +1,184 @@
 // One answer at a time.
 
-import { button, checkbox, count, field, fill, h, percent, written } from "./dom.js";
-import { advance, draw, progress, queue, update } from "./queue.js";
-import { ask, current, inTurn, later, main, refresh, remember, save, say, study, undo } from "./session.js";
+import { button, checkbox, count, field, fill, form, h, isComposing, written } from "./dom.js";
+import { draftOf, dropDrafts, setDraft } from "./drafts.js";
+import { advance, draw, goTo, here, jump, moveTo, progress, queue, update } from "./queue.js";
+import { ask, save, say, study, warn } from "./server.js";
+import { aimed, inTurn, later, main, openView, remember, steps, undo, verdict } from "./session.js";
+import { codes, dropTicks, finder, marks, showCodes, showUnseen, tick, toggleByKey, tools } from "./ticks.js";
 
-const QUEUES = { all: "All answers", uncoded: "Uncoded", sample: "Random sample", uncertain: "Least certain" };
-const KEYS = [..."1234567890"];
-const NOWHERE = -1;
+const QUEUES = {
+  all: "All answers",
+  uncoded: "Uncoded",
+  lacking: "Lacking a code",
+  sample: "Random sample",
+  uncertain: "Least certain",
+};
 
-/** Ticks that are not saved yet, by answer. They wait there when she skips or goes back. */
-const drafts = new Map();
 let answer = null;
-let question = "";
-let highlighted = 0;
 
-const kind = h(
-  "select",
-  { onchange: later(redraw) },
-  Object.entries(QUEUES).map(([value, name]) => new Option(name, value, false, value === queue.kind)),
-);
-const size = h("input.size", { type: "number", min: 1, value: queue.size, onchange: later(redraw) });
-const suggest = checkbox({ onchange: later(load) });
-const finder = h("input", {
-  dir: "auto",
-  ariaLabel: "Find or create a code",
-  placeholder: "Type to find or create a code",
-});
+/** Her next key is for the answer, and not for the control that she has just used. */
+const leaving = (action) => () => {
+  main.focus();
+  inTurn(action);
+};
+const chooseQueue = (kind) => leaving(() => move(() => draw(kind ?? queue.kind, size.valueAsNumber || queue.size)));
+
+const kinds = Object.entries(QUEUES).map(([value, name]) => button(name, chooseQueue(value), "", { value }));
+const size = h("input.size", { type: "number", min: 1, onchange: chooseQueue() });
+const suggest = checkbox({ onchange: leaving(load) });
+const target = h("input.target", { ariaLabel: "Go to", placeholder: "Go to (#)" });
+const questions = h("datalist", { id: "questions" });
 const note = h("input", { dir: "auto", ariaLabel: "Note", placeholder: "Note (press ;)", onchange: later(storeNote) });
-const [sized, aided] = [field("Size", size), h("label", {}, suggest, " Show suggestions")];
-const [meter, card, list, hint] = [
-  h("div.meter"),
-  h("article"),
-  h("div.codes", { role: "group", ariaLabel: "Codes" }),
-  h("p.faint"),
-];
-const [tools, steps] = [h("section.tools", {}, finder, list, hint), h("div.steps")];
-const screen = [
-  h("div.bar", {}, field("Queue", kind), sized, aided, meter),
-  h("div.desk", {}, h("section", {}, card, steps, note), tools),
-];
+const [sized, aided] = [field("Size", size), h("label", {}, suggest, " Suggestions")];
+const [meter, card, hint, buttons] = [h("div.meter"), h("article"), h("p.faint"), h("div.steps")];
+const chooser = h("div.switch", { role: "group", ariaLabel: "Queue" }, kinds);
+const bar = h("div.bar", {}, chooser, sized, aided, form(leaving(jumpToTarget), target, questions), meter);
+const screen = h("div.coding", {}, bar, h("div.desk", {}, h("section", {}, card, buttons, note, hint), tools));
+target.setAttribute("list", questions.id);
 
-const draftKey = () => `${answer.respondent} ${answer.question} ${queue.kind === "sample"}`;
-const codes = () => study.codes.filter((code) => study.scheme[question]?.includes(code.name));
-const saved = () => Object.keys(answer.marks).filter((name) => answer.marks[name]);
-const ticked = () => (drafts.get(draftKey()) ?? saved()).filter((name) => codes().some((code) => code.name === name));
+const onAnswer = (action) => aimed(() => answer && action());
+const [next, nextWithTwins] = [false, true].map((twins) => verdict(() => submit(twins)));
+const takeSuggestions = onAnswer(() => tick(Object.keys(answer.chances)));
+const back = later(() => move(() => moveTo(queue.place - (queue.visit ? 0 : 1))));
+const skip = later(() => move(() => moveTo(queue.place + (queue.visit ? 0 : 1))));
 
 export const coding = {
   title: "Code",
-  hasUnsaved: () => drafts.size > 0 || (answer !== null && note.value.trim() !== answer.note),
 
-  async show() {
-    fill(main, screen);
-    await update();
-    await load();
-  },
-
-  async undone(row) {
-    await storeNote();
-    if (queue.rows.includes(row)) queue.place = queue.rows.indexOf(row);
-    await this.show();
+  async show(place) {
+    if (!screen.isConnected) fill(main, screen);
+    fill(questions, ...Object.entries(study.wording).map(([name, wording]) => new Option(wording, name)));
+    if (queue.answers && queue.answers !== study.answers) forgetRows();
+    await move(async () => {
+      await update();
+      if (place) goTo(place);
+    });
   },
 
   press(event) {
-    const { key, code, target } = event;
-    if (target.matches("button, input") && (key === "Enter" || key === " ")) return null;
-    if (key === ";") return startNote(event);
-    if (/^\p{L}$/u.test(key)) return finder.focus();
+    const { key, code } = event;
+    // At once, and not in turn: the letters that follow go to the box.
+    if (/^(\p{L}|Dead)$/u.test(key) || isComposing(event)) return finder.focus();
+    const boxes = { ";": () => note.focus(), "#": () => target.focus() };
+    const actions = { Enter: next, "=": nextWithTwins, "+": takeSuggestions, ArrowLeft: back, ArrowRight: skip };
     const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
-    const actions = { Enter: submit, "=": () => submit(true), "+": takeSuggestions, ArrowLeft: back, ArrowRight: skip };
-    return actions[key] ?? (digit && (() => answer && toggle(codes()[KEYS.indexOf(digit)]?.name)));
+    return boxes[key] ?? actions[key] ?? (digit && onAnswer(() => toggleByKey(digit)));
   },
 };
 
-finder.oninput = () => {
-  highlighted = codes().length && !matching(finder.value).length ? NOWHERE : 0; // a typo must create no code
-  drawCodes();
-};
-
-finder.onkeydown = (event) => {
-  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.isComposing || !(move || event.key === "Enter" || event.key === "Escape")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  if (move) highlighted = Math.max(0, Math.min(highlighted + move, matching(finder.value).length));
-  else if (event.key === "Enter") choose(event.shiftKey ? Infinity : highlighted);
-  else clearFinder();
-  drawCodes();
-};
-
-note.onkeydown = (event) => {
-  if (event.key !== "Enter" || event.isComposing) return;
-  event.stopPropagation();
-  main.focus();
-};
-
-/** At once, and not in turn: the letters that follow must not go to the finder. */
-function startNote(event) {
-  event.preventDefault();
-  note.focus();
+/** A later download gives the rows to other answers. */
+function forgetRows() {
+  steps.length = 0;
+  if (dropDrafts(coding, () => true)) warn("The wave has other answers now, so your unsaved edits were dropped.");
 }
 
-function clearFinder() {
-  finder.value = "";
-  main.focus();
+async function jumpToTarget() {
+  if (target.value.trim()) await move(() => jump(target.value.trim()));
+  target.value = "";
 }
 
-/** Tick the code at this place among those that match what she typed. Past the last, create one. */
-function choose(place) {
-  const typed = finder.value.trim();
-  if (place === NOWHERE) return say("No code matches. Shift+Enter creates one.");
-  clearFinder();
-  if (typed) inTurn(async () => answer && toggle(matching(typed)[place]?.name ?? (await create(typed))));
-}
-
-/** Codes whose label starts with what she typed come first. */
-function matching(typed) {
-  const wanted = typed.trim().toLowerCase();
-  const rank = ({ label, name }) => [label, name].some((text) => text.toLowerCase().startsWith(wanted));
-  const has = ({ label, name }) => wanted.split(/\s+/).every((word) => `${label} ${name}`.toLowerCase().includes(word));
-  return codes()
-    .filter(has)
-    .sort((a, b) => rank(b) - rank(a));
-}
-
-async function create(label) {
-  const { name } = await save("create", { label, question: answer.question });
-  await refresh();
-  await coding.show();
-  return name;
-}
-
-function toggle(name) {
-  if (name) tick(ticked().includes(name) ? ticked().filter((other) => other !== name) : [...ticked(), name]);
-}
-
-function tick(names) {
-  const isSaved = names.toSorted().join("|") === saved().toSorted().join("|");
-  if (isSaved) drafts.delete(draftKey());
-  else drafts.set(draftKey(), names);
-  drawCodes();
-}
-
-function takeSuggestions() {
-  if (answer) tick([...new Set([...ticked(), ...Object.keys(answer.chances)])]);
-}
-
-async function submit(twins = false) {
-  if (!answer) return;
+async function submit(withTwins) {
+  if (!answer) return openView(coding);
   if (!codes().length) return skip();
-  await storeNote();
-  const { row, marks } = answer;
-  const done = await save("mark", { row, kind: queue.kind, codes: ticked(), before: marks, twins });
-  remember(done.step, row);
-  drafts.delete(draftKey());
-  if (twins) say(`Saved ${count(done.answers, "answer")}`);
-  if (twins) await update();
-  advance();
-  await load();
+  if (showUnseen()) return;
+  const { row, kind, state } = answer;
+  const done = await save("mark", { row, kind, marks: marks(), before: answer.marks, twins: withTwins ? state : "" });
+  remember(done, { row, kind });
+  dropTicks();
+  await move(async () => {
+    if (withTwins || queue.visit) await update();
+    advance();
+  });
+  if (withTwins) say(`Saved ${count(done.answers, "answer")}`);
+  if (done.kept) warn(`${count(done.kept, "identical answer")} kept other marks, which you made blind.`);
 }
 
+note.oninput = () => {
+  const edited = draftOf("note") ?? { row: answer.row, before: answer.note };
+  setDraft("note", note.value.trim() === edited.before ? undefined : edited, { row: edited.row });
+};
+
+/** A note belongs to the answer that was on screen when she began it. */
 async function storeNote() {
-  const text = note.value.trim();
-  if (!answer || text === answer.note) return;
-  note.value = answer.note = (await save("note", { row: answer.row, text, before: answer.note })).note;
+  const [edited, text] = [draftOf("note"), note.value];
+  if (!edited) return;
+  const stored = await save("note", { ...edited, text });
+  if (answer?.row === edited.row) answer.note = stored.note;
+  if (note.value !== text) return Object.assign(edited, { before: stored.note }); // she has typed on
+  setDraft("note");
+  note.value = answer?.note ?? "";
 }
 
-const back = () => moveTo(queue.place - 1);
-const skip = () => moveTo(queue.place + 1);
-
-async function moveTo(place) {
-  await storeNote();
-  queue.place = Math.max(0, Math.min(place, queue.rows.length));
-  await load();
-}
-
-async function redraw() {
+/** Show the answer that `step` leads to. If the step fails, the page shows where she still is. */
+async function move(step) {
+  card.classList.add("stale");
   try {
     await storeNote();
-    await draw(kind.value, Number(size.value));
+    await step();
   } finally {
-    [kind.value, size.value] = [queue.kind, queue.size];
+    await load();
   }
-  await load();
 }
 
 async function load() {
-  const storedNote = answer?.note ?? "";
-  const row = queue.rows[queue.place];
-  answer = null; // if the next cannot be had, no key may act on the last
-  card.classList.add("stale");
-  if (row !== undefined) answer = await ask("answer", { row, kind: queue.kind, suggest: suggest.checked });
-  card.classList.remove("stale");
-  question = answer?.question;
-  if (note.value.trim() === storedNote) note.value = answer?.note ?? "";
+  const { row, kind } = here();
+  const isAided = suggest.checked && queue.kind !== "sample";
+  let loaded = null; // if the next cannot be had, no key may act on the last
+  try {
+    if (row !== undefined) loaded = { ...(await ask("answer", { row, kind, suggest: isAided })), kind };
+  } finally {
+    answer = loaded;
+    drawAnswer();
+  }
+}
+
+function drawAnswer() {
+  const { done, all, text } = progress();
+  for (const each of kinds) each.ariaPressed = String(each.value === queue.kind);
+  size.value = queue.size;
   sized.hidden = !["sample", "uncertain"].includes(queue.kind);
   aided.hidden = queue.kind === "sample";
-  tools.hidden = note.hidden = !answer;
-  const { done, all, text } = progress();
+  note.hidden = !answer;
+  if (!draftOf("note")) note.value = answer?.note ?? "";
   fill(meter, h("progress", { value: done, max: all || 1, ariaLabel: "Progress" }), text);
-  fill(
-    card,
-    answer
-      ? answerCard()
-      : h(
-          "p.answer",
-          {},
-          done < all ? "End of the queue. Some answers were skipped." : "Nothing is left in this queue.",
-        ),
-  );
-  fill(steps, stepButtons(done < all));
-  drawCodes();
+  fill(card, answer ? answerCard() : h("p.answer", {}, whyNoAnswer(done < all))).classList.remove("stale");
+  fill(buttons, stepButtons(done < all));
+  showCodes(answer);
+  fill(hint, answer && advice());
+}
+
+function whyNoAnswer(someLeft) {
+  if (!queue.answers || here().row !== undefined) return "No answer could be loaded. Enter tries again.";
+  return someLeft ? "End of the queue. Some answers were skipped." : "Nothing is left in this queue.";
 }
 
 function answerCard() {
-  const place = `Answer ${(queue.place + 1).toLocaleString("en")} · ${answer.respondent}`;
-  return [written("h1", study.wording[answer.question]), written("p.answer", answer.text), h("p.faint", {}, place)];
-}
-
-/** A click leaves the focus on the page, so that Enter still means "next". */
-function clicked(action) {
-  return (event) => {
-    if (event.detail) main.focus();
-    inTurn(action);
-  };
-}
-
-function stepButtons(someLeft) {
-  const next = answer && button("Save and next", clicked(submit), "Enter");
-  next?.classList.add("primary");
+  const place = queue.visit ? "Outside this queue" : `Answer ${(queue.place + 1).toLocaleString("en")}`;
   return [
-    next,
-    answer?.twins > 0 &&
-      button(
-        `Also ${count(answer.twins, "identical answer")}`,
-        clicked(() => submit(true)),
-        "=",
-      ),
-    Object.keys(answer?.chances ?? {}).length > 0 && button("Take suggestions", clicked(takeSuggestions), "+"),
-    !answer && someLeft && button("Go to the first", clicked(redraw)),
-    button("Back", clicked(back), "←"),
-    answer && button("Skip", clicked(skip), "→"),
-    button("Undo", clicked(undo), "Ctrl Z"),
+    written("h1", study.wording[answer.question]),
+    written("p.answer", answer.text),
+    answer.unblinded && h("p.aside", {}, "You saw others’ marks on this, so yours count in no agreement or sample."),
+    h("p.faint", {}, `${place} · ${answer.respondent}`),
   ];
 }
 
-function drawCodes() {
-  if (!answer || current.view !== coding) return;
-  const [typed, focused] = [finder.value.trim(), [...list.children].indexOf(document.activeElement)];
-  const shown = matching(typed);
-  const creating = typed && button(`Create “${typed}”`, () => choose(Infinity), "Shift Enter");
-  fill(list, shown.map(codeButton), creating);
-  list.classList.toggle("many", !typed && shown.length > KEYS.length);
-  list.children[typed ? highlighted : NOWHERE]?.classList.add("highlighted");
-  list.children[focused]?.focus();
-  fill(hint, advice());
-}
-
-function codeButton({ name, label, description }) {
-  const key = KEYS[codes().findIndex((code) => code.name === name)];
-  const isNew = Object.keys(answer.marks).length > 0 && !(name in answer.marks);
-  const onclick = (event) => {
-    finder.value = "";
-    clicked(() => toggle(name))(event);
-  };
-  return h(
-    "button.code",
-    { type: "button", title: description, ariaPressed: String(ticked().includes(name)), onclick },
-    h("kbd", {}, key),
-    h("span", {}, written("b", label), description && written("small", description)),
-    name in answer.chances && h("em", {}, `suggested ${percent(answer.chances[name])}`),
-    isNew && h("em", {}, "not marked yet"),
-  );
+function stepButtons(someLeft) {
+  const marked = answer?.marked_twins ? ` (${answer.marked_twins} marked)` : "";
+  return [
+    answer && button("Save and next", next, "Enter", { className: "primary" }),
+    !answer && someLeft && button("Go to the first", chooseQueue()),
+    button("Back", back, "←", { name: "back", className: "repeatable" }),
+    answer && button("Skip", skip, "→", { name: "skip", className: "repeatable" }),
+    button("Undo", later(undo), "Ctrl Z"),
+    answer?.twins > 0 && button(`Also ${count(answer.twins, "identical answer")}${marked}`, nextWithTwins, "="),
+    Object.keys(answer?.chances ?? {}).length > 0 && button("Take suggestions", takeSuggestions, "+"),
+  ];
 }
 
 function advice() {
-  if (!codes().length) return "There is no code yet. Type one here, or start from proposed themes under Codebook.";
+  if (!codes().length) return "There is no code yet. Type one, or start from proposed themes under Codebook.";
   if (queue.kind === "sample") return "A sample is coded blind and from the top. You may stop anywhere, but skip none.";
   if (suggest.checked) return `${answer.suggesting} Marks made beside a suggestion count in no agreement or sample.`;
-  return "Codes that you leave unticked are saved as 0. The keys [ and ] change the view.";
+  return "Codes that you leave unticked are saved as 0. A dashed outline means not saved yet.";
 }

@@ -1,56 +1,28 @@
-// The link to the server, and the order in which the coder's actions reach it.
+// Her actions take turns, and each acts on what was on screen when she made it, or not at all.
 
-const SLOW_MS = 400;
+import { OutOfDate, problem, refresh, save, say, tell, warn } from "./server.js";
+
+const GLANCE_MS = 250;
 
 export const main = document.querySelector("main");
-export const study = {};
-/** The view on show: `show()` draws it, and `press(event)` may return what a key does. */
+/** The view on show: `show(place)` draws it, and `press(event)` may return what a key does. */
 export const current = { view: null };
+export const steps = [];
 
-const status = document.getElementById("status");
-const problem = document.getElementById("problem");
-const steps = [];
+let screen = {};
 let pending = Promise.resolve();
 let waiting = 0;
 let failures = 0;
 
-class OutOfDate extends Error {}
-
-export const say = (text) => (status.textContent = text);
 export const isBusy = () => waiting > 0;
-export const labelOf = (name) => study.codes.find((code) => code.name === name)?.label ?? name;
 
-export async function ask(action, values = {}) {
-  const request = { method: "POST", headers: { Edition: study.edition ?? "" }, body: JSON.stringify(values) };
-  const response = await fetch(`api/${action}`, request).catch(() => {
-    throw new Error("The server does not answer. If it has stopped, start it again and open its new address.");
-  });
-  const reply = await response.json().catch(() => ({ error: `The server failed (status ${response.status}).` }));
-  if (reply.error) throw response.status === 409 ? new OutOfDate(reply.error) : new Error(reply.error);
-  return reply;
+/** A view says what it has put on screen, as far as her next action depends on it. */
+export function present(...shown) {
+  const subject = JSON.stringify([current.view.title, shown]);
+  if (subject !== screen.subject) screen = { subject, since: performance.now() };
 }
 
-/** Ask for a change, which is on disk when this returns. */
-export async function save(action, values) {
-  const slow = setTimeout(say, SLOW_MS, "Saving…");
-  try {
-    const reply = await ask(action, values);
-    problem.hidden = true;
-    say("Saved");
-    return reply;
-  } catch (error) {
-    error.message = `Not saved. ${error.message}`;
-    throw error;
-  } finally {
-    clearTimeout(slow);
-  }
-}
-
-export async function refresh() {
-  Object.assign(study, await ask("overview"));
-}
-
-/** Run actions one after another, so that fast typing meets the right answer. A failure drops those behind it. */
+/** Run actions one after another. A failure drops those behind it. */
 export function inTurn(action) {
   const failuresBefore = failures;
   waiting += 1;
@@ -61,26 +33,45 @@ export function inTurn(action) {
     .finally(() => (main.ariaBusy = String(--waiting > 0)));
 }
 
+/** A handler for an action that means the same whatever is on screen, such as going back. */
 export const later = (action) => () => inTurn(action);
 
-export function openView(view, ...details) {
-  current.view = view;
-  problem.hidden = true;
-  for (const tab of document.querySelectorAll("nav button")) tab.ariaCurrent = String(tab.textContent === view.title);
-  main.focus();
-  return view.show(...details);
+/** A handler for an action on what is on screen now. It is dropped if that is gone when its turn comes. */
+export const aimed = (action) => () => {
+  screen.since = -Infinity; // she is working on it, so she has seen it
+  aim(screen, action);
+};
+
+/** The same for an action that settles it. So soon after it came up, it was meant for what went before. */
+export const verdict = (action) => () => aim(performance.now() - screen.since < GLANCE_MS ? null : screen, action);
+
+function aim(target, action) {
+  inTurn(() =>
+    target === screen ? action() : warn("A key or click came before you could see this, and was ignored."),
+  );
 }
 
-export const remember = (step, row) => steps.push({ step, row, view: current.view });
+export function openView(view, place) {
+  if (view !== current.view) main.replaceChildren();
+  current.view = view;
+  present();
+  tell(problem, "");
+  for (const tab of document.querySelectorAll("nav button")) tab.ariaCurrent = String(tab.textContent === view.title);
+  main.focus();
+  return view.show(place);
+}
 
-/** Undo the last step that was made in this view, where she can see it undone. */
+/** Keep a step for `undo`, with the place at which its view shows it. */
+export const remember = (done, place) => steps.push({ ...done, place, view: current.view });
+
+/** Undo the last step that was made in this view, where she can see it undone. One that is refused stays the last. */
 export async function undo() {
-  const last = steps.findLastIndex(({ view }) => view === current.view);
-  if (last < 0) return say("Nothing to undo");
-  const [{ step, row }] = steps.splice(last, 1);
-  await save("undo", { step });
-  await current.view.undone(row);
-  say("Undone");
+  const last = steps.findLast(({ view }) => view === current.view);
+  if (!last) return say("Nothing to undo");
+  await save("undo", { step: last.step });
+  steps.splice(steps.indexOf(last), 1);
+  await current.view.show(last.place);
+  say(last.answers === 0 ? "That step had changed nothing" : "Undone");
 }
 
 async function report(error) {
@@ -89,7 +80,6 @@ async function report(error) {
       .then(() => current.view.show())
       .catch(console.error);
   failures += 1;
-  say("");
-  problem.textContent = error.message;
-  problem.hidden = false;
+  say();
+  tell(problem, error.message);
 }

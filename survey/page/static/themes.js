@@ -1,89 +1,132 @@
 // Each theme's share and answers, and the quotes that go into the report.
 
-import { hiddenNotice, sight } from "./blindness.js";
-import { button, count, fill, h, percent, written } from "./dom.js";
-import { ask, later, main, save, study } from "./session.js";
+import { hiddenNotice, unblindedSign } from "./blindness.js";
+import { button, count, fill, h, percent, table, written } from "./dom.js";
+import { ask, save, study } from "./server.js";
+import { aimed, later, main, present } from "./session.js";
 
 const PAGE = 50;
-const detail = h("section");
+const [shares, detail] = [h("section.figures"), h("section")];
 
 export const themes = {
   title: "Themes",
 
   async show() {
-    const { themes: found, weighted } = await ask("themes");
-    const tables = [...Map.groupBy(found, ({ question }) => question)].map((group) => table(group, weighted));
-    fill(detail, found.length > 0 && h("p.faint", {}, "Choose a theme to read its answers and pick quotes."));
-    fill(
-      main,
-      h("div.desk.even", {}, h("section", {}, found.length ? tables : h("h2", {}, "Nothing is coded yet")), detail),
-    );
+    await drawShares(false);
+    await listQuotes();
+    fill(main, h("div.desk.even.panes", {}, shares, detail));
   },
 };
 
-function table([question, rows], weighted) {
-  const headings = ["Theme", "Count", "Share", "95% interval", "Basis"].map((name) => h("th", {}, name));
+/** The figures that rest on others' marks come only when she asks for these `counts`, and until she leaves. */
+async function drawShares(counts) {
+  const { themes: found, weighted } = await ask("themes", { counts });
+  const why = "Some figures are hidden, as they hold others’ marks on answers that you have not coded blind. ";
   const advice = "An incomplete theme has no share. Code the rest, or a random sample.";
-  return [
+  const section = ([question, rows]) => [
     written("h2", study.wording[question]),
-    h("table", {}, h("tr", {}, headings), rows.map(tableRow)),
-    h("p.faint", {}, weighted && "Shares are weighted, and counts are not. ", rows.some(({ share }) => share === null) && advice),
+    table(["Theme", "Count", "Share", "95% interval", "Basis"], rows.map(cells)),
+    h(
+      "p.faint",
+      {},
+      weighted && "Shares are weighted, and counts are not. ",
+      rows.some(({ share }) => share === null) && advice,
+    ),
   ];
+  fill(
+    shares,
+    found.some(({ hidden }) => hidden) &&
+      h(
+        "p.aside",
+        {},
+        why,
+        button(
+          "Show the figures",
+          later(() => drawShares(true)),
+        ),
+      ),
+    counts && h("p.aside", {}, "These figures hold others’ marks. They are hidden again when you leave this view."),
+    found.length
+      ? [...Map.groupBy(found, ({ question }) => question)].map(section)
+      : h("h2", {}, "Nothing is coded yet"),
+  );
 }
 
-function tableRow(theme) {
+function cells(theme) {
   const { label, base, share, low, high, method } = theme;
-  const name = button(
-    written("bdi", label),
-    later(() => read(theme, 0)),
-  );
-  const cells = [
-    name,
-    `${theme.count} of ${base}`,
-    share === null ? "–" : percent(share, 1),
-    `${percent(low)} to ${percent(high)}`,
-    method,
-  ];
-  return h(
-    "tr",
-    {},
-    cells.map((cell) => h("td", {}, cell)),
-  );
+  const name = theme.is_net
+    ? written("b", label)
+    : button(
+        written("bdi", label),
+        later(() => read(theme, 0)),
+      );
+  if (theme.hidden) return [name, "", "", "", "hidden"];
+  const figure = share === null ? "–" : percent(share, 1);
+  return [name, `${theme.count} of ${base}`, figure, `${percent(low)} to ${percent(high)}`, method];
 }
 
-async function read(theme, start, focused = 0) {
+async function listQuotes() {
+  const { quotes, hidden } = await ask("quotes");
+  const item = ({ row, text, code, label, excerpt, fault }) =>
+    h(
+      "div.item",
+      {},
+      written("p", excerpt || text),
+      fault && written("p.aside", fault),
+      label && written("span.tag", label),
+      button(
+        "Remove the quote",
+        aimed(() => save("unquote", { row, code }).then(listQuotes)),
+      ),
+    );
+  fill(
+    detail,
+    h("h2", {}, "Picked quotes"),
+    h("p.faint", {}, "Choose a theme to read its answers and pick quotes."),
+    hidden > 0 && h("p.aside", {}, `Hidden, as you have not coded their answers blind: ${count(hidden, "quote")}.`),
+    quotes.map(item),
+  );
+  present(quotes);
+}
+
+async function read(theme, start, reveal = false) {
   const { question, code, label } = theme;
-  const { answers, visible, hidden } = await ask("theme", { question, code, start, ...sight });
+  const { answers, visible, hidden } = await ask("theme", { question, code, start, reveal });
+  const turn = (label, by) =>
+    button(
+      label,
+      later(() => read(theme, start + by).then(() => (detail.scrollTop = 0))),
+    );
   fill(
     detail,
     h("h2", {}, written("bdi", label), " ", h("small", {}, count(visible, "answer"))),
-    h("p.faint", {}, "To quote a part of an answer, select those words first."),
-    hiddenNotice(hidden, () => read(theme, 0)),
-    answers.map((answer, place) => item(answer, code, () => read(theme, start, place))),
-    start > 0 &&
-      button(
-        "Previous",
-        later(() => read(theme, start - PAGE)),
-      ),
-    start + PAGE < visible &&
-      button(
-        "Next",
-        later(() => read(theme, start + PAGE)),
-      ),
+    h(
+      "p.faint",
+      {},
+      "To quote a part of an answer, select those words first. ",
+      button("Picked quotes", later(listQuotes)),
+    ),
+    hidden && hiddenNotice("the answers that only others gave this theme", () => read(theme, start, true)),
+    answers.map((answer) => item(answer, code, () => read(theme, start))),
+    start > 0 && turn("Previous", -PAGE),
+    start + PAGE < visible && turn("Next", PAGE),
   );
-  detail.querySelectorAll(".item button")[focused]?.focus();
+  present(code, answers);
 }
 
-function item({ row, text, quotes }, code, redraw) {
+function item(answer, code, redraw) {
+  const { row, text, quotes } = answer;
   const words = written("p", text);
 
-  async function toggle() {
+  function toggle() {
     const selection = getSelection();
     const excerpt = words.contains(selection.anchorNode) ? selection.toString().trim() : "";
-    await (quotes.length ? save("unquote", { row, code }) : save("quote", { row, code, excerpt }));
-    await redraw();
+    aimed(() =>
+      (quotes.length ? save("unquote", { row, code }) : save("quote", { row, code, excerpt })).then(redraw),
+    )();
   }
 
   const quoted = quotes.map((excerpt) => written("p.aside", excerpt ? `In the report: “${excerpt}”` : "In the report"));
-  return h("div.item", {}, words, quoted, button(quotes.length ? "Remove the quote" : "Quote", later(toggle)));
+  const action = button(quotes.length ? "Remove the quote" : "Quote", toggle, "", { name: `quote ${row}` });
+  return h("div.item", {}, words, unblindedSign(answer), quoted, action);
 }

@@ -1,23 +1,14 @@
-"""The page in Chromium, by keyboard."""
-
-import shutil
+"""The coder's page in Chromium."""
 
 import pytest
 from coding_studies import make_study, write_codes
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from altruism.survey import final_codes, read_codebook, themes
+from altruism.survey import add_code, final_codes, read_codebook, themes
 
 MARKUP = "<img src=x onerror=alert(1)> cheap"
 TEXTS = [MARKUP, "الموظفون لطفاء", "fine", "Fine", "cheap " * 300]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+SELECT_LAST_WORD = "({firstChild: text}) => getSelection().setBaseAndExtent(text, text.length - 5, text, text.length)"
 
 
 @pytest.fixture
@@ -25,75 +16,124 @@ def study(tmp_path):
     return make_study(tmp_path / "study", why=TEXTS)
 
 
-@pytest.fixture
-def visit(browser):
-    page, faults = browser.new_page(viewport={"width": 768, "height": 1024}), []
-
-    def go(address):
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto(address)
-        return press(page)
-
-    yield go
-    page.close()
-    assert faults == []
-
-
-def press(page, *keys):
-    """Keys come as fast as they can, without waiting for the page. One in lower case is text to type."""
-    for key in keys:
-        (page.keyboard.type if key.islower() else page.keyboard.press)(key)
-    page.wait_for_selector("main[aria-busy=false]")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 768
-    return page
+def marks(study, code):
+    return final_codes(study)["why", code].fillna(-1).tolist()
 
 
 def test_from_an_empty_codebook_to_a_quoted_theme(study, serve, visit):
     (study / "codebook.csv").unlink()
-    page = visit(serve(study, questions=["why"]).address)
-    expect(page.locator(".answer")).to_have_text(MARKUP)
-    press(page, "low price", "Enter", "Enter")
+    page = visit(serve(study, questions=["why"]).address, 768, 1024)
+    assert page.text(".answer") == [MARKUP]
+    page.press("low price", "Enter", "Enter")
     assert page.locator(".answer").evaluate("answer => getComputedStyle(answer).direction") == "rtl"
-    press(page, "staff", "Enter")
+    page.press("staff", "Enter")
     assert read_codebook(study).names == ["low_price"]
-    press(page, "Shift+Enter", "Enter", "=", "1", "2", "Enter", "Control+z", "low", "Enter", "Enter")
-    expect(page.locator(".meter")).to_contain_text("4 of 5 coded · 1 in part")
-    press(page, ";", "odd markup", "Enter", "Enter")
-    expect(page.locator(".answer")).to_contain_text("Nothing is left")
+    page.press("Shift+Enter", "Enter", "=", "1", "2", "Enter", "Control+z", "low", "Enter", "Enter")
+    assert "4 of 5 coded · 1 in part" in page.text(".meter")[0]
+    page.press(";", "odd markup", "Enter", "Enter")
+    assert page.text(".answer") == ["Nothing is left in this queue."]
     assert final_codes(study)["why"].T.to_numpy().tolist() == [[1, 0, 0, 0, 1], [0, 1, 0, 0, 0]]
-    expect(
-        press(page, "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft").get_by_label("Note")
-    ).to_have_value("odd markup")
-    press(press(press(page, "["), "Tab", "Enter"), "Enter")
-    assert themes(study).quotes["text"].tolist() == [MARKUP]
+    assert page.press("#", "1", "Enter").get_by_label("Note").input_value() == "odd markup"
+    page.press("[").push("low price").locator(".item p").first.evaluate(SELECT_LAST_WORD)
+    page.push("Quote", page.locator(".item")).push("Picked quotes")
+    assert page.text(".item p") == ["cheap"] == themes(study).quotes["text"].tolist()
 
 
-def test_searching_merging_and_adjudicating(study, serve, visit):
-    write_codes(study, (0, "b", "price", 0))
-    page = visit(serve(study).address)
-    press(press(page, "/"), "cheap", "Enter")
-    press(page, "Tab", "Tab", "Space", "Enter")
-    expect(page.get_by_role("status")).to_have_text("Saved 2 answers")
-    press(press(page, "]", "]"), "Tab", "Enter")
-    expect(page.locator(".item")).to_contain_text("a 1, b 0")
-    press(page, "1", "[")
-    for label in ("Price", "Staff"):
-        page.get_by_label(f"Merge {label}").press("Space")
+def test_search_marks_only_answers_that_were_on_screen_and_keeps_her_ticks(tmp_path, serve, visit):
+    study = make_study(tmp_path / "study", why=[f"it is cheap, says {number}" for number in range(12)])
+    page = visit(serve(study).address).press("/", "cheap", "Enter")
+    assert set(page.text("mark")) == {"cheap"}
+    page.locator(".found input").first.uncheck()
+    page.locator(".choices").get_by_label("Price").check()
+    page.push("Mark")
+    assert [marks(study, "price")[row] for row in (0, 1, 11)] == [-1, 1, -1]
+    for box in page.locator(".found input").all():
+        box.scroll_into_view_if_needed()
+    page.push("Mark 11 answers")
+    assert marks(study, "price") == [-1] + [1] * 11
+    page.push("Take the codes off")
+    assert marks(study, "price") == [-1] + [0] * 11
+
+
+def test_the_keys_rule_on_the_disagreement_in_view(tmp_path, serve, visit):
+    study = make_study(tmp_path / "study", why=8)
+    write_codes(study, *((n, coder, "price", int(coder == "a")) for n in range(8) for coder in "ab"))
+    page = visit(serve(study).address).push("Disagreements")
+    page.locator(".item").nth(5).evaluate("item => item.scrollIntoView()")
+    expect(page.locator(".highlighted")).to_contain_text("visit 5")
+    with page.holding("rule"):
+        page.keyboard.type("00")
+    assert marks(study, "price") == [-1] * 5 + [0, -1, -1]
+    assert "visit 5" in page.press("Control+z").text(".highlighted")[0]
+    assert marks(study, "price") == [-1] * 8
+
+
+def test_saving_one_code_keeps_her_other_edits_and_those_of_another_tab(study, serve, visit):
+    address = serve(study).address
+    page, other = (visit(address).push("Codebook") for _ in range(2))
+    price, staff = (page.get_by_role("group", name=name) for name in ("Price", "Staff"))
+    staff.get_by_label("Group").fill("People")
+    price.get_by_label("Label").fill("Cost")
+    other.get_by_label("When it applies").nth(1).fill("Money.")
+    other.press("Enter")
+    assert page.push("Save", price).text("#unsaved") == ["1 unsaved edit"]
+    page.push("Save", staff)
+    assert [(code.label, code.group) for code in read_codebook(study)][:2] == [("Cost", ""), ("Staff", "People")]
+    assert read_codebook(study).find("price").description == "Money."
+    for label in ("Cost", "Parking"):
+        page.get_by_label(f"Merge {label}").check()
     page.get_by_label("Merge the ticked").fill("Value")
-    press(page, "Enter")
-    assert final_codes(study)["why", "value"].sum() == 2
-    page.get_by_role("button", name="Undo the merge").press("Enter")
-    press(page)
-    assert read_codebook(study).names == ["price", "staff", "parking"]
+    with page.holding("merge"):
+        page.get_by_role("button", name="Merge", exact=True).dblclick()
+        expect(page.get_by_role("status")).to_contain_text("Working")
+    assert (read_codebook(study).names, page.text("#problem")) == (["value", "staff"], [])
+    page.push("Undo the merge").push("Delete", staff)
+    assert read_codebook(study).names == ["price", "parking"]
 
 
-def test_the_page_stays_on_an_answer_that_it_cannot_save(study, serve, visit):
+@pytest.mark.parametrize(("height", "saves"), [(680, 1), (400, 2)])
+def test_with_forty_codes_none_gets_a_0_unseen(study, serve, visit, height, saves):
+    rows = "".join(f"c{number},Staffing levels {number},Is about that.,why\n" for number in range(39))
+    (study / "codebook.csv").write_text(f"code,label,description,questions\n{rows}last,Staff,,why\n")
+    page = visit(serve(study).address, 1280, height).press("staff", "Enter")
+    for _ in range(saves):
+        assert marks(study, "c38")[0] == -1
+        for selector in (".answer", ".primary"):
+            expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+        page.press("Enter")
+    assert final_codes(study)["why"].iloc[0].tolist() == [0] * 39 + [1]
+
+
+def test_a_refused_undo_stays_the_last_step(study, serve, visit):
+    tab = serve(study)
+    page = visit(tab.address).press("1", "Enter", "1", "Enter")
+    tab.mark(1, "staff")
+    assert "cannot be undone" in page.press("Control+z", "Control+z").text("#problem")[0]
+    assert marks(study, "price")[0] == 1
+
+
+def test_text_that_an_input_method_composes_triggers_no_key(study, serve, visit):
+    add_code(study, "kakaku", label="価格")
     page = visit(serve(study).address)
-    page.route("**/api/mark", lambda route: route.abort())
-    press(page, "1", "Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Not saved")
-    expect(page.locator(".answer")).to_have_text(MARKUP)
-    page.unroute("**/api/mark")
-    expect(press(page, "Enter").get_by_role("alert")).to_be_hidden()
-    assert final_codes(study)["why", "price"].iloc[0] == 1
+    browser = page.context.new_cdp_session(page.page)
+
+    def compose(spelt, chosen):
+        """As a Japanese input method does it: digits, arrows, Escape and Enter all belong to the composition."""
+        browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Process", "windowsVirtualKeyCode": 229})
+        browser.send("Input.imeSetComposition", {"text": spelt, "selectionStart": 0, "selectionEnd": len(spelt)})
+        for key in ("1", "ArrowDown", "Escape", "Enter"):
+            browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": key})
+        browser.send("Input.insertText", {"text": chosen})
+        # Safari sends the Enter that ends a composition after its end.
+        browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
+        assert page.idle().evaluate("document.activeElement.value") == chosen
+
+    compose("かかく", "価格")
+    page.press("Enter")
+    compose("てんいん", "店員")
+    page.press("Shift+Enter", ";")
+    compose("めも", "メモ")
+    page.press("Enter", "Enter", "ArrowLeft")
+    assert page.get_by_label("Note").input_value() == "メモ"
+    assert final_codes(study)["why"].iloc[0].to_dict() == {"price": 0, "staff": 0, "parking": 0, "kakaku": 1, "店員": 1}
+    assert final_codes(study)["why"].iloc[1:].isna().all(axis=None)

@@ -1,4 +1,5 @@
 import errno
+import mimetypes
 import os
 import subprocess
 import sys
@@ -55,9 +56,9 @@ def test_marks_from_another_tool_can_be_revised_and_the_step_undone(study, serve
 def test_a_tab_that_is_behind_overwrites_nothing(study, serve):
     tab = serve(study)
     serve(study).mark(0, "price")
-    tab("mark", 409, row=0, kind="all", codes=[], before={})
+    tab("mark", 409, row=0, kind="all", marks={"price": 0}, before={})
     merge_codes(study, ["parking"], "price")
-    tab("mark", 409, row=1, kind="all", codes=[], before={})
+    tab("mark", 409, row=1, kind="all", marks={"price": 0}, before={})
     assert prices(study)[:2] == [1, -1]
 
 
@@ -106,7 +107,10 @@ def test_bulk_marks_count_in_no_agreement_and_leave_blind_marks_alone(tmp_path, 
     tab.mark(3)
     found = tab("search", words="CHEAP")["found"]
     assert [each["copies"] for each in found] == [2, 1, 1]
-    assert tab("mark_found", rows=[each["row"] for each in found], codes=["price"], rest_are_0=False)["answers"] == 3
+    states = {each["row"]: each["state"] for each in found}
+    done = tab("mark_found", states=states, marks={"price": 1})
+    assert (done["answers"], done["kept"]) == (3, 1)
+    tab("mark_found", 409, states=states, marks={"price": 0})
     assert prices(study) == [1, 1, 1, -1, 1]
     assert agreement(study).statistics["answers"].tolist()[:3] == [1, 1, 1]
 
@@ -135,8 +139,13 @@ def test_she_sees_others_marks_only_at_the_price_of_her_blindness(study, serve):
     tab = serve(study)
     assert tab("disputes") == {"disputes": [], "open": 1, "hidden": 1}
     assert tab("theme", question="why", code="price")["answers"] == []
-    assert tab("disputes", everything=True)["disputes"][0]["marks"] == "b 1, c 0"
+    assert "count" not in tab("themes")["themes"][0]
+    assert tab("themes", counts=True)["themes"][0]["count"] == 1
+    (shown,) = tab("disputes", reveal=True)["disputes"]
+    assert (shown["marks"], shown["unblinded"]) == ("b 1, c 0", True)
+    assert tab("theme", question="why", code="price")["answers"] == []
     later = serve(study)
+    assert [later("answer", row=row, kind="sample")["unblinded"] for row in (0, 1)] == [True, False]
     later.mark(0, "price")
     later.mark(1, "price")
     assert agreement(study).statistics.loc[1, "answers"] == 0
@@ -149,10 +158,12 @@ def test_a_ruling_can_be_undone_and_comes_up_for_review(study, serve):
     ruling = {"row": 0, "code": "price", "value": 0, "settles": "a 1, b 0"}
     tab("undo", step=tab("rule", **ruling)["step"])
     tab("rule", **ruling)
-    tab("rule", 409, **ruling)
+    assert tab("rule", **ruling)["answers"] == 0
+    tab("rule", 409, **ruling | {"value": 1})
     assert prices(study)[0] == 0
     tab.mark(0, "price")
     assert [(each["marks"], each["review"]) for each in tab("disputes")["disputes"]] == [("a 1, b 1", 0)]
+    assert "changed her mark" in tab("rule", 409, **ruling)["error"]
 
 
 def test_a_later_download_reaches_an_open_page(study, serve):
@@ -172,6 +183,9 @@ def test_quotes_go_into_the_study_file_and_out_again(study, serve):
     assert "does not say" in tab("quote", 400, row=2, code="price", excerpt="made up")["error"]
     tab("unquote", row=1, code="price")
     assert themes(study).quotes["text"].tolist() == ["visit 0"]
+    assert [(each["excerpt"], each["fault"]) for each in tab("quotes")["quotes"]] == [("visit 0", "")]
+    tab.mark(0)
+    assert "does not have this theme" in tab("quotes")["quotes"][0]["fault"]
     tab("unquote", row=0, code="price")
     assert themes(study).quotes.empty
 
@@ -191,3 +205,59 @@ def test_themes_on_the_page_follow_the_studys_weights(study, serve):
     write_codes(study, *((n, "a", "price", int(n == 0)) for n in range(12)))
     found = serve(study)("themes")
     assert found["weighted"] and found["themes"][0]["share"] == pytest.approx(2.5 / 8)
+
+
+def test_scripts_are_scripts_whatever_the_system_calls_them(study, serve, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert serve(study).request("main.js")[2].get_content_type() == "text/javascript"
+
+
+def test_identical_answers_are_corrected_together(tmp_path, serve):
+    study = make_study(tmp_path / "study", why=["fine", "Fine", "fine ", "far"])
+    tab = serve(study)
+    tab.mark(0, "price", twins=True)
+    assert tab.mark(0, "staff", twins=True)["answers"] == 3
+    assert final_codes(study)["why"].iloc[:3].to_numpy().tolist() == [[0, 1, 0]] * 3
+
+
+@pytest.mark.parametrize(
+    ("words", "matches"),
+    [
+        ("car", [["car"]]),
+        ("car*", [["car"], ["care"], ["Carers"]]),
+        ("didn't", [["didn’t"], ["didn't"]]),
+        ('"didn’t care"', [["didn’t care"]]),
+        ("park car", [["car", "park"]]),
+        ("価格", [["価格"]]),
+        ("(", []),
+    ],
+)
+def test_search_finds_whole_words_and_phrases(tmp_path, serve, words, matches):
+    texts = ["the car park", "they didn’t care", "Carers didn't come", "a scar", "この価格は高い"]
+    found = serve(make_study(tmp_path / "study", why=texts))("search", words=words)["found"]
+    assert [each["pieces"][1::2] for each in found] == matches
+
+
+def test_a_new_code_has_a_queue_of_the_answers_that_lack_it(study, serve):
+    tab = serve(study)
+    for row in (1, 3):
+        tab.mark(row)
+    tab("create", label="Queues", question="why")
+    tab.refresh()
+    tab.mark(1)
+    assert tab("queue", kind="lacking", size=1)["rows"] == [3]
+
+
+def test_an_edit_of_a_code_replaces_only_what_the_tab_showed(study, serve):
+    tab = serve(study)
+    tab(
+        "edit",
+        code="price",
+        changes={"description": "Money."},
+        before={"description": tab.study["codes"][0]["description"]},
+    )
+    tab("edit", code="price", changes={"label": "Cost"}, before={"label": "Price"})
+    tab("edit", 409, code="price", changes={"label": "Value"}, before={"label": "Price"})
+    price = read_codebook(study).find("price")
+    assert (price.label, price.description) == ("Cost", "Money.")

@@ -148,12 +148,12 @@ def test_a_group_of_codes_has_a_net_that_counts_each_answer_once(large, sample):
     for name in ("price", "parking"):
         describe_code(large, name, group="Practical things")
     rows = themes(large).prevalence.query("question == 'why'").set_index("label")
-    assert rows.index.tolist() == ["Practical things (net)", "Price", "Parking", "Staff"]
+    assert rows.index.tolist() == ["Staff", "Practical things (net)", "Price", "Parking"]
     either = final_codes(large)["why"][["price", "parking"]].dropna().max(axis="columns")
-    net = rows.iloc[0]
+    net = rows.iloc[1]
     assert (net["count"], net["base"], net["share"]) == (either.sum(), len(either), pytest.approx(either.mean()))
-    assert net["count"] < rows["count"].iloc[1:3].sum()
-    assert analyse(large).themes.prevalence["share"].iloc[0] == pytest.approx(either.mean())
+    assert net["count"] < rows["count"].iloc[2:].sum()
+    assert analyse(large).themes.prevalence["share"].iloc[1] == pytest.approx(either.mean())
     cells = banner_book(large, "side").cells.query("answer == 'Practical things (net)'")["percent"] / 100
     by_side = compare(large, "why_net_practical_things", "side").groups["mean"]
     assert cells.tolist() == pytest.approx([either.mean(), *by_side])

@@ -1,0 +1,61 @@
+"""The answers that a coder is working through, and how far she is with them."""
+
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+import numpy as np
+from pydantic import NonNegativeInt
+
+from ...data.errors import slug
+from ...data.files import write_bytes
+from ..coding.store.selection import select
+from .aids import Unblinding
+from .desk import QUEUES_FOLDER, Desk
+
+Queue = Literal["all", "uncoded", "lacking", "sample", "uncertain"]
+
+_PARTLY = 1
+
+
+class _Choice(msgspec.Struct):
+    kind: Queue = "all"
+    size: int = 100
+
+
+class Queues:
+    """Each public method answers one request. Her choice is stored, or a restart would end her sample unnoticed."""
+
+    def __init__(self, desk: Desk, unblinded: Unblinding) -> None:
+        self._desk, self._unblinded = desk, unblinded
+        self._file = desk.folder / QUEUES_FOLDER / f"{slug(desk.coder) or 'coder'}.json"
+
+    def last_queue(self) -> dict:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.to_builtins(msgspec.json.decode(self._file.read_bytes(), type=_Choice))
+        return msgspec.to_builtins(_Choice())
+
+    def queue(self, kind: Queue, size: int) -> dict:
+        """The `rows` to code, and the `questions` that they answer."""
+        desk = self._desk
+        coded = desk.coding() if kind in ("uncoded", "uncertain") else desk.layout
+        sample, uncertain = (size if kind == sized else None for sized in ("sample", "uncertain"))
+        rows = select(coded, desk.questions, uncoded=kind == "uncoded", sample=sample, uncertain=uncertain).rows
+        rows = (rows[self._states(rows, kind) == _PARTLY] if kind == "lacking" else rows).tolist()
+        if (choice := {"kind": kind, "size": size}) != self.last_queue():
+            write_bytes(self._file, msgspec.json.encode(choice) + b"\n")
+        return {"rows": rows, "questions": [desk.answers.questions[row] for row in rows], **self.progress(rows, kind)}
+
+    def progress(self, rows: list[NonNegativeInt], kind: Queue) -> dict:
+        """How far she is with each answer: 0 for no mark, 1 for some, 2 for all."""
+        return {"states": self._states(np.array(rows, int), kind).tolist()}
+
+    def locate(self, respondent: str) -> dict:
+        """The rows of a respondent's answers."""
+        wanted = respondent.strip().casefold()
+        return {"rows": [row for row, name in enumerate(self._desk.answers.respondents) if name.casefold() == wanted]}
+
+    def _states(self, rows: np.ndarray, kind: Queue) -> np.ndarray:
+        marked = ~np.isnan(self._unblinded.marks_shown(rows, in_sample=kind == "sample"))
+        begun, finished = marked.any(axis=1), (marked | ~self._desk.applies[rows]).all(axis=1)
+        return begun * (1 + finished)

@@ -1,0 +1,80 @@
+"""The analyst's page, on which she confirms answer lists, labels and the rule on consent."""
+
+import tomllib
+
+import pandas as pd
+import pytest
+
+from altruism.survey import init_study, load_wave
+
+SIZE, MOOD = ["Bucket", "Cup", "Thimble", "Whatever"], ["Bleak", "Cheery", "Flat"]
+CONSENT, RARE = "Do you consent to take part?", "My uncle Bartholomew decides"
+
+
+@pytest.fixture
+def study(tmp_path):
+    answers = {
+        CONSENT: ["Sure thing"] * 50 + ["Rather not"] * 10,
+        "How much do you drink?": SIZE * 15,
+        "How do you feel?": (MOOD * 20)[:-1] + [RARE],
+        "Email": [f"person{number}@example.org" for number in range(60)],
+    }
+    pd.DataFrame(answers).iloc[::-1].assign(**{CONSENT: answers[CONSENT]}).to_csv(tmp_path / "export.csv", index=False)
+    init_study(tmp_path / "study", export=tmp_path / "export.csv")
+    file = tmp_path / "study" / "study.toml"
+    file.write_text(file.read_text().replace("confirmed = false", "# ask Ann\nconfirmed = false"))
+    return tmp_path / "study"
+
+
+def settings(study):
+    return tomllib.loads((study / "study.toml").read_text())["survey"]
+
+
+def test_she_settles_consent_lists_and_labels_and_her_comments_stay(study, serve, visit):
+    comments = [line for line in (study / "study.toml").read_text().splitlines() if line.startswith("#")]
+    page = visit(serve(study, None).address)
+    page.get_by_label("Sure thing").check()
+    assert "analyses 50 of 60" in page.push("Save the rule").text("main")[0]
+
+    page.press("[")
+    assert page.text(".point > span[dir]") == SIZE
+    page.press("ArrowDown", "ArrowDown", "ArrowDown", "x", "f", "a", "barrel", "Enter")
+    page.locator(".point", has_text="Cup").drag_to(page.locator(".point").first)
+    page.idle().press("Shift+ArrowDown", "Enter")
+    scoring = load_wave(study).questions["How much do you drink?"].answer_list.scoring
+    assert scoring == {"Thimble": 1, "Cup": 2, "Bucket": 3, "barrel": 4}
+
+    assert "lacks" in page.press("ArrowDown", "3", "Enter").text("#problem")[0]
+    assert RARE not in page.content()
+    page.press("n", "]").get_by_label("Label of How do you feel?").fill("Mood")
+    assert "Email" in page.press("Enter", "Escape", "[", "[").text("main")[0]
+    assert (settings(study)["labels"], len(settings(study)["answers"])) == ({"How do you feel?": "Mood"}, 1)
+    assert not load_wave(study).unconfirmed
+    assert [line for line in (study / "study.toml").read_text().splitlines() if line in comments] == comments
+
+
+def test_a_list_that_was_changed_meanwhile_is_not_replaced_and_a_step_can_be_undone(study, serve):
+    tab, before = serve(study, None), (study / "study.toml").read_text()
+    card = tab("lists")["lists"][0]
+    assert card["counts"].keys() == set(SIZE)
+    values = {"name": card["name"], "points": SIZE, "unscored": [], "before": card["stored"]}
+    assert "Give each point one" in tab("confirm", 400, scores=[1], **values)["error"]
+    step = tab("confirm", scores=[9, 4, 1, 0], **values)["step"]
+    tab("confirm", 409, scores=[1, 2, 3, 4], **values)
+    assert settings(study)["answers"][card["name"]]["scores"] == [9, 4, 1, 0]
+    tab("undo", step=step)
+    assert (study / "study.toml").read_text() == before
+
+
+def test_typed_answers_are_sent_only_when_she_asks(study, serve):
+    tab = serve(study, None)
+    shown = str([tab(action) for action in ("lists", "columns", "consent")])
+    assert RARE not in shown and "@example" not in shown
+    assert tab("rare_answers", name=tab("lists")["lists"][1]["name"])["answers"] == {RARE: 1}
+
+
+def test_a_coders_page_has_no_questions_view(study, serve):
+    serve(study, None)("rule_consent", rule={}, before={})
+    tab = serve(study, questions=["How do you feel?"])
+    for action in ("lists", "rare_answers", "columns", "consent", "confirm", "no_scale", "label", "rule_consent"):
+        tab(action, 404)
