@@ -55,6 +55,7 @@ export function openView(view, place) {
   if (view !== current.view) main.replaceChildren();
   current.view = view;
   present();
+  say();
   tell(problem, "");
   for (const tab of document.querySelectorAll("nav button")) tab.ariaCurrent = String(tab.textContent === view.title);
   main.focus();

@@ -150,18 +150,19 @@ def browser():
 
 @pytest.fixture
 def visit(browser, serve):
-    context, faults = browser.new_context(), []
-    context.add_init_script(CLOCK + NETWORK)
-    context.set_default_timeout(10_000)
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-    context.on("dialog", lambda dialog: dialog.accept())
+    pages, faults = [], []
 
     def go(address, width=1280, height=720):
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": height})
+        # Each is a window of its own, as Chromium slows a tab that lies behind another.
+        pages.append(page := browser.new_page(viewport={"width": width, "height": height}))
+        page.add_init_script(CLOCK + NETWORK)
+        page.set_default_timeout(10_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+        page.on("dialog", lambda dialog: dialog.accept())
         return Window(page).open(address)
 
     yield go
-    context.close()
+    for page in pages:
+        page.close()
     assert faults == []

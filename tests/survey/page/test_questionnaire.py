@@ -16,7 +16,7 @@ def study(tmp_path):
     answers = {
         CONSENT: ["Sure thing"] * 50 + ["Rather not"] * 10,
         "How much do you drink?": SIZE * 15,
-        "How do you feel?": (MOOD * 20)[:-1] + [RARE],
+        "How do you feel?": [*(MOOD * 20)[:-1], RARE],
         "Email": [f"person{number}@example.org" for number in range(60)],
     }
     pd.DataFrame(answers).iloc[::-1].assign(**{CONSENT: answers[CONSENT]}).to_csv(tmp_path / "export.csv", index=False)
@@ -36,7 +36,7 @@ def test_she_settles_consent_lists_and_labels_and_her_comments_stay(study, serve
     page.get_by_label("Sure thing").check()
     assert "analyses 50 of 60" in page.push("Save the rule").text("main")[0]
 
-    page.press("[")
+    page.push("Answer lists")
     assert page.text(".point > span[dir]") == SIZE
     page.press("ArrowDown", "ArrowDown", "ArrowDown", "x", "f", "a", "barrel", "Enter")
     page.locator(".point", has_text="Cup").drag_to(page.locator(".point").first)
