@@ -1,7 +1,7 @@
 // Creating, changing, grouping, merging and deleting codes, and taking up proposed themes.
 
 import { button, checkbox, count, field, fill, form, h, written } from "./dom.js";
-import { dropDrafts, editable, setDraft } from "./drafts.js";
+import { draftOf, dropDrafts, editable, setDraft } from "./drafts.js";
 import { search } from "./search.js";
 import { ask, refresh, save, study, warn } from "./server.js";
 import { aimed, later, main, openView, present, verdict } from "./session.js";
@@ -30,7 +30,7 @@ export const codebook = {
 async function change(action, values, boxes = []) {
   const sent = boxes.map((box) => box.value);
   const { reopened } = await save(action, values);
-  for (const [place, box] of boxes.entries()) if (box.value === sent[place]) setDraft(box.name);
+  for (const [place, box] of boxes.entries()) if (draftOf(box.name) === sent[place]) setDraft(box.name);
   await refresh();
   await codebook.show();
   if (reopened) warn(`${count(reopened, "mark")} must be made again. The queue “Lacking a code” has them.`);

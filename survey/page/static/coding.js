@@ -3,8 +3,8 @@
 import { button, checkbox, count, field, fill, form, h, isComposing, written } from "./dom.js";
 import { draftOf, dropDrafts, setDraft } from "./drafts.js";
 import { advance, draw, goTo, here, jump, moveTo, progress, queue, update } from "./queue.js";
-import { ask, save, say, study, warn } from "./server.js";
-import { aimed, inTurn, later, main, openView, remember, steps, undo, verdict } from "./session.js";
+import { ask, refresh, save, say, study, warn } from "./server.js";
+import { aimed, current, inTurn, later, main, openView, remember, steps, undo, verdict } from "./session.js";
 import { codes, dropTicks, finder, marks, showCodes, showUnseen, tick, toggleByKey, tools } from "./ticks.js";
 
 const QUEUES = {
@@ -66,6 +66,16 @@ export const coding = {
     return boxes[key] ?? actions[key] ?? (digit && onAnswer(() => toggleByKey(digit)));
   },
 };
+
+/** She may have worked in another tab. If nothing has changed, redrawing would only swallow her first click. */
+async function catchUp() {
+  if (current.view !== coding || !answer) return;
+  const { edition } = study;
+  await refresh();
+  const isSame = edition === study.edition && (await ask("answer", here())).state === answer.state;
+  if (!isSame) await coding.show();
+}
+addEventListener("focus", later(catchUp));
 
 /** A later download gives the rows to other answers. */
 function forgetRows() {

@@ -38,10 +38,12 @@ export const lists = {
     const turn = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (turn) return later(() => open(cards[cards.indexOf(card) + turn] ?? card));
     if (!card) return null;
-    if (by) return aimed(() => (shiftKey ? put(chosen, layout().points.indexOf(chosen) + by) : choose(by)));
+    if (by) return aimed(() => (shiftKey ? shift(by) : choose(by)));
     if (/^[1-9]$/.test(key)) return aimed(() => rank(Number(key) - 1));
     const adding = () => sheet.querySelector("[name=point]")?.focus();
-    return { Enter: confirm, f: flip, x: aimed(() => toggle(chosen)), a: adding, n: noScale }[key];
+    return { Enter: confirm, f: flip, x: aimed(() => toggle(chosen)), a: adding, n: noScale }[
+      key.length > 1 ? key : key.toLowerCase()
+    ];
   },
 };
 
@@ -82,6 +84,11 @@ function put(answer, place) {
     points: without(points, answer).toSpliced(Math.max(place, 0), 0, answer),
     unscored: without(unscored, answer),
   });
+}
+
+function shift(by) {
+  const place = layout().points.indexOf(chosen);
+  if (place >= 0 || by < 0) put(chosen, place < 0 ? Infinity : place + by);
 }
 
 function toggle(answer) {

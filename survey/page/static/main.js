@@ -59,9 +59,6 @@ addEventListener("beforeunload", (event) => {
   if (isBusy() || hasDrafts()) event.preventDefault();
 });
 
-// She may have coded in another tab meanwhile.
-addEventListener("focus", () => current.view === coding && inTurn(() => current.view === coding && coding.show()));
-
 inTurn(async () => {
   await refresh();
   const tabs = views().map((view) => button(view.title, () => inTurn(() => go(view))));

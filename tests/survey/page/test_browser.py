@@ -112,6 +112,17 @@ def test_a_refused_undo_stays_the_last_step(study, serve, visit):
     assert marks(study, "price")[0] == 1
 
 
+def test_a_tab_shows_what_another_has_saved_when_she_comes_back_to_it(study, serve, visit):
+    tab = serve(study)
+    page = visit(tab.address).press("3")
+    tab.mark(0, "price")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    assert (page.idle().text(".code[aria-pressed=true] b"), page.text(".unsaved b")) == (
+        ["Price", "Parking"],
+        ["Parking"],
+    )
+
+
 def test_text_that_an_input_method_composes_triggers_no_key(study, serve, visit):
     add_code(study, "kakaku", label="価格")
     page = visit(serve(study).address)

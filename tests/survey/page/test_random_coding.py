@@ -198,6 +198,8 @@ class Coder:
             assert [mark and mark.value for mark in now.values()] == [mark.value for mark in new.values()]
             self.stored = {cell: mark for cell, mark in (self.stored | old).items() if mark}
             view.steps.pop()
+        elif view.codes == self.codes:
+            assert view.window.press("Control+z").text("#problem")
         if is_done or view.codes != self.codes:
             self.reloaded(view)
 
