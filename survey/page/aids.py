@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from tempfile import TemporaryFile
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE, code_key
 from ..coding.machine.proposals import proposed_rows
 from ..coding.machine.suggestions import missing_extra
 from ..coding.store.coded import CodedWave
-from ..coding.store.scores import read_scores
+from ..coding.store.scores import read_imported, read_scores
 from ..csv_files import read_csv, write_csv
 from .desk import Desk, stamp
 
@@ -27,6 +27,7 @@ class Suggester:
 
     def __init__(self, desk: Desk) -> None:
         self._desk, self._run, self._learnt, self._read, self._scores = desk, None, ("", 0), None, None
+        self._makers: Mapping[str, str] = {}
         self._errors = TemporaryFile()  # noqa: SIM115
 
     def chances(self, row: int, steps: int) -> dict[str, float] | None:
@@ -36,15 +37,17 @@ class Suggester:
             self._learn(steps)
         if (state := (desk.edition, stamp(desk.folder / SUGGESTIONS_FILE))) != self._read:
             scores = read_scores(desk.layout)
-            self._read = state
+            self._read, self._makers = state, read_imported(desk.layout).made_by
             self._scores = None if scores is None else scores.reindex(desk.layout.answers.index).to_numpy()
         if self._scores is None:
             return None
         likely = np.flatnonzero((self._scores[row] >= _LEAST_CHANCE) & desk.applies[row])
         return {desk.names[column]: float(self._scores[row, column]) for column in likely}
 
-    @property
-    def status(self) -> str:
+    def status(self, row: int) -> str:
+        """What to say of the `chances` that were last given."""
+        if maker := self._makers.get(self._desk.answers.questions[row]):
+            return f"The suggestions are model-labelled codes that were imported from {maker}."
         if advice := missing_extra():
             return f"No new suggestions are made. {advice}"
         if self._run and self._run.poll():

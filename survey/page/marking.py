@@ -50,7 +50,7 @@ class Marking:
             "state": self._state(twins),
             "unblinded": row in self._unblinded,
             "chances": {code: chance for code, chance in (chances or {}).items() if code not in marks},
-            "suggesting": self._suggester.status if suggest else "",
+            "suggesting": self._suggester.status(row) if suggest else "",
         }
 
     def mark(self, row: NonNegativeInt, kind: Queue, marks: Marks, before: Marks, twins: str = "") -> dict:

@@ -12,6 +12,7 @@ from pydantic import NonNegativeInt
 
 from ...data.errors import InputError
 from ..coding.results.agreement import disagreements
+from ..coding.results.machine_quality import imported_behind
 from ..coding.results.themes import theme_shares
 from ..coding.store.coded import marks_by_coder
 from ..coding.store.marks import ADJUDICATED
@@ -79,7 +80,8 @@ class Reviewing:
             columns = list(map(self._desk.column, parts[row["question"], row["code"]]))
             is_hidden = not counts and secret[np.ix_(coded.asked(row["question"]), columns)].any()
             rows.append({name: row[name] for name in _ABOUT_THEME} | {"hidden": True} if is_hidden else row)
-        return {"themes": rows, "weighted": variables.design.is_weighted}
+        makers = imported_behind(coded, shares).groupby("question")["made_by"].first().to_dict()
+        return {"themes": rows, "weighted": variables.design.is_weighted, "makers": makers}
 
     def theme(self, question: str, code: str, start: NonNegativeInt = 0, reveal: bool = False) -> dict:
         """The answers whose final code is 1, with the excerpts that the report quotes."""

@@ -14,6 +14,8 @@ GIVEN_FROM = 0.5
 """An imported probability of at least this gives the answer the code."""
 
 _TABLE = "machine_codes"
+_THEME = ["question", "code"]
+_IMPORTED = [*_THEME, "made_by", "coded", "with_code", "precision", "recall", "f1"]
 
 
 def quality_of(marks: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
@@ -44,13 +46,18 @@ def imported_quality(coded: CodedWave, imported: Imported) -> pd.DataFrame:
     return pd.concat(rows, ignore_index=True)
 
 
-def imported_blocks(coded: CodedWave, prevalence: pd.DataFrame, wording: Mapping[str, str]) -> list[Block]:
-    """Who made the imported codes that the shares in `prevalence` rest on, and how good they are."""
-    corrected = prevalence[prevalence["method"] == "sample and suggestions"]
+def imported_behind(coded: CodedWave, prevalence: pd.DataFrame) -> pd.DataFrame:
+    """The maker and quality of each imported code that a share in `prevalence` rests on."""
+    corrected = prevalence.loc[prevalence["method"] == "sample and suggestions", _THEME]
     if corrected.empty or not (imported := read_imported(coded)).made_by:
-        return []
+        return pd.DataFrame(columns=_IMPORTED)
     quality = imported_quality(coded, imported).rename(columns={"questions": "question"})
-    if (rows := corrected.dropna(subset=["count", "share"]).merge(quality, on=["question", "code"])).empty:
+    return corrected.merge(quality, on=_THEME)[_IMPORTED]
+
+
+def imported_blocks(imported: pd.DataFrame, prevalence: pd.DataFrame, wording: Mapping[str, str]) -> list[Block]:
+    """Who made the `imported` codes and how good they are, for the themes whose shares `prevalence` shows."""
+    if imported.empty or (rows := prevalence.dropna(subset=["count", "share"]).merge(imported, on=_THEME)).empty:
         return []
     sources = (
         f"{maker} for {series(f'“{wording[question]}”' for question in own['question'].unique())}"

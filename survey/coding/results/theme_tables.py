@@ -39,7 +39,7 @@ _RULES = {"unanimous": "all who marked it agreed", "majority": "more than half o
 _METHODS = {
     "all answers": "Intervals are Wilson's.",
     "random sample": "Shares come from a random sample of the answers, with continuity-corrected Wilson intervals.",
-    "sample and suggestions": "Shares correct a classifier's scores for all answers by a random sample that was "
+    "sample and suggestions": "Shares correct a machine's scores for all answers by a random sample that was "
     "coded blind to them (a difference estimator), so they can differ from the coded answers' own.",
     "incomplete": "No share is given where the coded answers are neither nearly all nor a random sample.",
 }

@@ -15,6 +15,7 @@ from ..store.quotes import picked_quotes
 from ..store.sampling import random_sample
 from ..store.scores import read_scores
 from .agreement import agreement_statistics
+from .machine_quality import imported_behind, imported_blocks
 from .prevalence import Prevalence, evidence_of, prevalence
 from .theme_tables import theme_blocks
 
@@ -32,6 +33,7 @@ class Themes(Presented):
     A row that `is_net` counts the answers with any code of a group, and those codes follow it.
     `uncounted` marks belong to excluded or unknown responses, or to questions for which their code is not meant.
     Among them are the `outdated` ones, made on a text that a later download has changed.
+    `imported` has who each imported code that a share rests on was `made_by`, and its quality on the blind sample.
     """
 
     wave: str
@@ -44,6 +46,7 @@ class Themes(Presented):
     generated: bool = False
     outdated: int = 0
     weighted: bool = False
+    imported: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def tidy(self) -> pd.DataFrame:
         """The shares as `term, estimate, low, high, n`."""
@@ -51,7 +54,7 @@ class Themes(Presented):
         return rows[["term", "estimate", "low", "high", "n", "question", "label", "method"]]
 
     def blocks(self) -> list[Block]:
-        return theme_blocks(self)
+        return theme_blocks(self) + imported_blocks(self.imported, self.prevalence, self.wording)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,8 +132,8 @@ def themes_of(
     wave, shares = coded.wave, theme_shares(coded, themes, weights)
     wording = {name: question.text or name for name, question in wave.questions.items()}
     found = shares, agreement_statistics(coded), picked_quotes(coded, waves), coded.uncounted, wording
-    outdated = len(coded.stored) - len(coded.current)
-    return Themes(wave.name, coded.settings.rule, *found, wave.generated, outdated, weights is not None)
+    outdated, imported = len(coded.stored) - len(coded.current), imported_behind(coded, shares)
+    return Themes(wave.name, coded.settings.rule, *found, wave.generated, outdated, weights is not None, imported)
 
 
 def theme_shares(coded: CodedWave, themes: Iterable[CodedTheme], weights: np.ndarray | None = None) -> pd.DataFrame:

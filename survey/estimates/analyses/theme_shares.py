@@ -8,9 +8,8 @@ import pandas as pd
 
 from ....data.document import Block
 from ....data.study import StudySource
-from ...coding.results.machine_quality import imported_blocks
 from ...coding.results.themes import Themes, themes_of
-from ...coding.store.coded import CodedWave, WaveSource, open_coding
+from ...coding.store.coded import WaveSource, open_coding
 from ...intake.wave import Wave
 from ...intake.waves import load_waves
 from ..disclosure.people import People
@@ -38,7 +37,7 @@ def _theme_shares(asked: Asked) -> "ThemeShares":
     names = found.prevalence["question"] + "_" + found.prevalence["code"]
     about = [(People(now, name),) if name in now.themes else () for name in names]
     coded = replace(found, wording={**found.wording, **now.texts})
-    return ThemeShares(variables=now, coding=now.coding, coded=coded, prevalence=telling_of(found.prevalence, about))
+    return ThemeShares(variables=now, coded=coded, prevalence=telling_of(found.prevalence, about))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -46,7 +45,6 @@ class ThemeShares(Analysis):
     """What was `coded`, with its `prevalence` as a report may show it."""
 
     section = "Reasons given"
-    coding: CodedWave
     coded: Themes
     prevalence: pd.DataFrame
 
@@ -62,4 +60,4 @@ class ThemeShares(Analysis):
         return self.themes.tidy()
 
     def blocks(self) -> list[Block]:
-        return self.themes.blocks() + imported_blocks(self.coding, self.prevalence, self.coded.wording)
+        return self.themes.blocks()

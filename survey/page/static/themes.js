@@ -20,9 +20,10 @@ export const themes = {
 
 /** The figures that rest on others' marks come only when she asks for these `counts`, and until she leaves. */
 async function drawShares(counts) {
-  const { themes: found, weighted } = await ask("themes", { counts });
+  const { themes: found, weighted, makers } = await ask("themes", { counts });
   const why = "Some figures are hidden, as they hold others’ marks on answers that you have not coded blind. ";
   const advice = "An incomplete theme has no share. Code the rest, or a random sample.";
+  const imported = (maker) => `The shares draw on model-labelled codes that were imported from ${maker}. `;
   const section = ([question, rows]) => [
     written("h2", study.wording[question]),
     table(["Theme", "Count", "Share", "95% interval", "Basis"], rows.map(cells)),
@@ -30,6 +31,7 @@ async function drawShares(counts) {
       "p.faint",
       {},
       weighted && "Shares are weighted, and counts are not. ",
+      Object.hasOwn(makers, question) && imported(makers[question]),
       rows.some(({ share }) => share === null) && advice,
     ),
   ];

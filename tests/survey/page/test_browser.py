@@ -1,10 +1,11 @@
 """The coder's page in Chromium."""
 
+import pandas as pd
 import pytest
-from coding_studies import make_study, write_codes
+from coding_studies import code, generated_answers, make_study, response, truth, write_codes
 from playwright.sync_api import expect
 
-from altruism.survey import add_code, final_codes, read_codebook, themes
+from altruism.survey import add_code, final_codes, read_codebook, suggest_wave, themes
 
 MARKUP = "<img src=x onerror=alert(1)> cheap"
 TEXTS = [MARKUP, "الموظفون لطفاء", "fine", "Fine", "cheap " * 300]
@@ -16,8 +17,8 @@ def study(tmp_path):
     return make_study(tmp_path / "study", why=TEXTS)
 
 
-def marks(study, code):
-    return final_codes(study)["why", code].fillna(-1).tolist()
+def marks(study, name):
+    return final_codes(study)["why", name].fillna(-1).tolist()
 
 
 def test_from_an_empty_codebook_to_a_quoted_theme(study, serve, visit):
@@ -78,7 +79,7 @@ def test_saving_one_code_keeps_her_other_edits_and_those_of_another_tab(study, s
     other.press("Enter")
     assert page.push("Save", price).text("#unsaved") == ["1 unsaved edit"]
     page.push("Save", staff)
-    assert [(code.label, code.group) for code in read_codebook(study)][:2] == [("Cost", ""), ("Staff", "People")]
+    assert [(each.label, each.group) for each in read_codebook(study)][:2] == [("Cost", ""), ("Staff", "People")]
     assert read_codebook(study).find("price").description == "Money."
     for label in ("Cost", "Parking"):
         page.get_by_label(f"Merge {label}").check()
@@ -121,6 +122,19 @@ def test_a_tab_shows_what_another_has_saved_when_she_comes_back_to_it(study, ser
         ["Price", "Parking"],
         ["Parking"],
     )
+
+
+def test_imported_codes_come_with_their_makers_name(tmp_path, serve, visit):
+    texts = generated_answers(200)
+    study = make_study(tmp_path / "study", why=texts)
+    code(study, "a", sample=60, questions=["why"])
+    given = [truth(text, "price") or int(number % 7 == 0) for number, text in enumerate(texts)]
+    table = pd.DataFrame({"id": map(response, range(200)), "question": "why", "price": given})
+    suggest_wave(study, machine_codes=table, made_by="Model <3>")
+    page = visit(serve(study).address)
+    page.get_by_label("Suggestions").check()
+    assert "imported from Model <3>." in page.idle().text("main")[0]
+    assert "imported from Model <3>." in page.push("Themes").text(".figures")[0]
 
 
 def test_text_that_an_input_method_composes_triggers_no_key(study, serve, visit):

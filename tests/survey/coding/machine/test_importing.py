@@ -219,6 +219,12 @@ def test_forgetting_erases_her_codes_and_importing_again_does_not_bring_them_bac
     assert B not in file.read_text() and C in file.read_text()
 
 
+def test_the_terminal_names_the_maker_of_the_codes_that_its_shares_rest_on(sampled, altruism):
+    assert themes(sampled).imported.empty
+    suggest_wave(sampled, machine_codes=EAGER, made_by="Model 3")
+    assert "imported from Model 3" in " ".join(altruism("survey", "themes", sampled).out.split())
+
+
 def test_the_report_says_who_made_the_codes_and_how_good_they_are(sampled, tmp_path):
     quality = suggest_wave(sampled, machine_codes=EAGER, made_by="Model 3").quality
     write_report(sampled, tmp_path / "report", "md")
