@@ -26,7 +26,7 @@ _HELD_BACK = {
 }
 
 
-def lists_questions(waves: Sequence[Wave]) -> defaultdict[str, Asked]:
+def lists_questions(waves: Sequence[Wave]) -> defaultdict[str, dict[str, list[Wave]]]:
     found = defaultdict(dict)
     for wave in waves:
         for name, question in wave.questions.items():

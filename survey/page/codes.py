@@ -63,7 +63,7 @@ class CodebookEditing:
 
     def edit(self, code: str, changes: Fields, before: Fields) -> dict:
         """Change these fields alone, if each still holds what the tab showed."""
-        texts = {part: text.strip() for part, text in changes.items()}
+        texts: Fields = {part: text.strip() for part, text in changes.items()}
         if texts.get("label") == "":
             raise InputError("Give the code a label.")
 

@@ -58,4 +58,4 @@ class Queues:
     def _states(self, rows: np.ndarray, kind: Queue) -> np.ndarray:
         marked = ~np.isnan(self._unblinded.marks_shown(rows, in_sample=kind == "sample"))
         begun, finished = marked.any(axis=1), (marked | ~self._desk.applies[rows]).all(axis=1)
-        return begun * (1 + finished)
+        return np.where(begun, 1 + finished, 0)

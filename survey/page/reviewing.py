@@ -78,7 +78,7 @@ class Reviewing:
         rows = []
         for row in shares[shares["question"].isin(self._desk.questions)].to_dict("records"):
             columns = list(map(self._desk.column, parts[row["question"], row["code"]]))
-            is_hidden = not counts and secret[np.ix_(coded.asked(row["question"]), columns)].any()
+            is_hidden = not counts and secret[:, columns][coded.asked(row["question"])].any()
             rows.append({name: row[name] for name in _ABOUT_THEME} | {"hidden": True} if is_hidden else row)
         makers = imported_behind(coded, shares).groupby("question")["made_by"].first().to_dict()
         return {"themes": rows, "weighted": variables.design.is_weighted, "makers": makers}
@@ -109,7 +109,7 @@ class Reviewing:
             key, code = (quote.respondent, coded.wave.present_name(quote.question)), coded.codebook.get(quote.code)
             if key not in coded.answers.index or key[1] not in self._desk.questions:
                 continue
-            row = int(coded.answers.index.get_indexer([key])[0])
+            row = int(coded.answers.index.get_indexer(pd.MultiIndex.from_tuples([key]))[0])
             is_secret = code and code.name in self._desk.names and secret[row, self._desk.column(code.name)]
             if is_secret and row not in self._unblinded:
                 hidden += 1

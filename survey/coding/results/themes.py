@@ -88,7 +88,7 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
         asked = coded.asked(question)
         for theme, parts in _with_nets(coded.codebook, codes):
             names = list(parts or [theme.name])
-            sample = sampled[names].to_numpy()[asked].all(axis=1)
+            sample = sampled[names].all(axis="columns").to_numpy()[asked]
             scored = None if scores is None else scores[names][asked].max(axis="columns")
             # Answers that arrived after the suggestions were made get the mean score.
             guesses = None if scored is None else scored.fillna(scored.mean()).to_numpy()
@@ -118,7 +118,7 @@ def _evidence(
 
     if sample.any():
         final, unresolved = with_any(*coded.blind)
-        evidence = evidence_of(final, sample, guesses, coded.aided[codes].to_numpy()[asked].any(axis=1))
+        evidence = evidence_of(final, sample, guesses, coded.aided[codes].any(axis="columns").to_numpy()[asked])
         if np.array_equal(evidence["stands_for_all"], sample):
             return evidence, unresolved
     final, unresolved = with_any(coded.final, coded.unresolved)
