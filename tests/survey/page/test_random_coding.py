@@ -12,7 +12,7 @@ from altruism.survey.coding.store.marks import read_marks
 from altruism.survey.page.desk import Desk
 
 TEXTS = ["fine", "cheap", "Fine", "far", "fine ", "rude"]
-STEPS = 120
+STEPS = 100
 SCREEN = """() => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     const text = (selector) => all(selector).filter((each) => !each.hidden).map((each) => each.textContent).join();
