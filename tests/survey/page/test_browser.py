@@ -105,6 +105,13 @@ def test_with_forty_codes_none_gets_a_0_unseen(study, serve, visit, height, save
     assert final_codes(study)["why"].iloc[0].tolist() == [0] * 39 + [1]
 
 
+def test_save_stays_in_its_place_as_the_progress_grows(tmp_path, serve, visit):
+    page = visit(serve(make_study(tmp_path / "long", why=60)).address)
+    place = page.locator(".primary").bounding_box()
+    assert "left" in page.press(*["Enter"] * 5).text(".meter")[0]
+    assert page.locator(".primary").bounding_box() == place
+
+
 def test_a_refused_undo_stays_the_last_step(study, serve, visit):
     tab = serve(study)
     page = visit(tab.address).press("1", "Enter", "1", "Enter")

@@ -127,11 +127,14 @@ class Coder:
         self.confirmed(view, with_twins=key == "=")
 
     def double_click(self, view):
+        save = view.window.locator(".primary")
+        place = save.bounding_box()
         view.window.push("Save and next")
         self.confirmed(view)
+        is_under_the_mouse = view.place[0] is not None and save.bounding_box() == place  # a message may move it
         view.window.mouse.down(click_count=2)
         view.window.mouse.up(click_count=2)
-        assert view.place[0] is None or view.window.idle().text("#warning")
+        assert not is_under_the_mouse or view.window.idle().text("#warning")
 
     def double_enter(self, view):
         view.window.evaluate("performance.now(), tick = 0")
