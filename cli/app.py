@@ -22,6 +22,7 @@ from . import (
     report,
     simulate,
     study,
+    suggest,
     tipping,
 )
 
@@ -51,6 +52,6 @@ survey = typer.Typer(help="Take in, tabulate and code survey waves.", no_args_is
 
 for module in (study, report, export, matrix, tipping, simulate, exposure, campaign, plan):
     app.add_typer(module.commands)
-for module in (intake, estimates, comparison, regression, mediation, factors, banner, coding):
+for module in (intake, estimates, comparison, regression, mediation, factors, banner, coding, suggest):
     survey.add_typer(module.commands)
 app.add_typer(survey, name="survey")

@@ -1,16 +1,18 @@
-"""What may influence a coder: suggestions, and other coders' marks."""
+"""What may influence a coder: suggestions, proposed themes, and other coders' marks."""
 
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from tempfile import TemporaryFile
 
 import numpy as np
 import pandas as pd
 
-from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE
+from ..codebook import SUGGESTIONS_FILE, UNBLINDED_FILE, code_key
+from ..coding.machine.proposals import proposed_rows
 from ..coding.machine.suggestions import missing_extra
-from ..coding.store.scores import read_scores
+from ..coding.store.coded import CodedWave
+from ..coding.store.scores import read_imported, read_scores
 from ..csv_files import read_csv, write_csv
 from .desk import Desk, stamp
 
@@ -25,6 +27,7 @@ class Suggester:
 
     def __init__(self, desk: Desk) -> None:
         self._desk, self._run, self._learnt, self._read, self._scores = desk, None, ("", 0), None, None
+        self._makers: Mapping[str, str] = {}
         self._errors = TemporaryFile()  # noqa: SIM115
 
     def chances(self, row: int, steps: int) -> dict[str, float] | None:
@@ -34,15 +37,17 @@ class Suggester:
             self._learn(steps)
         if (state := (desk.edition, stamp(desk.folder / SUGGESTIONS_FILE))) != self._read:
             scores = read_scores(desk.layout)
-            self._read = state
+            self._read, self._makers = state, read_imported(desk.layout).made_by
             self._scores = None if scores is None else scores.reindex(desk.layout.answers.index).to_numpy()
         if self._scores is None:
             return None
         likely = np.flatnonzero((self._scores[row] >= _LEAST_CHANCE) & desk.applies[row])
         return {desk.names[column]: float(self._scores[row, column]) for column in likely}
 
-    @property
-    def status(self) -> str:
+    def status(self, row: int) -> str:
+        """What to say of the `chances` that were last given."""
+        if maker := self._makers.get(self._desk.answers.questions[row]):
+            return f"The suggestions are model-labelled codes that were imported from {maker}."
         if advice := missing_extra():
             return f"No new suggestions are made. {advice}"
         if self._run and self._run.poll():
@@ -67,6 +72,17 @@ class Suggester:
             self._run, self._learnt = subprocess.Popen(command, stderr=self._errors), (desk.edition, steps)
 
 
+def proposed_answers(coded: CodedWave, themes: Sequence[str]) -> dict[str, list[int]]:
+    """The rows that the machine put under each draft, or under the drafts that a code has grown from."""
+    members, found = proposed_rows(coded), {}
+    for theme in themes:
+        code = coded.codebook.get(theme)
+        keys = set().union(*(member.keys for member in code.family)) if code else {code_key(theme)}
+        rows = (row for name in members if code_key(name) in keys for row in members[name].tolist())
+        found[theme] = list(dict.fromkeys(rows))
+    return found
+
+
 class Unblinding:
     """`unblinded.csv`: the answers on which a coder asked to see others' marks before she had made her own."""
 
@@ -75,6 +91,18 @@ class Unblinding:
 
     def __contains__(self, row: int) -> bool:
         return self._desk.key(row) in self._all()
+
+    def marks_shown(self, rows: np.ndarray, in_sample: bool) -> np.ndarray:
+        """Her marks on these answers. The sample asks again for aided ones, wherever she can still be blind."""
+        marks = self._desk.own(rows, blind=in_sample)
+        if in_sample:
+            seen = self.among(rows)
+            marks[seen] = self._desk.own(rows[seen])
+        return marks
+
+    def among(self, rows: np.ndarray) -> np.ndarray:
+        seen = self._all()
+        return np.array([self._desk.key(row) in seen for row in rows.tolist()], bool)
 
     def add(self, rows: Iterable[int]) -> None:
         if new := set(map(self._desk.key, rows)) - self._all():

@@ -39,7 +39,7 @@ _RULES = {"unanimous": "all who marked it agreed", "majority": "more than half o
 _METHODS = {
     "all answers": "Intervals are Wilson's.",
     "random sample": "Shares come from a random sample of the answers, with continuity-corrected Wilson intervals.",
-    "sample and suggestions": "Shares correct a classifier's scores for all answers by a random sample that was "
+    "sample and suggestions": "Shares correct a machine's scores for all answers by a random sample that was "
     "coded blind to them (a difference estimator), so they can differ from the coded answers' own.",
     "incomplete": "No share is given where the coded answers are neither nearly all nor a random sample.",
 }
@@ -55,10 +55,10 @@ def theme_blocks(themes: "Themes") -> list[Block]:
     for place, (question, rows) in enumerate(themes.prevalence.groupby("question", sort=False)):
         wording = themes.wording[str(question)]
         blocks += [
-            _findings(rows, str(question), wording, themes.weighted),
+            _findings(rows[~rows["is_net"]], str(question), wording, themes.weighted),
             _prevalence_table(rows, str(question), wording, how),
         ]
-        blocks += _figure(rows, str(question), wording, how) if place < _MOST_FIGURES else []
+        blocks += _figure(rows[~rows["is_net"]], str(question), wording, how) if place < _MOST_FIGURES else []
         blocks += _quotes(themes, themes.quotes[themes.quotes["question"] == question])
     blocks += _quotes(themes, themes.quotes[~themes.quotes["question"].isin(themes.prevalence["question"])])
     return blocks + (
@@ -164,6 +164,7 @@ def _prevalence_table(rows: pd.DataFrame, question: str, wording: str, how: str)
         methods=" ".join(_METHODS[method] for method in methods),
         gaps=" Each interval is widened to cover any outcome of the answers without a final code." if gaps else "",
     )
+    note += prose("A net counts the answers with any theme of its group." if rows["is_net"].any() else "")
     note += prose(HIDDEN if "hidden" in rows and rows["hidden"].any() else "")
     note = prose(HIDDEN) if pd.isna(answers) else note
     return Table(f"themes_{_key(question)}", f"Themes in the answers to “{wording}”{how}", columns, note)
