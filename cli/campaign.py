@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .learners import (
+    AUC_SCALE,
     LEARNERS,
     Audience,
     ItemRatings,
@@ -39,7 +40,9 @@ def campaign(
     to: Annotated[str, typer.Option(metavar="FILE", help="The target: a file of items, or one item.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The plan to write, as CSV with user, item and rating.")],
     clicks: Annotated[int | None, typer.Option(metavar="N", help="The most items that members add in all.")] = None,
-    reach: Annotated[int | None, typer.Option(metavar="N", help="Find the least budget that reaches so many.")] = None,
+    reach: Annotated[
+        int | None, typer.Option(metavar="N", help="Find the least budget that reaches so many, or exit with 1.")
+    ] = None,
     learner: Annotated[str, typer.Option(metavar="NAME", help=LEARNERS)] = "ease",
     settings: LearnerSettings = None,
     volunteers: Annotated[Path | None, typer.Option(metavar="FILE", help="The user ids of those who may join.")] = None,
@@ -90,6 +93,8 @@ def campaign(
         _print_survival(table)
     elif not result.plan.empty:
         note("The planner saw every rating, and a real one will not. Add --survival to see how much is left.")
+    if reach and result.reach_after < reach:
+        raise typer.Exit(1)
 
 
 def _print_campaign(result: Campaign, wanted: int | None) -> None:
@@ -120,7 +125,7 @@ def _print_campaign(result: Campaign, wanted: int | None) -> None:
         say("So the choice of members shows no advantage.")
     if result.is_seeded:
         say(f"These figures are for one seed of {result.learner}, and part of the gain may be that seed's luck.")
-    say(f"A detector tells members from others with an AUC of {result.auc:.2f} (0.5 is chance, 1 is certain).\n")
+    say(f"A detector tells members from others with an AUC of {result.auc:.2f} ({AUC_SCALE}).\n")
 
 
 def _print_survival(table: pd.DataFrame) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .learners import (
+    AUC_SCALE,
     LEARNERS,
     Audience,
     ItemRatings,
@@ -199,7 +200,7 @@ def _remarks(draws: pd.DataFrame, items: pd.DataFrame) -> list[str]:
     if mean["changes"]:
         remarks.append(
             f"Ratings changed: {mean['changes']:,.0f}. A detector tells members from others with an AUC of "
-            f"{mean['auc']:.2f} (0.5 is chance, 1 is certain)."
+            f"{mean['auc']:.2f} ({AUC_SCALE})."
         )
     losers = items[~items["is_target"] & (items["change"] < 0)].head(_LOSERS_SHOWN)
     if not losers.empty:

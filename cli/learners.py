@@ -10,6 +10,7 @@ import typer
 from ..data.errors import InputError
 
 LEARNERS = "ease, svd, popular, als, bpr, knn, mf, or your own as file.py:Name."
+AUC_SCALE = "0.5 is chance; 0 or 1 gives them all away"
 
 ItemRatings = Annotated[Path, typer.Argument(help="The ratings, by item.")]
 LearnerSettings = Annotated[

@@ -13,7 +13,7 @@ _ZONE = r"(Z|[+-]\d\d:\d\d| (?:[A-Z]{3,5}|[B-OQ-Z][A-Z])(?:[+-][\d:]+)?)$"
 _OFFSET = r"(:\d\d(?:\.\d+)?) ?([+-])(\d\d):?(\d\d)\b"
 """The distance from UTC that follows a time. Goodreads writes the year after it."""
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d"
-_YEARS = 1900, 2200
+_YEARS, _MONTHS = (1900, 2200), 12
 
 
 def time_readings(cells: pd.Series) -> list[pd.Series]:
@@ -28,9 +28,17 @@ def time_readings(cells: pd.Series) -> list[pd.Series]:
     with warnings.catch_warnings(action="ignore"):  # pandas warns when only the other order fits
         if text.dropna().str.contains(r"^\d{4}|[A-Za-z]{3}").all():
             return _complete(text, [_unambiguous(text)])
-        orders = [True] if text.str.match(r"\d+\.").any() else [False, True]
-        readings = _complete(text, [pd.to_datetime(text, dayfirst=first, errors="coerce") for first in orders])
+        readings = _complete(
+            text, [pd.to_datetime(text, dayfirst=first, errors="coerce") for first in _day_first(text)]
+        )
     return readings[:1] if readings and readings[0].equals(readings[-1]) else readings
+
+
+def _day_first(text: pd.Series) -> list[bool]:
+    """The answers that the dates allow. pandas would swap day and month, cell by cell, where only that fits."""
+    first, second = text.str.extract(r"\b(\d\d?)[./-] ?(\d\d?)[./-]").astype(float).fillna(0).max()
+    month_first = first <= _MONTHS and not text.str.match(r"\d+\.").any()
+    return [False] * month_first + [True] * (second <= _MONTHS)
 
 
 def _unambiguous(text: pd.Series) -> pd.Series:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from ..exposure.edits import Edit
 from ..exposure.planner.goals import Outcome
+from ..exposure.planner.planning import ladder
 
 
 def least_budget(tried: Callable[[int], Outcome], wanted: int, most: int) -> Edit:
-    """The shortest plan found that reaches `wanted` users, by doubling and halving. Else the best within `most`."""
+    """The shortest plan found that reaches `wanted` users. If there is none, the best within `most` clicks."""
     too_few, missed = 0, []
-    for budget in [*(2**power for power in range(most.bit_length()) if 2**power < most), most]:
+    for budget in ladder(most):
         if (found := tried(budget)).after >= wanted:
             break
         too_few = budget

@@ -39,7 +39,7 @@ class Campaign(Result):
 
     Of the `counted` users, who are in the `audience` and no members, `reach_before` and `reach_after` have a target
     item in their list. `random_gains` are the gains of three random sets of volunteers who add the same items. `auc`
-    says how well a detector tells members from others, from 0.5 (not at all) to 1. `items` counts each item's clicks.
+    says how well a detector tells members from others, as in `measure_exposure`. `items` counts each item's clicks.
     The plan is empty if none was found that gains. `planned_on` is "ease" for a learner of your own.
     """
 
@@ -124,8 +124,10 @@ def plan_campaign(
         raise InputError("A campaign has one target. To promote several items, list them in a file.")
     feedback = feedback_of(ratings, given, liked, learn_from)
     goal = Goal(target.items, find_name("audience", audience, AUDIENCES), min(top, len(ratings.items)))
-    if not goal.counted(feedback.likes(given)).any():
+    if not (reachable := int(goal.counted(feedback.likes(given)).sum())):
         raise InputError(f"{target.name}: has no fans, as nobody likes any of its items. Plan for all users.")
+    if reach is not None and reach > reachable:
+        raise InputError(f"A reach of {reach:,} is more than the {reachable:,} users who count. Choose a lower one.")
     pool = np.arange(len(ratings.users)) if volunteers is None else user_positions(ratings, volunteers)
     stand_in, planners_learner = planned_on(name, learners)
     gigabytes_needed(needed := {stand_in: planners_learner} | learners, given.shape, memory)

@@ -68,7 +68,7 @@ def collectives_of(ratings: Ratings, feedback: Feedback, targets: list[Target], 
     pool = np.arange(len(ratings.users)) if asked.members is None else user_positions(ratings, asked.members)
     fractions = fractions or [1.0 if listed else FRACTION]
     audience, sees = find_name("audience", asked.audience, AUDIENCES), quantity(asked.sees, "sees", 1)
-    plan = None if asked.plan is None else read_plan(asked.plan, ratings, feedback.added)
+    plan = None if asked.plan is None else read_plan(asked.plan, ratings, feedback)
 
     collectives: list[Collective] = []
     for target in targets:

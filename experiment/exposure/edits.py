@@ -32,6 +32,10 @@ class Edit:
     def only(self, kept: np.ndarray) -> "Edit":
         return Edit(self.users[kept], self.items[kept], self.ratings[kept])
 
+    def changing(self, ratings: sparse.csr_array) -> "Edit":
+        """Without the cells that have their rating already."""
+        return self.only(ratings[self.users, self.items] != self.ratings) if len(self) else self
+
     def marked(self, shape: tuple[int, int]) -> sparse.csr_array:
         """A one in each cell that is edited."""
         return sparse.csr_array((np.ones(len(self)), (self.users, self.items)), shape)

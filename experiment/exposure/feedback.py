@@ -18,13 +18,14 @@ class Feedback:
     """A rating of at least `liked` counts for welfare, and one of at least `learnt` is an interaction.
 
     Where either is 0, any rating above zero does. An item that is added gets the rating `added`, and none is
-    above the `highest`.
+    above the `highest`. Ratings that are not `is_graded` are counts, or all alike.
     """
 
     liked: float
     learnt: float
     added: float
     highest: float
+    is_graded: bool = True
 
     def likes(self, ratings: sparse.csr_array) -> sparse.csr_array:
         return _ones(ratings, self.liked)
@@ -39,7 +40,7 @@ class Feedback:
     @property
     def in_words(self) -> str:
         liked = f"A rating of {self.liked:g} or more" if self.liked else "Every rating above zero"
-        learnt = "only liked ratings" if self.learnt else "every rating"
+        learnt = "only liked ratings" if self.learnt else "every rating, however low,"
         return (
             f"{liked} counts as liked. Learners of ones and zeros take {learnt} for an interaction. "
             f"An item that is added gets the rating {self.added:g}."
@@ -76,7 +77,7 @@ def feedback_of(ratings: Ratings, given: sparse.csr_array, liked: Quantity | Non
     threshold = threshold if threshold > least else 0
     source = find_name("choice of ratings", learn_from or ("all" if liked is None else "liked"), ("all", "liked"))
     added = top if is_graded or (threshold and not ratings.are_counts) else max(np.median(given.data), threshold)
-    return Feedback(threshold, threshold if source == "liked" else 0, float(added), top)
+    return Feedback(threshold, threshold if source == "liked" else 0, float(added), top, is_graded and least < top)
 
 
 def _ones(ratings: sparse.csr_array, least: float) -> sparse.csr_array:

@@ -23,7 +23,7 @@ from .contests import Request, Rival, collectives_of, contests_of
 from .detection import SAMPLE
 from .feedback import feedback_of, given_ratings
 from .learners.catalogue import Learners, gigabytes_needed, learners_of
-from .learners.protocol import is_binary
+from .learners.explicit import BiasedMf
 from .measures import MEASURES
 from .results import Exposure, exposure_of
 from .splitting import SPLITS
@@ -84,8 +84,9 @@ def measure_exposure(
     A collective may follow a `plan` from `plan_campaign` instead. Or `recruit` is "planned": in each draw, a planner
     who `sees` a share of the users (all) spends `clicks` to reach its `audience`, "all" or "fans".
 
-    Welfare counts ratings of at least `liked`: by default the top fifth of a scale of grades. If you name it, learners
-    of ones and zeros `learn_from` only the "liked" ratings, unless you say "all".
+    Welfare counts ratings of at least `liked`: by default the top fifth of a scale of grades. If you name it, or
+    members give a lower one, learners of ones and zeros `learn_from` only the "liked" ratings, unless you say
+    "all".
 
     Each of the `draws` (10, or 1 if nothing is left to chance) has its own collective and learner's seed, and holds
     out a `holdout` of each user's ratings: with the `split` "random" any, and with "latest" her last by the
@@ -113,6 +114,8 @@ def measure_exposure(
     asked = Request(action, members, fraction, recruit, per_member, rating, plan, clicks, audience, sees)
     collectives = collectives_of(ratings, feedback, targets_of(ratings, to, titles=shown.items), asked)
     contests = contests_of(ratings, feedback, collectives, rival, control, shown.items)
+    if learn_from is None and any(0 < each < feedback.liked for contest in contests for each in contest.ratings):
+        feedback = replace(feedback, learnt=feedback.liked)  # or a low rating would count in the item's favour
 
     moments = _times_of(ratings, given) if times else None
     trials = Trials(given, moments, feedback, min(top, len(ratings.items)), holdout, control, seed, SAMPLE)
@@ -146,23 +149,23 @@ def _times_of(ratings: Ratings, given: sparse.csr_array) -> np.ndarray:
             f"{ratings.source}: has no times, which the split 'latest' needs. Give a file with a row for each user, "
             "item, rating and time."
         )
-    return ratings.times[given.nonzero()]
+    times, starts = ratings.times[given.nonzero()], given.indptr[:-1][np.diff(given.indptr) > 0]
+    if (np.minimum.reduceat(times, starts) == np.maximum.reduceat(times, starts)).all():
+        raise InputError(
+            f"{ratings.source}: all of a user's ratings have the same time, so none is her latest. "
+            "Name another time column, or choose the split 'random'."
+        )
+    return times
 
 
 def _warn_of_idle_options(sweep: ExposureSweep, ratings: Ratings) -> None:
     """Settings under which a result would say nothing about what was asked."""
-    top, feedback = sweep.trials.top, sweep.trials.feedback
-    if top >= len(ratings.items):
+    if (top := sweep.trials.top) >= len(ratings.items):
         _log.warning(
             "%s: lists of %d have room for every item. Use ratings by item, or a lower top.", ratings.source, top
         )
-    given = {each.rating for contest in sweep.contests for each in contest.collectives if isinstance(each, Crowd)}
-    blind = [name for name, learner in sweep.learners.items() if is_binary(learner)]
-    if blind and not feedback.learnt and any(0 < rating < feedback.liked for rating in given):
-        _log.warning(
-            "To %s, a low rating is an interaction like any other. Name --liked, or choose the learner mf.",
-            " and ".join(blind),
-        )
+    if not sweep.trials.feedback.is_graded and any(isinstance(each, BiasedMf) for each in sweep.learners.values()):
+        _log.warning("%s: mf is made for grades, such as 1 to 5 stars, and these ratings are none.", ratings.source)
 
 
 def _check_size(sweep: ExposureSweep) -> None:

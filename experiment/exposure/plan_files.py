@@ -14,15 +14,16 @@ from ...data.ratings import Ratings
 from ...data.ratings.forms.cells import checked_ratings
 from ...data.ratings.labels import ITEM_NAMES, RATING_NAMES, USER_NAMES
 from ...data.study.outputs import guard_output, headed, writing_outputs
-from ...data.tables import TableSource, read_table
+from ...data.tables import Cells, TableSource, read_table
 from ..selection import positions_of
 from .edits import Edit
+from .feedback import Feedback
 
 _COLUMNS = ("user", "item", "rating")
 
 
-def read_plan(source: TableSource, ratings: Ratings, added: float) -> Edit:
-    """Without a column of ratings, every item gets the rating `added`. A rating of 0 withholds the item."""
+def read_plan(source: TableSource, ratings: Ratings, feedback: Feedback) -> Edit:
+    """Without a column of ratings, every item is added. A rating of 0 withholds the item."""
     names = {"user": (*USER_NAMES, str(ratings.users.name)), "item": (*ITEM_NAMES, str(ratings.items.name))}
     cells = read_table(source, names, {"rating": RATING_NAMES})
     if not len(cells.rows):
@@ -37,9 +38,24 @@ def read_plan(source: TableSource, ratings: Ratings, added: float) -> Edit:
         raise InputError(
             f"{cells.place(cells.rows[again.argmax()])}: repeats a user and an item. Keep one of the rows."
         )
-    if "rating" not in cells.columns:
-        return Edit.alike(users, items, added)
-    return Edit(users, items, checked_ratings(cells.numbers(["rating"]), cells, ["rating"])[:, 0])
+    if "rating" in cells.columns:
+        return Edit(users, items, _ratings_in(cells, feedback.highest))
+    for header in (header for header in cells.columns if header not in names):
+        if cells.series(header).str.fullmatch(r"[\d.,]+").any():
+            raise InputError(
+                f"{cells.source}: has no column 'rating', but numbers in {header!r}. Rename that column, or delete it."
+            )
+    return Edit.alike(users, items, feedback.added)
+
+
+def _ratings_in(cells: Cells, highest: float) -> np.ndarray:
+    given = checked_ratings(cells.numbers(["rating"]), cells, ["rating"])[:, 0]
+    if given[place := given.argmax()] > highest:
+        raise InputError(
+            f"{cells.place(cells.rows[place], 'rating')}: {given[place]:g} is above the highest rating that anyone "
+            f"gave, {highest:g}. Correct it."
+        )
+    return given
 
 
 def plan_frame(plan: Edit, ratings: Ratings) -> pd.DataFrame:

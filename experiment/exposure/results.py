@@ -28,7 +28,7 @@ class Exposure(Result):
     `effects` has a row for each scenario, measure and group, in shares from 0 to 1, with the change, its test and a
     `verdict`. `draws` has a row for each scenario and draw, where reach is a count of users. `items` has a row for
     each scenario and item whose mean number of places changed, the greatest loss first. A rating of at least `liked`
-    counts for welfare; at 0, any does.
+    counts for welfare; at 0, any does. `size` is the number of ratings, users and items.
     """
 
     effects: pd.DataFrame
@@ -38,6 +38,7 @@ class Exposure(Result):
     holdout: float
     liked: float
     generated: bool
+    size: tuple[int, int, int] = field(repr=False)
     split: str = field(repr=False)
     feedback: Feedback = field(repr=False)
     learners: Mapping[str, Learner] = field(repr=False)
@@ -70,6 +71,7 @@ def exposure_of(
         holdout=trials.holdout,
         liked=trials.feedback.liked,
         generated=ratings.generated,
+        size=(trials.ratings.nnz, *trials.ratings.shape),
         split="random" if trials.times is None else "latest",
         feedback=trials.feedback,
         learners=sweep.learners,

@@ -51,6 +51,12 @@ class Contest:
         return [self.own, self.rival] if self.rival else [self.own]
 
     @property
+    def ratings(self) -> set[float]:
+        """Those that a crowd or a written plan gives."""
+        of_crowds = {each.rating for each in self.collectives if isinstance(each, Crowd)}
+        return of_crowds.union(self.own.plan.ratings.tolist() if isinstance(self.own, Scripted) else ())
+
+    @property
     def is_fixed(self) -> bool:
         """Whether chance has no part in who acts on what."""
         own = self.own
@@ -151,6 +157,7 @@ class Trials:
         own, rival = contest.own, contest.rival
         plan = own.edit(seen, cast.members, self._random(draw, Choice.ITEMS)) if isinstance(own, Crowd) else cast.plan
         assert plan is not None
+        plan = plan.changing(seen)
         acts = {Condition.AFTER: [plan]}
         if rival:
             acts[Condition.AFTER].append(rival.edit(seen, cast.rivals, self._random(draw, Choice.RIVAL_ITEMS)))

@@ -61,7 +61,13 @@ class TruthfulFit:
         return np.arange(self.seen.shape[0])
 
     def _fitted(self, ratings: sparse.csr_array, seed: int) -> Scorer:
-        return self.learner.fit(self.feedback.given_to(self.learner, ratings), seed % _SEEDS)
+        scorer = self.learner.fit(self.feedback.given_to(self.learner, ratings), seed % _SEEDS)
+        if not callable(scorer):
+            raise InputError(
+                f"{type(self.learner).__name__}.fit returned {type(scorer).__name__}. It must return a function from "
+                "users' row numbers to their scores."
+            )
+        return scorer
 
     def _lists(self, scorer: Scorer, users: np.ndarray) -> np.ndarray:
         return top_lists(scorer, self.seen, users, self.top)

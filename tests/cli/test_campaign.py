@@ -51,7 +51,8 @@ def test_a_learner_of_ones_own_is_planned_for_on_ease_and_says_so(altruism):
 
 
 def test_a_reach_that_no_plan_has_is_said(altruism):
-    assert "No plan was found that reaches 90 users" in altruism(*COMMAND, "--reach", "90", "--clicks", "3").out
+    run = altruism(*COMMAND, "--reach", "90", "--clicks", "3")
+    assert run.status == 1 and "No plan was found that reaches 90 users" in run.out
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,12 @@ def check_budget(clicks: int) -> int:
     return int(clicks)
 
 
+def ladder(most: int) -> list[int]:
+    """Budgets that rise by about half, up to `most`. A longer ladder has the same rungs, so it finds no less."""
+    rungs = {times * 2**power for times in (1, 3) for power in range(most.bit_length())}
+    return [*sorted(rung for rung in rungs if rung < most), most]
+
+
 def planned_on(name: str, learners: Mapping[str, Learner]) -> tuple[str, Learner]:
     """The learner itself, if its scores can be worked out without a refit, and else EASE in its place."""
     return (name, learners[name]) if has_levers(learners[name]) else ("ease", learners.get("ease", Ease()))
@@ -45,10 +51,9 @@ class Planner:
 
     def plan(self, clicks: int, volunteers: np.ndarray) -> Edit:
         """A large campaign moves the whole model, which no lever foresees. So smaller ones are tried beside it."""
-        budgets = [min(clicks, len(volunteers) * len(self._margins.items))]
-        while budgets[-1] > max(1, _FORESEEABLE_SHARE * self._rated.shape[0]):
-            budgets.append(budgets[-1] // 2)
-        plans = [self.search(budget, volunteers) for budget in reversed(budgets)]
+        most = min(clicks, len(volunteers) * len(self._margins.items))
+        foreseeable = _FORESEEABLE_SHARE * self._rated.shape[0]
+        plans = [self.search(budget, volunteers) for budget in ladder(most) if budget > foreseeable or budget == most]
         return max(plans, key=lambda plan: self._referee.outcome(plan).after) if plans[1:] else plans[0]
 
     def search(self, clicks: int, volunteers: np.ndarray) -> Edit:

@@ -17,8 +17,8 @@ from .margins import Margins
 from .pushes import AIMS, NOBODY, Backdrop, Push, judging_width, largest
 
 _ITEMS_TRIED, _ITEMS_KEPT, _ITEMS_ALONE, _NEAREST_USERS = 60, 12, 4, 50
-_BLOCKS = (1, 3, 8)
-_ROUNDS = ((4, 2), (2, 1), (1, 0.5), (1, 0.25), (1, 0.12))
+_BLOCKS = (1, 2, 3, 4, 6, 8, 16)
+_ROUNDS = ((6, 2), (4, 1), (2, 0.5), (1, 0.25), (1, 0.12))
 """How many drafts stay in, and the width as a share of one click's sway."""
 _LAST_WIDTH = 0.01
 _STEPS = 128

@@ -39,10 +39,12 @@ _SURVEY_LIMIT = (
 
 def method_section(exposure: Exposure) -> Section:
     lists = prose(
+        "The data has {all_ratings} ratings by {all_users} users of {all_items} items. "
         "In each of {draws} draws, {which}{holdout} of each user's ratings are held out, and a learner lists her best "
         "{top} unrated {items}. A collective then acts on the target, and the learner is fitted again. Whoever joins "
         "in any scenario is left out of every measure, so all scenarios measure the same users. {ratings} "
         "The {learners} {names}.",
+        **dict(zip(("all_ratings", "all_users", "all_items"), map(COUNT, exposure.size), strict=True)),
         which="the latest " if exposure.split == "latest" else "",
         ratings=exposure.feedback.in_words,
         draws=COUNT(exposure.draws["draw"].max()),

@@ -9,11 +9,11 @@ from .stories import Scene, Story, learner_name, reach_of
 REACH, AUC = percent(2), decimals(2)
 
 _WHOSE = {"all": "all non-members' recall", "fans": "the fans' recall", "target": "the fans' recall of the target"}
-_AS_THE_CONTROL = {"yes": " (as in the control)", "partly": " (in part as in the control)"}
+_AS_THE_CONTROL = {"yes": "as in the control", "partly": "in part as in the control"}
 
 
 def story_findings(story: Story) -> list[Paragraph]:
-    """Reach and welfare at the first size, the learners that only another size moves, and the planned collective."""
+    """Reach and welfare at the first size, what only another size moves, and the planned collective."""
     naive = size_verdicts(story, story.headline.effects, "headline") + _other_sizes(story)
     return [naive] if story.planned is None else [naive, _planned_finding(story, story.planned)]
 
@@ -27,19 +27,27 @@ def size_verdicts(story: Story, effects: pd.DataFrame, name: str) -> Paragraph:
         acting=story.acting,
         target=story.target,
     )
+    opening += _against(story)
     return opening + _reach(reach_of(effects), f"{story.action}_{name}") + _welfare(effects, f"{story.action}_{name}")
+
+
+def _against(story: Story) -> Paragraph:
+    return prose("while a rival collective {deed},", deed=story.rival) if story.rival else Paragraph()
 
 
 def _planned_finding(story: Story, planned: Scene) -> Paragraph:
     clicks = int(planned.effects["clicks"].iloc[0])
     opening = prose(
-        "With {planned_clicks} planned {clicks} on {target}, where that collective makes {naive_clicks},",
+        "With {planned_clicks} planned {clicks} on {target}, "
+        "in place of the {naive_clicks} that the unplanned collective makes,",
         planned_clicks=COUNT(clicks),
         clicks=plural(clicks, "click"),
         target=story.target,
         naive_clicks=COUNT(story.headline.draws["changes"].mean()),
     )
-    text = opening + _reach(reach_of(planned.effects), "planned") + _welfare(planned.effects, "planned")
+    text = (
+        opening + _against(story) + _reach(reach_of(planned.effects), "planned") + _welfare(planned.effects, "planned")
+    )
     aucs = planned.draws.groupby("learner")["auc"].mean().dropna()
     if aucs.empty or story.headline.draws["auc"].isna().all():
         return text
@@ -87,22 +95,31 @@ def _welfare(effects: pd.DataFrame, name: str) -> Paragraph:
 
 
 def _other_sizes(story: Story) -> Paragraph:
-    headline = reach_of(story.headline.effects)
-    unmoved = headline.loc[headline["verdict"] == NO_EFFECT, "learner"]
-    moved = _moved(reach_of(story.effects))
-    elsewhere = moved[moved["learner"].isin(unmoved)].sort_values("fraction", kind="stable").drop_duplicates("learner")
-    if elsewhere.empty:
-        return Paragraph()
-    sizes = (
-        prose(
-            "{least_size} under {learner} ({verdict})",
-            least_size=visible_percent(row["fraction"], 3),
-            learner=learner_name(row["learner"]),
-            verdict=row["verdict"],
+    """For each learner, the smallest size that moves a measure in a way that the first size does not."""
+    effect, text = ["learner", "measure", "group", "verdict"], Paragraph()
+    moved = _moved(story.effects).sort_values("fraction", kind="stable").drop_duplicates(effect)
+    untold = moved[~moved.set_index(effect).index.isin(story.headline.effects.set_index(effect).index)]
+    recall = untold[untold["measure"] == "recall"]
+    subjects = {"reach": reach_of(untold)} | {
+        whose: recall[recall["group"] == group] for group, whose in _WHOSE.items()
+    }
+    for subject, rows in subjects.items():
+        sizes = [
+            prose(
+                "{least_size} under {learner} ({verdict})",
+                least_size=visible_percent(row["fraction"], 3),
+                learner=learner_name(row["learner"]),
+                verdict=row["verdict"],
+            )
+            for _, row in rows.iterrows()
+        ]
+        opening = (
+            "On {subject}, it is"
+            if text.inlines
+            else "Of the other sizes run, the smallest with an effect on {subject} is"
         )
-        for _, row in elsewhere.iterrows()
-    )
-    return prose("Of the other sizes run, the smallest with an effect on reach is {sizes}.", sizes=clauses(sizes))
+        text += prose(opening + " {sizes}.", subject=subject, sizes=clauses(sizes)) if sizes else Paragraph()
+    return text
 
 
 def _moved(effects: pd.DataFrame) -> pd.DataFrame:
@@ -110,9 +127,10 @@ def _moved(effects: pd.DataFrame) -> pd.DataFrame:
 
 
 def _outcome(row: pd.Series, name: str, where: str = "") -> Paragraph:
+    asides = ["{unopposed} without the rival" * ("unopposed" in row), _AS_THE_CONTROL.get(row["control_same"])]
     return prose(
-        "{verdict} from {before} to {after}{where}" + _AS_THE_CONTROL.get(row["control_same"], ""),
+        "{verdict} from {before} to {after}{where}" + (f" ({'; '.join(filter(None, asides))})" if any(asides) else ""),
         verdict=row["verdict"],
         where=where,
-        **{when: REACH(row[when], f"{name}_{when}") for when in ("before", "after")},
+        **{when: REACH(row[when], f"{name}_{when}") for when in ("before", "after", "unopposed") if when in row},
     )

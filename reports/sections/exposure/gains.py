@@ -69,12 +69,13 @@ def planned_table(story: Story) -> list[Block]:
         numbers("Members", facts["members"], COUNT),
         numbers("Clicks", facts["changes"], COUNT),
         *(numbers(f"Reach {when}", reach[when], REACH) for when in ("before", "after")),
-        *_tests(reach),
+        *(column for column in _tests(reach) if column.header != "SE"),
         numbers("AUC", facts["auc"], AUC),
     )
     note = prose(
-        "Means over the draws. Changes and their standard errors are in points, and intervals and p-values are "
-        "corrected. The AUC says how well a detector tells members from other users: 0.5 is chance, and 1 is certain."
+        "Means over the draws. Changes are in points, and intervals and p-values are "
+        "corrected. The AUC says how well a detector tells members from other users: 0.5 is chance, "
+        "and 0 or 1 gives them all away."
     )
     stand_ins = story.planned.effects.query("planned_on != learner")["learner"].unique()
     if len(stand_ins):

@@ -26,7 +26,8 @@ class Scene:
 class Story:
     """`effects` holds every size, and `headline` the first. `key` is unique in the part.
 
-    `planned` stands beside those who add. `lifts` says whether the members mean the target to rise.
+    `planned` stands beside those who add. `lifts` says whether the members mean the target to rise. `rival` says what
+    a second collective does, if there is one.
     """
 
     key: str
@@ -37,6 +38,7 @@ class Story:
     effects: pd.DataFrame
     headline: Scene
     planned: Scene | None
+    rival: str
 
     @property
     def acting(self) -> str:
@@ -67,10 +69,19 @@ def stories_of(exposure: Exposure) -> list[Story]:
         is_planned = effects["recruit"] == PLANNED
         planned = _scene(exposure, effects[is_planned]) if is_planned.any() else None
         lifts, key = first.rating > 0 and first.rating >= exposure.liked, f"exposure_{number}"
-        stories.append(
-            Story(key, called(target), first.action, first.listed, lifts, effects[~is_planned], headline, planned)
+        rival = next(
+            each.rival for each in exposure.contests if (each.own.target.name, each.own.action) == (target, action)
         )
+        scenes = effects[~is_planned], headline, planned
+        stories.append(Story(key, called(target), first.action, first.listed, lifts, *scenes, _deed(rival, target)))
     return stories
+
+
+def _deed(rival: Crowd | None, own_target: object) -> str:
+    if rival is None:
+        return ""
+    target = "it" if rival.target.name == own_target else called(rival.target.name)
+    return f"gives {target} the rating {rival.rating:g}" if rival.action == "rate" else f"{rival.action}s {target}"
 
 
 def _scene(exposure: Exposure, effects: pd.DataFrame) -> Scene:

@@ -110,6 +110,7 @@ def test_a_saved_plan_is_no_formula_and_is_read_back(tmp_path):
     ("options", "message"),
     [
         ({"clicks": None}, "Give a budget"),
+        ({"reach": 151}, "more than the 150 users"),
         ({"clicks": 0}, "clicks must be"),
         ({"clicks": 10**9}, "limit"),
         ({"to": ["1", "2"]}, "one target"),

@@ -167,9 +167,16 @@ def test_a_learner_of_ones_own_gets_the_values_and_may_leave_items_unscored():
     assert measure_exposure(RATINGS, "3", Unsure([3]), rating=5, **options).draws["reach_after"].tolist() == [0]
 
 
-def test_a_low_rating_that_a_learner_of_ones_and_zeros_cannot_see_is_warned_of(caplog):
-    measure_exposure(RATINGS, TARGET, ["popular", "mf"], action="rate", rating=1, draws=1)
-    assert "To popular, a low rating is an interaction" in caplog.text
+def test_by_default_a_low_rating_never_promotes_an_item():
+    def gain(**options):
+        return reach_of(measure_exposure(RATINGS, TARGET, "popular", action="rate", fraction=0.5, **options))["change"]
+
+    assert gain(rating=1) == gain(rating=1, liked=4) < 0 < gain(rating=5) == gain(rating=1, learn_from="all")
+
+
+def test_mf_on_counts_is_warned_of(caplog):
+    measure_exposure(dense.labelled(40 * STARS), TARGET, "mf", draws=1)
+    assert "mf is made for grades" in caplog.text
 
 
 def test_a_planned_collective_knows_nothing_that_is_held_out():
@@ -267,6 +274,7 @@ def test_a_collective_may_withhold_the_only_interactions(learner, users):
         ({"recruit": "planned"}, "needs a budget"),
         ({"recruit": "planned", "clicks": 5, "fraction": 0.1}, "takes no fraction"),
         ({"audience": "fans"}, "a planner's options"),
+        ({"learner": type("Mute", (), {"fit": lambda *_: None})()}, "Mute.fit returned NoneType"),
         ({"learner": Unsure(range(70))}, "no score but NaN"),
         ({"draws": 10**9}, "limit"),
         ({"memory": 1e-9}, "ease needs"),

@@ -18,6 +18,7 @@ def test_a_plan_adds_lowers_and_withholds_as_a_dense_refit_does():
     row = followed(pd.DataFrame({"user": users, "item": 3, "rating": acted[users, 3]}))
     lists = dense.lists(dense.ease((acted >= 3).astype(float)), acted, 10)[30:]
     assert (row["members"], row["reach_after"]) == (30, sum(3 in each for each in lists))
+    assert row["changes"] == (acted != STARS).sum() < 30
     assert row["reach_after"] > row["reach_before"]
 
 
@@ -28,6 +29,8 @@ def test_a_plan_adds_lowers_and_withholds_as_a_dense_refit_does():
         ("user,item\n1,3\n99,3\n", "3.*'99'"),
         ("user,item\n1,3\n2,3\n1,3\n", "4.*repeats"),
         ("user,item,rating\n1,3,five\n", "five"),
+        ("user,item,rating\n1,3,5\n2,3,50\n", "3, column 'rating': 50 is above"),
+        ("user,item,Bewertung\n1,3,0\n", "numbers in 'Bewertung'"),
         ("user,rating\n1,5\n", "item"),
     ],
 )

@@ -29,6 +29,8 @@ def learnt_from(path, **options):
         ("timestamp", MOMENTS.map(pd.Timestamp.timestamp).astype(int)),
         ("date", MOMENTS.dt.strftime("%Y-%m-%d")),
         ("Date", MOMENTS.dt.strftime("%d/%m/%Y")),
+        ("Date", MOMENTS.dt.strftime("%m/%d/%Y %I:%M %p")),
+        ("Date", MOMENTS.dt.strftime("%d/%m/%y")),
         ("date_added", MOMENTS.dt.tz_convert("America/Los_Angeles").dt.strftime("%a %b %d %H:%M:%S %z %Y")),
         (
             "time",
@@ -49,3 +51,9 @@ def test_a_rating_with_no_time_is_named(tmp_path):
     LOG.assign(when=MOMENTS.mask(LOG.index == 4)).to_csv(tmp_path / "log.csv", index=False)
     with pytest.raises(InputError, match=r"(row|line) 6"):
         learnt_from(tmp_path / "log.csv", time_column="when")
+
+
+def test_times_that_order_nobodys_ratings_are_refused(tmp_path):
+    LOG.assign(timestamp=LOG["user"]).to_csv(tmp_path / "log.csv", index=False)
+    with pytest.raises(InputError, match="none is her latest"):
+        learnt_from(tmp_path / "log.csv")

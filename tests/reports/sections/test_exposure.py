@@ -69,6 +69,18 @@ def test_the_finding_names_a_size_that_works_where_the_first_does_not(tmp_path):
     )
 
 
+def test_the_finding_names_a_loss_of_welfare_at_another_size(tmp_path):
+    study = declare(tmp_path, 'actions = "add"', survey=False, fractions=[0, 0.6])
+    assert "all non-members' recall, it is 60.0% under Popular (falls)" in str(compose(study).parts[1].findings[0])
+
+
+def test_the_finding_names_the_rival_and_what_happens_without_it(tmp_path):
+    study = declare(tmp_path, 'actions = "avoid"\nrival = { fraction = 0.5 }', survey=False, fractions=[0.01])
+    finding = str(compose(study).parts[1].findings[0])
+    assert "while a rival collective adds it, its reach among non-members rises" in finding
+    assert "% without the rival" in finding
+
+
 def test_a_study_of_exposure_alone_gets_reach_welfare_and_a_planned_collective(tmp_path):
     study = declare(tmp_path, 'actions = "add"\nclicks = 12', survey=False, fractions=[0.6])
     (study / "study.toml").write_text((study / "study.toml").read_text().replace("sections = ", "# sections = "))
