@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from altruism.survey.intake import redaction
 from altruism.survey.intake.redaction import REMOVED, redacted
 
 FORMATS = phonenumbers.PhoneNumberFormat
@@ -69,14 +68,16 @@ def test_any_grouped_amount_or_decimal_stays(amount, decimal):
     assert redacted(texts) == texts
 
 
-@pytest.mark.parametrize("pattern", [*redaction._ADDRESSES.values(), *redaction._IDS_WITH_LETTERS.values()])
-@given(st.data())
-def test_the_quick_look_misses_no_kind_of_detail(pattern, data):
-    plain = re.sub(r"(?<=[+}])\+|\(\?<?[!=](?:[^()]|\([^()]*\))*\)|\\b", "", pattern)  # what Hypothesis can draw from
-    detail = data.draw(
-        st.from_regex(plain, fullmatch=True, alphabet=st.characters(min_codepoint=32, max_codepoint=126))
-    )
-    assert redaction._SIGN_OF_DETAILS.search(detail)
+@pytest.mark.parametrize(
+    "detail",
+    [
+        *("someone[at]example[dot]org", "someone (at) example (dot) org", "/u/zubabe", "2001:db8:0:0:0:0:0:1"),
+        *("abcdefabcdefabcdefabcdef", "GB82WEST12345698765432", "qq123456c", "RSSMRA85T10A562S", "ABCDE1234F"),
+        *("HEGG560427MVZRRL04", "131052-308T", "131052A308T", "AB123456", "1234567-X"),
+    ],
+)
+def test_a_detail_is_removed_from_a_text_that_has_no_other_sign_of_one(detail):
+    assert redacted([f"mine is {detail} thanks"]) == [f"mine is {REMOVED} thanks"]
 
 
 @pytest.mark.parametrize("piece", ["a", "a.", "a@", "1 ", "1.", "1,", "a:", "ab/", "2019 ", "a-", "@a", "A1"])
