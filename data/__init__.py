@@ -1,4 +1,10 @@
-"""Getting files in: tables, ratings, public data sets and the study folder."""
+"""Getting files in: tables, ratings, public data sets and the study folder.
+
+Shared parameters:
+    sheet: The sheet to read, in a workbook of several tables.
+    encoding: A text file's encoding, such as "cp1252", if it is misread.
+    progress: A function that is called with the work done so far and the work in all.
+"""
 
 import lazy_loader
 

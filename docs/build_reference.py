@@ -4,9 +4,12 @@ import dataclasses
 import importlib
 import inspect
 import json
+import re
+import textwrap
 import typing
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import typer
@@ -31,6 +34,8 @@ SECTIONS = {
     "report": ReportSettings,
 }
 PACKAGES = ("reports", "survey", "experiment", "data", "theory")
+SECTION_HEADING = re.compile(r"^(Shared parameters|Args|Returns|Example):$", re.MULTILINE)
+SIGNATURE_WIDTH = 100
 
 
 def table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
@@ -113,7 +118,7 @@ def signature(member: Any) -> str:
         return f"({', '.join(field.name for field in dataclasses.fields(member) if is_shown(field))})"
     if inspect.isclass(member):
         return ""
-    parameters = [
+    plain = [
         parameter.replace(
             annotation=parameter.empty,
             default=None
@@ -122,23 +127,64 @@ def signature(member: Any) -> str:
         )
         for parameter in inspect.signature(member).parameters.values()
     ]
-    return str(inspect.Signature(parameters))
+    return str(inspect.Signature(plain))
+
+
+def sections(member: Any) -> dict[str, str]:
+    """A docstring's sections by their headings. The text before the first has an empty heading."""
+    parts = ["", *SECTION_HEADING.split(inspect.cleandoc(member.__doc__))]
+    return {heading: textwrap.dedent(text).strip() for heading, text in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def parameters(section: str) -> list[tuple[list[str], str]]:
+    """The names and the meaning of each entry. Its later lines are indented."""
+    entries = (" ".join(entry.split()).partition(": ") for entry in re.split(r"\n(?=\S)", section) if entry)
+    return [(names.split(", "), meaning) for names, _, meaning in entries]
+
+
+def parameter_table(section: str, package: str) -> str:
+    link = f"See [shared parameters](#{package.replace('.', '')})."
+    rows = [
+        (", ".join(f"`{name}`" for name in names), meaning.replace(f"See `{package}`.", link))
+        for names, meaning in parameters(section)
+    ]
+    return table(("parameter", "meaning"), rows) if rows else ""
+
+
+def function_blocks(name: str, function: Any, package: str) -> Iterator[str]:
+    parts = sections(function)
+    call = textwrap.fill(name + signature(function), SIGNATURE_WIDTH, subsequent_indent="    ")
+    yield from (f"### {name}", f"```python\n{call}\n```", parts[""], parameter_table(parts.get("Args", ""), package))
+    if result := parts.get("Returns"):
+        yield f"**Returns:** {result}"
+    if example := parts.get("Example"):
+        yield f"```pycon\n{example.replace('  # doctest: +SKIP', '')}\n```"
+
+
+def package_blocks(package: ModuleType) -> Iterator[str]:
+    parts, members = sections(package), {name: getattr(package, name) for name in sorted(package.__all__)}
+    functions = {name: member for name, member in members.items() if inspect.isfunction(member)}
+    yield from (f"## {package.__name__}", parts[""], ", ".join(f"[`{name}`](#{name})" for name in functions))
+    yield from ("Its functions share these parameters:", parameter_table(parts["Shared parameters"], package.__name__))
+    for name, function in functions.items():
+        yield from function_blocks(name, function, package.__name__)
+    yield f"### Classes of {package.__name__}"
+    for name, member in members.items():
+        if inspect.isclass(member):
+            yield from (f"**`{name}{signature(member)}`**", sections(member)[""])
 
 
 def api() -> Iterator[str]:
     yield "# Python API"
+    yield ", ".join(f"[`altruism.{name}`](#altruism{name})" for name in PACKAGES)
     yield (
-        "A `study` is a study folder, or `None` for the generated sample study. Results are frozen, hold tidy "
-        "DataFrames and display in a notebook. Bad input raises `altruism.data.InputError`, a `ValueError`."
+        "Results are frozen, hold tidy DataFrames and display in a notebook. Bad input raises "
+        "`altruism.data.InputError`, a `ValueError`. Each example runs in an empty folder, after these imports:"
     )
+    imports = "import numpy as np\nimport pandas as pd\nfrom altruism.survey import *  # or the function's own package"
+    yield f"```python\n{imports}\n```"
     for name in PACKAGES:
-        package = importlib.import_module(f"altruism.{name}")
-        yield from (f"## altruism.{name}", str(package.__doc__))
-        members = {name: getattr(package, name) for name in package.__all__}
-        for name, member in sorted(members.items(), key=lambda item: (inspect.isclass(item[1]), item[0])):
-            if callable(member):
-                description = inspect.cleandoc(member.__doc__).split("\n>>>")[0].strip()
-                yield f"**`{name}{signature(member)}`**\n{description}"
+        yield from package_blocks(importlib.import_module(f"altruism.{name}"))
 
 
 def pages() -> dict[str, str]:

@@ -40,9 +40,21 @@ def mostly_tied(ratings: Matrix) -> bool:
 
 
 def item_groups(ratings: RatingsSource, popular: int | None = None) -> pd.DataFrame:
-    """A row for each item, most popular first: its fans, its total rating, and whether it is a majority item.
+    """Group users by their favourite item, and split the items into majority and minority.
 
-    The majority items are the first `popular`; by default, the fewest that hold nine tenths of all ratings.
+    Args:
+        ratings: See `altruism.experiment`.
+        popular: The number of majority items. By default, the fewest that hold nine tenths of all ratings.
+
+    Returns:
+        A DataFrame with a row for each `item`, most popular first: the number of `users` whose favourite it is, its
+        `total` rating, and whether it is a `majority` item.
+
+    Example:
+        >>> item_groups(pd.DataFrame({"pop": [3, 3, 3, 3, 0], "jazz": [0, 0, 0, 0, 2]}))
+           item  users  total  majority
+        0   pop      4   12.0      True
+        1  jazz      1    2.0     False
     """
     ratings = read_ratings(ratings)
     groups = favourites(ratings.values)

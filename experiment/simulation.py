@@ -59,22 +59,29 @@ def simulate(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Simulation:
-    """Let a random `fraction` of the fans of `source`, or of the listed `members`, uprate the target `to`.
+    """Let a random collective uprate a target, and see who gains and loses under the paper's learner.
 
-    A member reports at least `strength` (2/3) times her rating of `source` (without one, her top rating), or at
-    least `eta`. The learner has the tolerance `alpha`, or the least at which it truthfully keeps `rank` (1)
-    dimensions. `fraction` is 1/2 of a group or all of a list. Each of these may be a list, and all combinations
-    are run. With `control`, each draw is repeated with random other items as its target. `labels` gives items
-    titles, by which the results name them.
+    `to`, `fraction`, `strength`, `eta`, `alpha` and `rank` may be lists, and all combinations are run.
 
-    Results depend on `seed` alone, whether they come from up to `workers` processes (None: every core)
-    or from the Dask cluster at `scheduler`. `reading` takes the options of `read_ratings`.
+    Args:
+        ratings, source, to, members, strength, eta, seed, labels, workers, scheduler, progress, reading: See
+            `altruism.experiment`.
+        fraction: The share that joins. By default half of the fans of `source`, or all of the `members`.
+        alpha: The learner's tolerance: it keeps the singular values above this.
+        rank: In place of `alpha`, use the least at which the learner keeps this many dimensions when nobody uprates. By
+            default 1.
+        draws: The number of random collectives for each scenario. By default 20, or 1 if nothing is left to chance.
+        control: Repeat each draw with random other items as its target.
 
-    >>> ratings = pd.DataFrame({"pop": [3, 3, 3, 3, 0], "jazz": [0, 0, 0, 0, 2]})
-    >>> simulate(ratings, "pop", "jazz", strength=["1/3", "2/3"]).summary[["strength", "members", "gain_percent"]]
-       strength  members  gain_percent
-    0  0.333333        2     16.666667
-    1  0.666667        2     16.666667
+    Returns:
+        A `Simulation`, with the frames `summary`, `draws` and `by_group`.
+
+    Example:
+        >>> ratings = pd.DataFrame({"pop": [3, 3, 3, 3, 0], "jazz": [0, 0, 0, 0, 2]})
+        >>> simulate(ratings, "pop", "jazz", strength=["1/3", "2/3"]).summary[["strength", "members", "gain_percent"]]
+           strength  members  gain_percent
+        0  0.333333        2     16.666667
+        1  0.666667        2     16.666667
     """
     fractions = quantities(fraction, "fraction", 1) or [0.5 if members is None else 1.0]
     if draws is None:

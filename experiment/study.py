@@ -69,9 +69,19 @@ def run_experiment(
     workers: int | None = 1,
     scheduler: str | None = None,
 ) -> Experiment:
-    """Run a study's `[experiment]` on its ratings. What the study leaves unsaid is chosen from the ratings.
+    """Run a study's `[experiment]` on its ratings. Settings that the study leaves out are chosen from the ratings.
 
-    `workers` and `scheduler` are those of `simulate`.
+    Args:
+        study, progress, workers, scheduler: See `altruism.experiment`.
+
+    Returns:
+        An `Experiment`, whose `summary` has a row for each scenario.
+
+    Example:
+        >>> run_experiment().summary[["to", "fraction", "gain_percent"]].head(2).round(2)
+                 to  fraction  gain_percent
+        0  children      0.50          0.95
+        1  children      0.33          0.00
     """
     study = open_study(study)
     settings, ratings = study.section("experiment", ExperimentSettings), study_ratings(study)

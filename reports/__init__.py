@@ -1,4 +1,11 @@
-"""From a study to one document, and from the document to every format."""
+"""From a study to one document, and from the document to every format.
+
+Shared parameters:
+    study: A study folder. `None` is the generated sample study.
+    out: The report's folder.
+    progress: A function that is called with the work done so far and the work in all.
+    workers: The most processes that the experiment uses. With `None`, a long one takes every core.
+"""
 
 import lazy_loader
 

@@ -147,7 +147,19 @@ class Codebook:
 
 
 def read_codebook(source: StudySource | pd.DataFrame = None) -> Codebook:
-    """Read a study's codebook, which is empty until it has one, or any table of `code, label, description`."""
+    """Read a codebook.
+
+    Args:
+        source: A study, or a table's path or a DataFrame with the columns `code`, `label` and `description`. `None` is
+            the generated sample study.
+
+    Returns:
+        A `Codebook`, which is empty if the study has none yet.
+
+    Example:
+        >>> [code.name for code in read_codebook()]
+        ['creators', 'charity', 'politics', 'harm', 'privacy']
+    """
     if not isinstance(source, pd.DataFrame) and (source is None or isinstance(source, Study) or names_study(source)):
         source = open_study(source).folder / CODEBOOK_FILE
         refuse_conflicted_copies(source.parent, [CODEBOOK_FILE])

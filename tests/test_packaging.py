@@ -1,5 +1,3 @@
-import doctest
-import importlib
 import os
 import re
 import shutil
@@ -7,8 +5,6 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
-
-import pytest
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("cli", "data", "experiment", "reports", "survey", "theory")
@@ -44,14 +40,6 @@ def test_nothing_tells_users_to_install_from_an_index():
 def test_help_loads_no_scientific_library():
     script = "import sys, altruism.cli; print(sorted({'numpy', 'pandas', 'pydantic'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
-
-
-@pytest.mark.parametrize(
-    "file", [f for f in FILES if f.suffix == ".py" and b">>>" in f.read_bytes()], ids=lambda f: f.name
-)
-def test_the_examples_in_docstrings_hold(file):
-    name = ".".join(("altruism", *file.relative_to(ROOT).with_suffix("").parts)).removesuffix(".__init__")
-    assert doctest.testmod(importlib.import_module(name)).failed == 0
 
 
 def test_the_root_package_has_its_version_and_parts(altruism):

@@ -62,14 +62,22 @@ class Blocks:
 
 
 def majority_minority(ratings: ArrayLike | sparse.csr_array, popular: ArrayLike | None = None) -> Blocks:
-    """Find the two blocks, in any order of rows and columns, or split at the positions `popular`.
+    """Split ratings into a majority and a minority block, in any order of rows and columns.
 
-    Of several splits into blocks, this takes the one with the widest gap. Where there is none, it takes one that
-    few ratings cross, and `membership` says what fails and by how much.
+    Of several splits, this takes the one with the widest singular value gap. Where there is none, it takes one that few
+    ratings cross.
 
-    >>> blocks = majority_minority(np.repeat(np.eye(3), [9, 1, 16], axis=0))
-    >>> bool(blocks.membership), blocks.singular_value_gap, blocks.picky_items.tolist()
-    (True, (1.0, 3.0), [1])
+    Args:
+        ratings: See `altruism.theory`.
+        popular: The positions of the majority's items, if you want to choose the split.
+
+    Returns:
+        `Blocks`, whose `membership` says whether this is a majority-minority matrix, or else what fails.
+
+    Example:
+        >>> blocks = majority_minority(one_item_each([9, 1, 16]))
+        >>> bool(blocks.membership), blocks.singular_value_gap, blocks.picky_items.tolist()
+        (True, (1.0, 3.0), [1])
     """
     matrix = as_matrix(ratings)
     if matrix.ndim != 2 or matrix.shape[1] < 2 or not 0 <= matrix.min() <= matrix.max() < np.inf or matrix.max() == 0:

@@ -6,16 +6,23 @@ _MOST_STEPS = 20_000
 
 
 def complete(ratings: np.ndarray, observed: np.ndarray, tolerance: float = 1e-7) -> np.ndarray:
-    """Problem 2: the matrix of least nuclear norm that agrees with `ratings` wherever `observed` is true.
+    """Problem 2: fill in unobserved ratings with the matrix of least nuclear norm.
 
-    The other entries of `ratings` are never read. As Theorem C.2 says, an item whose fans have not been asked
-    about it is estimated at 0 for everybody:
+    The method is ADMM, which shrinks the singular values and restores the observed entries in turn. As Theorem C.2
+    says, an item whose fans have not been asked about it is estimated at 0 for everybody.
 
-    >>> ratings = np.repeat([[2.0, 1.0, 0.0], [0.0, 1.0, 3.0]], 4, axis=0)
-    >>> bool(abs(complete(ratings, observed=ratings != 3)[:, 2]).max() < 1e-6)
-    True
+    Args:
+        ratings: See `altruism.theory`.
+        observed: A mask of the known ratings. The others are never read.
+        tolerance: The relative error at which to stop.
 
-    The method is ADMM, which shrinks the singular values and restores the observed entries in turn.
+    Returns:
+        The completed matrix, which agrees with `ratings` wherever they are observed.
+
+    Example:
+        >>> ratings = np.repeat([[2.0, 1.0, 0.0], [0.0, 1.0, 3.0]], 4, axis=0)
+        >>> bool(abs(complete(ratings, observed=ratings != 3)[:, 2]).max() < 1e-6)
+        True
     """
     observed = np.asarray(observed, bool)
     known = np.where(observed, ratings, 0.0)

@@ -9,7 +9,22 @@ from .overlapping_tastes import PopularityGap
 
 
 def general_conditions(pair: PopularityGap, item: int, reported: np.ndarray, alpha: float) -> Verdict:
-    """Every assumption and condition of Proposition F.4, when users report the column `reported` for `item`."""
+    """Check every assumption and condition of Proposition F.4, under which a general strategy raises welfare.
+
+    Args:
+        pair: The ratings and their popular items, as `popularity_gap` gives them.
+        item, alpha: See `altruism.theory`.
+        reported: The rating that each user reports for `item`, which must be unpopular.
+
+    Returns:
+        A `Verdict`, which is true if all hold. Its `failures` are those that do not.
+
+    Example:
+        >>> pair = popularity_gap(random_popularity_gap(seed=0))
+        >>> truthful = pair.ratings[:, 3]
+        >>> bool(general_conditions(pair, item=3, reported=truthful, alpha=sum(pair.alpha_range) / 2))
+        False
+    """
     if pair.popular[item]:
         raise ValueError(f"Item {item} is popular. Proposition F.4 is about an unpopular one.")
     low, high = pair.alpha_range

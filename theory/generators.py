@@ -8,17 +8,41 @@ Seed = int | np.random.Generator
 
 
 def one_item_each(group_sizes: Sequence[int]) -> np.ndarray:
-    """Example C.1: each group of users likes one item of its own. Example D.1 has the sizes 100, 100, 10 and 10."""
+    """Example C.1: ratings in which each group of users likes one item of its own.
+
+    Args:
+        group_sizes: The number of users in each group. Example D.1 has 100, 100, 10 and 10.
+
+    Returns:
+        A matrix of ones and zeros, users by items.
+
+    Example:
+        >>> one_item_each([2, 1]).tolist()
+        [[1.0, 0.0], [1.0, 0.0], [0.0, 1.0]]
+    """
     return np.repeat(np.eye(len(group_sizes)), group_sizes, axis=0)
 
 
 def random_majority_minority(
     seed: Seed, *, users: int = 200, popular: int = 3, unpopular: int = 3, overlap: float = 0.2
 ) -> np.ndarray:
-    """A majority-minority matrix with a singular value gap, its popular items first and then a picky one.
+    """Generate a majority-minority matrix with a singular value gap.
 
-    A tenth of the users are the minority. Each user rates a favourite between 0.8 and 1, and about half of the
-    other items of her block at up to `overlap`. The minority's ratings are scaled down if the gap needs it.
+    Each user rates a favourite between 0.8 and 1. The minority's ratings are scaled down if the gap needs it.
+
+    Args:
+        seed: See `altruism.theory`.
+        users: The number of users. A tenth of them are the minority.
+        popular, unpopular: The numbers of the majority's and the minority's items.
+        overlap: Each user rates about half of the other items of her block, at up to this.
+
+    Returns:
+        The ratings, with the popular items first and then a picky one.
+
+    Example:
+        >>> ratings = random_majority_minority(seed=0)
+        >>> ratings.shape, bool(majority_minority(ratings).membership)
+        ((200, 6), True)
     """
     random, minority = np.random.default_rng(seed), max(unpopular, users // 10)
     _require_room(users - minority, popular, unpopular)
@@ -36,9 +60,19 @@ def random_majority_minority(
 
 
 def random_popularity_gap(seed: Seed, *, popular: int = 3, unpopular: int = 2, fans: int = 3) -> np.ndarray:
-    """A matrix in the popularity gap class, with its popular items first and `fans` users for each of the others.
+    """Generate a matrix in the popularity gap class, in which everybody likes the popular items a little.
 
-    Everybody likes the popular items a little. The majority has as many users as the class needs: thousands.
+    Args:
+        seed: See `altruism.theory`.
+        popular, unpopular: The numbers of popular and of unpopular items.
+        fans: The number of users for each unpopular item.
+
+    Returns:
+        The ratings, with the popular items first. The majority has as many users as the class needs: thousands.
+
+    Example:
+        >>> bool(popularity_gap(random_popularity_gap(seed=0)).membership)
+        True
     """
     random, items = np.random.default_rng(seed), popular + unpopular
     _require_room(fans * popular, popular, unpopular)

@@ -13,20 +13,53 @@ from .precision import TOLERANCE
 
 
 def chosen_rank(singular_values: np.ndarray, alpha: float) -> int:
-    """k* of Definition 2.2: how many singular values lie above alpha, and at least one."""
+    """k* of Definition 2.2: the rank that the learner keeps.
+
+    Args:
+        singular_values, alpha: See `altruism.theory`.
+
+    Returns:
+        The number of singular values above alpha, and at least 1.
+
+    Example:
+        >>> chosen_rank(np.array([10.0, 4.0, 1.0]), alpha=2)
+        2
+    """
     threshold = max(alpha * (1 + TOLERANCE), singular_values[0] * 1e-14)
     return max(1, int(np.count_nonzero(np.greater(singular_values, threshold))))
 
 
 def variation_retained(singular_values: np.ndarray, rank: int) -> float:
-    """TVR of Definition 2.1: the share of the singular values' sum that lies in the first `rank`."""
+    """TVR of Definition 2.1: how much of a matrix its leading dimensions hold.
+
+    Args:
+        singular_values: See `altruism.theory`.
+        rank: The number of dimensions kept.
+
+    Returns:
+        The share of the singular values' sum that lies in the first `rank`.
+
+    Example:
+        >>> variation_retained(np.array([6.0, 3.0, 1.0]), rank=2)
+        0.9
+    """
     return float(np.sum(singular_values[:rank]) / np.sum(singular_values))
 
 
 def top_items(estimate: np.ndarray) -> np.ndarray:
-    """Each user's chance of being shown each item (Section 2.1.2).
+    """Choose each user's top item from estimated ratings (Section 2.1.2).
 
     Tied estimates go to the item whose column has the largest L1 norm, and what remains is shared evenly.
+
+    Args:
+        estimate: The learner's estimate, users by items.
+
+    Returns:
+        Each user's chance of being shown each item.
+
+    Example:
+        >>> top_items(np.array([[2.0, 1.0], [0.0, 3.0], [1.0, 1.0]])).tolist()
+        [[1.0, 0.0], [0.0, 1.0], [0.0, 1.0]]
     """
     return as_chances(choose(estimate.T, np.eye(estimate.shape[1])), estimate.shape[1]).toarray()
 
@@ -81,11 +114,18 @@ _positions = functools.lru_cache(maxsize=1)(np.arange)
 
 
 def recommend(revealed: Matrix, alpha: float) -> Recommendation:
-    """Run Protocol 1 on the ratings that users report. A sparse matrix stays sparse.
+    """Run the learner (Protocol 1), which shows each user one item. A sparse matrix stays sparse.
 
-    >>> ratings = np.repeat(np.eye(2), [4, 1], axis=0)
-    >>> [recommend(ratings, alpha).welfare(ratings) for alpha in (1.5, 0.5)]
-    [4.0, 5.0]
+    Args:
+        revealed, alpha: See `altruism.theory`.
+
+    Returns:
+        A `Recommendation`, with the `rank` that was kept. Its `welfare` method takes the true ratings.
+
+    Example:
+        >>> ratings = one_item_each([4, 1])
+        >>> [recommend(ratings, alpha).welfare(ratings) for alpha in (1.5, 0.5)]
+        [4.0, 5.0]
     """
     if not alpha >= 0:
         raise ValueError(f"alpha must be 0 or more, not {alpha}.")

@@ -96,9 +96,20 @@ class PopularityGap:
 
 
 def popularity_gap(ratings: ArrayLike, popular: ArrayLike | None = None) -> PopularityGap:
-    """The ratings with the items at the positions `popular` taken as popular. Its `membership` is the test.
+    """Test whether ratings are in the popularity gap class of Appendix F.
 
-    By default these are the fewest best-rated items that put the pair in the class, or else that come nearest.
+    Args:
+        ratings: The true ratings, users by items, from 0 to 1.
+        popular: The positions of the popular items. By default, the fewest best-rated items that put the ratings in the
+            class, or else that come nearest.
+
+    Returns:
+        A `PopularityGap`, whose `membership` is the test's verdict.
+
+    Example:
+        >>> pair = popularity_gap(random_popularity_gap(seed=0))
+        >>> bool(pair.membership), pair.popular.tolist()
+        (True, [True, True, True, False, False])
     """
     ratings = np.asarray(ratings, float)
     if ratings.ndim != 2 or ratings.shape[1] < 2 or not ((ratings >= 0) & (ratings <= 1)).all():

@@ -36,7 +36,19 @@ class Parameters:
 
 
 def provable_range(known: Parameters) -> tuple[float, float] | None:
-    """The open range of eta that meets Corollary 3.2: the upper one, where there are two."""
+    """Find the values of eta that meet Corollary 3.2.
+
+    Args:
+        known: See `altruism.theory`.
+
+    Returns:
+        The ends of the open range, or `None` if it is empty. Of two ranges, it gives the upper one.
+
+    Example:
+        >>> known = Parameters(sigma=10, alpha=15**0.5, n_popular=2, asv=10, av=50, kappa=1, size=100)
+        >>> [round(end, 3) for end in provable_range(known)]
+        [0.772, 1]
+    """
     if known.sigma <= known.alpha:
         return None
     ceiling = min((known.sigma**2 - known.alpha**2) / known.overlap, known.kappa)
@@ -49,10 +61,18 @@ def provable_range(known: Parameters) -> tuple[float, float] | None:
 
 
 def algorithm_1(known: Parameters) -> float:
-    """An eta that provably raises welfare, or 0 where the paper's sufficient conditions cannot be met.
+    """Algorithm 1: choose an eta that provably raises welfare.
 
-    >>> round(algorithm_1(Parameters(sigma=10, alpha=15**0.5, n_popular=2, asv=10, av=50, kappa=1, size=100)), 3)
-    0.886
+    Args:
+        known: See `altruism.theory`.
+
+    Returns:
+        That eta, or 0 where the paper's sufficient conditions cannot be met.
+
+    Example:
+        >>> known = Parameters(sigma=10, alpha=15**0.5, n_popular=2, asv=10, av=50, kappa=1, size=100)
+        >>> round(algorithm_1(known), 3)
+        0.886
     """
     if (provable := provable_range(known)) is None:
         return 0.0

@@ -34,11 +34,18 @@ class Shortlists:
 
 
 def recommend_top(revealed: np.ndarray, alpha: float, s: int) -> Shortlists:
-    """Run Protocol 1, but show each user the `s` items with her highest estimates, under the same tie rule.
+    """Run the learner, but show each user a list of her highest estimates, under the same rule for ties.
 
-    >>> ratings = np.repeat(np.eye(3), [9, 4, 1], axis=0)
-    >>> recommend_top(ratings, alpha=1.5, s=2).chances[-1].tolist()
-    [1.0, 1.0, 0.0]
+    Args:
+        revealed, alpha: See `altruism.theory`.
+        s: The length of each list.
+
+    Returns:
+        `Shortlists`, with the `chances` that each item is on each user's list.
+
+    Example:
+        >>> recommend_top(one_item_each([9, 4, 1]), alpha=1.5, s=2).chances[-1].tolist()
+        [1.0, 1.0, 0.0]
     """
     revealed = dense(as_matrix(revealed))
     if not 1 <= s <= revealed.shape[1]:

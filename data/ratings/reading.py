@@ -45,16 +45,26 @@ def read_ratings(
     encoding: str | None = None,
     times: bool | str = False,
 ) -> Ratings:
-    """Read a matrix from CSV, a workbook, Parquet or .npz, or take a DataFrame.
+    """Read a ratings matrix.
 
-    A table with a user, an item and a rating column gives a sparse matrix; columns with usual names are found. Any
-    other has a row for each user: her id, then a column for each genre or item. A DataFrame may have the ids in its
-    index. Totals and means are passed over with a logged warning, unless `as_is` says that all numbers are ratings.
-    `times` reads when each rating was given too: from the column of this name, or if True, of a usual name.
+    A table with a user, an item and a rating column gives a sparse matrix. Any other has a row for each user: her id,
+    then a column for each genre or item. A DataFrame may have the ids in its index.
 
-    >>> read_ratings(pd.DataFrame({"user": ["a", "b"], "item": ["x", "y"], "rating": [5, 3]})).values.toarray()
-    array([[5., 0.],
-           [0., 3.]])
+    Args:
+        source: A DataFrame, or the path of a CSV file, a workbook, Parquet or .npz.
+        user_column, item_column, rating_column: These columns' names, if they are not usual ones.
+        as_is: Take all numbers for ratings. Otherwise rows and columns of totals or means are left out, with a logged
+            warning.
+        sheet, encoding: See `altruism.data`.
+        times: Also read when each rating was given: from the column of this name, or if `True`, of a usual name.
+
+    Returns:
+        `Ratings`, with the `values` and the ids of `users` and `items`.
+
+    Example:
+        >>> read_ratings(pd.DataFrame({"user": ["a", "b"], "item": ["x", "y"], "rating": [5, 3]})).values.toarray()
+        array([[5., 0.],
+               [0., 3.]])
     """
     if isinstance(source, Ratings):
         return source

@@ -55,7 +55,20 @@ class RatingsSettings(Settings):
 
 
 def study_ratings(study: StudySource = None, progress: Progress = no_progress, times: bool | str = False) -> Ratings:
-    """The ratings that a study names, downloaded first if need be. `times` is that of `read_ratings`."""
+    """Read the ratings that a study names, and download them first if need be.
+
+    Args:
+        study: A study folder. `None` is the generated sample study.
+        progress: See `altruism.data`.
+        times: As in `read_ratings`.
+
+    Returns:
+        `Ratings`, as from `read_ratings`.
+
+    Example:
+        >>> study_ratings().values.shape
+        (18892, 9)
+    """
     study = open_study(study)
     settings = study.section("ratings", RatingsSettings)
     if settings.dataset:

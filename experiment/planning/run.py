@@ -49,17 +49,26 @@ def plan(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Plan:
-    """How hard `members` must uprate the target `to` for a learner with tolerance `alpha` to keep one more dimension.
+    """Find how hard a collective must uprate a target, or whom to recruit, for the learner to keep one more dimension.
 
-    `to` is a name, a file of names, or several of them to uprate together. `members` is a file or list of user
-    ids. Without it, a collective is recruited to `minimise` its "members" or its total "uprating", and with
-    `general` each member gets a rating of her own (Appendix F). Every plan is confirmed by running the learner.
-    `reading` takes the options of `read_ratings`.
+    Every plan is confirmed by running the learner.
 
-    >>> ratings = pd.DataFrame(theory.one_item_each([100, 100, 10, 10]), columns=["a", "b", "c", "d"])
-    >>> found = plan(ratings, "c", alpha=15**0.5)
-    >>> found.members, found.eta, found.welfare_before, found.welfare_after
-    (6, 0.9295, 200.0, 210.0)
+    Args:
+        ratings, progress, reading: See `altruism.experiment`.
+        to: A genre, an item or a file of items, or several of them to uprate together.
+        alpha: The learner's tolerance: it keeps the singular values above this.
+        members: The collective: a list of user ids, or a file with one a line. Without it, one is recruited.
+        minimise: Recruit for the fewest "members" or the least total "uprating".
+        general: Give each recruited member a rating of her own (the paper's Appendix F).
+
+    Returns:
+        A `Plan`, with the `collective`, the rating `eta` that it reports, and a `verdict` in words.
+
+    Example:
+        >>> ratings = pd.DataFrame(np.repeat(np.eye(4), [100, 100, 10, 10], axis=0), columns=["a", "b", "c", "d"])
+        >>> found = plan(ratings, "c", alpha=15**0.5)
+        >>> found.members, found.eta, found.welfare_before, found.welfare_after
+        (6, 0.9295, 200.0, 210.0)
     """
     alpha, minimise = quantity(alpha, "alpha"), find_name("thing to minimise", minimise, ["members", "uprating"])
     if alpha == 0:

@@ -57,16 +57,24 @@ def tipping(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Tipping:
-    """The share of the fans of `source`, or of the listed `members`, that must uprate `to` for the rank to rise.
+    """Find what share of a group must uprate a target for the learner to keep one more dimension.
 
-    The answer depends on the learner's alpha, so there is one for each `margin` (0, 0.1%, 1%, 5% and 10%) above the
-    least alpha at which it truthfully keeps `rank` (1) dimensions. The other options are those of `simulate`.
+    Args:
+        ratings, source, members, strength, eta, seed, labels, progress, reading: See `altruism.experiment`.
+        to: The target: a genre, an item, or a file of items.
+        margin: How far the learner's alpha lies above the least at which it keeps `rank` dimensions, or a list. By
+            default 0, 0.1%, 1%, 5% and 10%.
+        rank: The number of dimensions that the learner keeps when nobody uprates. By default 1.
 
-    >>> ratings = pd.DataFrame({"pop": [3] * 100 + [0], "jazz": [0] * 100 + [9]})
-    >>> tipping(ratings, "pop", "jazz", margin=["5%", "50%"]).curve[["margin", "alpha", "fraction"]]
-       margin  alpha  fraction
-    0    0.05   9.45      0.03
-    1    0.50  13.50       NaN
+    Returns:
+        A `Tipping`, whose `curve` has the `fraction` for each margin, or NaN where no share is enough.
+
+    Example:
+        >>> ratings = pd.DataFrame({"pop": [3] * 100 + [0], "jazz": [0] * 100 + [9]})
+        >>> tipping(ratings, "pop", "jazz", margin=["5%", "50%"]).curve[["margin", "alpha", "fraction"]]
+           margin  alpha  fraction
+        0    0.05   9.45      0.03
+        1    0.50  13.50       NaN
     """
     check_whole(seed, "seed", 0)
     margins, efforts = quantities(margin, "margin"), efforts_of(strength, eta)

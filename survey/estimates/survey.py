@@ -169,10 +169,22 @@ class Survey(Result):
 
 
 def analyse(study: StudySource = None, wave: str | None = None, by: str | None = None) -> Survey:
-    """Compute a study's tables, tests and models for its latest wave, or for the one named.
+    """Compute all the tables, tests and models that a study declares.
 
-    With `by`, every tabulated question is broken down by that question, in place of the study's crosstabs and
-    comparisons.
+    Args:
+        study, wave: See `altruism.survey`.
+        by: A question by which to break down every tabulated question, in place of the study's crosstabs and
+            comparisons.
+
+    Returns:
+        A `Survey`, with frames such as `shares` and `crosstabs`.
+
+    Example:
+        >>> analyse().shares.query("question == 'own_aware'")[["answer", "count", "share"]]
+           answer  count  share
+        0     Yes     92   0.92
+        1      No      6   0.06
+        2  Unsure      2   0.02
     """
     study = open_study(study)
     history = load_variables(study, wave, named=[by] if by else [])

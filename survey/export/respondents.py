@@ -117,11 +117,23 @@ def dictionary_beside(path: Path) -> Path:
 def respondent_data(
     study: StudySource = None, wave: str | None = None, *, wide: bool = False, long: str = ""
 ) -> RespondentData:
-    """Every wave's analysed respondents, or one wave's, under their pseudonyms.
+    """Collect the answers, codes and weights of the analysed respondents, under their pseudonyms.
 
-    A question with several answers becomes a 0/1 column for each choice, as does each code; a blank there
-    means not answered or not coded. A panel has a row for each person and wave, or if `wide` one for each person.
-    `long` names repeated measures of the study, and gives a row for each of their occasions.
+    A question with several answers becomes a 0/1 column for each choice, as does each code. A blank there means not
+    answered or not coded.
+
+    Args:
+        study: See `altruism.survey`.
+        wave: The name of one wave. By default, all waves.
+        wide: In a panel, give a row for each person, in place of one for each person and wave.
+        long: The name of some repeated measures of the study. Each of their occasions gets a row.
+
+    Returns:
+        A `RespondentData`, with the `data` and a `dictionary` of its columns.
+
+    Example:
+        >>> respondent_data().data["own_aware"].value_counts().to_dict()
+        {'Yes': 92, 'No': 6, 'Unsure': 2}
     """
     if wide and long:
         raise InputError("An export is wide or long, and not both.")

@@ -73,9 +73,21 @@ def _parts(rows: pd.DataFrame, size: int) -> Iterator[tuple[str, pd.DataFrame]]:
 def payments(
     study: StudySource = None, wave: str | None = None, bonus: float = 0, bonus_column: str | None = None
 ) -> Payments:
-    """Sort a wave's submissions that await review by whether their authors gave a sound, finished response.
+    """List which Prolific submissions to approve or review, and whom to pay a bonus.
 
-    Those who did get `bonus` plus their amount in `bonus_column`, in pounds or dollars, once each.
+    A submission that awaits review is approved if its author gave a sound, finished response. She gets her bonus once.
+
+    Args:
+        study, wave: See `altruism.survey`.
+        bonus: The amount for each of them, in pounds or dollars.
+        bonus_column: The export's column with an amount of her own, which is added.
+
+    Returns:
+        A `Payments`, with the frames `approve`, `review` and `bonus`. They hold real ids.
+
+    Example:
+        >>> payments(bonus=0.5).bonus["amount"].value_counts().to_dict()
+        {0.5: 100}
     """
     if not 0 <= bonus < float("inf"):
         raise InputError(f"The bonus is {bonus}. Give an amount in pounds or dollars, such as 1.50.")

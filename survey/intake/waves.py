@@ -35,16 +35,38 @@ _CHOICES = "question's `choices`"
 
 
 def load_waves(study: StudySource = None, through: str | None = None, *, release: Collection[str] = ()) -> list[Wave]:
-    """A study's waves, oldest first, cleaned by the study's rules: all of them, or up to the one named.
+    """Load a study's waves, each as `load_wave` does.
 
-    Typed answers are held back, except to the questions that the study releases and those in `release`.
+    Args:
+        study: See `altruism.survey`.
+        through: The name of the last wave to load. By default, all are loaded.
+        release: As in `load_wave`.
+
+    Returns:
+        A list of `Wave`, oldest first.
+
+    Example:
+        >>> [(wave.name, len(wave.answers)) for wave in load_waves()]
+        [('2025-05', 100)]
     """
     downloads = _checked(study, through, release)
     return [settled_wave(downloads, position) for position in range(len(downloads.responses))]
 
 
 def load_wave(study: StudySource = None, wave: str | None = None, *, release: Collection[str] = ()) -> Wave:
-    """One wave of a study, as `load_waves` gives it: the latest, unless it is named."""
+    """Load one wave of a study, without the responses that its rules exclude.
+
+    Args:
+        study, wave: See `altruism.survey`.
+        release: Questions whose typed answers are wanted. Others' are held back, unless the study releases them.
+
+    Returns:
+        A `Wave`, whose `answers` has a row for each respondent.
+
+    Example:
+        >>> load_wave().answers["own_aware"].value_counts().to_dict()
+        {'Yes': 92, 'No': 6, 'Unsure': 2}
+    """
     downloads = _checked(study, wave, release)
     return settled_wave(downloads, len(downloads.responses) - 1)
 

@@ -39,10 +39,26 @@ def add_wave(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> AddedWave:
-    """Add an export, with its Prolific file and Qualtrics definition, as a wave of the study.
+    """Add a survey export to a study.
 
-    A download that holds a wave's responses updates that wave and keeps its coding. Any other becomes a new
-    wave, named for the month in which it began unless `wave` names it. On any error, nothing is changed.
+    A download that holds the responses of an existing wave updates that wave and keeps its coding. Any other becomes a
+    new wave. On any error, nothing is changed.
+
+    Args:
+        study: A study folder, or what `init_study` returns.
+        export: The path of the survey platform's export.
+        prolific, definition, sheet, encoding: See `altruism.survey`.
+        wave: The wave's name. By default, the month in which it began.
+
+    Returns:
+        An `AddedWave`, with the `outcome`, the `wave` and `notes` on what to check.
+
+    Example:
+        >>> pd.DataFrame({"agrees": ["Yes", "No"] * 10}).to_csv("spring.csv", index=False)
+        >>> pd.DataFrame({"agrees": ["Yes", "Yes", "No"] * 10}).to_csv("autumn.csv", index=False)
+        >>> added = add_wave(init_study("study", "spring.csv"), "autumn.csv", wave="autumn")
+        >>> added.outcome, len(added.wave.answers)
+        ('added', 30)
     """
     folder = own_study(study).folder
     if not isinstance(export, str | os.PathLike):

@@ -33,9 +33,22 @@ class AnswerLists(Result):
 
 
 def answer_lists(study: StudySource = None, confirm: Sequence[str] | str = ()) -> AnswerLists:
-    """The answer lists of a study, after confirming those that are named in `confirm`.
+    """Show a study's answer lists, and confirm drafts so that their questions get means.
 
     It also drafts any list that `study.toml` lacks, and so brings a study of an older format up to date.
+
+    Args:
+        study: See `altruism.survey`.
+        confirm: The names of the lists to confirm first.
+
+    Returns:
+        An `AnswerLists`, whose `table` has a row for each list.
+
+    Example:
+        >>> pd.DataFrame({"spice": ["Mild", "A bit hot", "Very hot"] * 10}).to_csv("answers.csv", index=False)
+        >>> answer_lists(init_study("study", "answers.csv")).table[["list", "confirmed", "questions"]]
+                            list  confirmed questions
+        0  a_bit_hot_to_very_hot      False     spice
     """
     study = own_study(study) if confirm else open_study(study)
     if study.folder == SAMPLE_FOLDER:

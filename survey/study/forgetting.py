@@ -37,7 +37,16 @@ class Forgotten(Result):
 def forget(study: StudySource, person: str) -> Forgotten:
     """Leave a person out of every wave and later download, and delete her quotes and all coding of her answers.
 
-    She is named by her participant id, submission id, response id or pseudonym.
+    Args:
+        study: See `altruism.survey`.
+        person: Her participant id, submission id, response id or pseudonym.
+
+    Returns:
+        A `Forgotten`, with the files from which she was `erased`, and the `downloads` and `copies` that still hold her.
+
+    Example:
+        >>> list(forget(init_study("study"), "R_generated000005").rows)
+        ['2025-05']
     """
     study = own_study(study)
     wanted = person.strip().casefold().partition("@email.prolific.")[0]

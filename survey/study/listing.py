@@ -38,7 +38,18 @@ class Questions(Result):
 
 
 def questions(study: StudySource = None, wave: str | None = None) -> Questions:
-    """The role and kind of each column in the latest wave, or in the one named, with the evidence that decided."""
+    """Show how each column of a wave's export was read, and why.
+
+    Args:
+        study, wave: See `altruism.survey`.
+
+    Returns:
+        A `Questions`, whose `table` has each column's role and kind, with the evidence that decided them.
+
+    Example:
+        >>> questions().table.set_index("column").loc["Q15", ["question", "role", "kind"]].tolist()
+        ['own_aware', 'question', 'single']
+    """
     require_waves(downloads := read_downloads(open_study(study), wave))
     return questions_of(downloads, build_wave(downloads, len(downloads.responses) - 1), is_latest=wave is None)
 

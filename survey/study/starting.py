@@ -38,10 +38,25 @@ def init_study(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> NewStudy:
-    """Write the generated sample study to `folder`, or, given an export, a study drafted from its questions.
+    """Start a study folder, from an export or as a copy of the generated sample study.
 
-    `consent` maps the consent question to the answers that agree; `{}` says that there is none. No file is
-    overwritten, and `study.toml` arrives last, so a study is either whole or not there.
+    No file is overwritten, and a study is either written whole or not at all.
+
+    Args:
+        folder: Where the study goes.
+        export: The path of a survey platform's export, from which the study is drafted. Without it, the sample is
+            copied.
+        prolific, definition, sheet, encoding: See `altruism.survey`.
+        consent: The consent question with the answers that agree, as in `{"Q1": "I agree"}`. `{}` says that there is
+            none.
+
+    Returns:
+        The new study, which other functions take as `study`. Its `notes` say what to check.
+
+    Example:
+        >>> pd.DataFrame({"agrees": ["Yes", "No"] * 10}).to_csv("answers.csv", index=False)
+        >>> init_study("study", "answers.csv").file.name
+        'study.toml'
     """
     folder, notes = Path(folder), []
     if export is None and (prolific or definition or sheet or encoding or consent is not None):

@@ -42,12 +42,19 @@ class EtaRange:
 
 
 def eta_range(campaign: Campaign, members: ArrayLike) -> EtaRange:
-    """The range of a shared eta for the users at the positions `members`.
+    """Find the values of eta that work when all members report the same one.
 
-    >>> ratings = np.repeat(np.eye(4), [100, 100, 10, 10], axis=0)
-    >>> found = eta_range(Campaign(ratings, items=2, alpha=15**0.5), members=np.arange(50, 150))
-    >>> found.promise, round(found.low, 6), found.high
-    ('effective', 0.348466, 1.0)
+    Args:
+        campaign, members: See `altruism.theory`.
+
+    Returns:
+        An `EtaRange`, from `low` to `high`. Its `promise` says what such an eta achieves.
+
+    Example:
+        >>> campaign = Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5)
+        >>> found = eta_range(campaign, members=np.arange(50, 150))
+        >>> found.promise, round(found.low, 6), found.high
+        ('effective', 0.348466, 1.0)
     """
     if not (members := _distinct(members)).size:
         raise ValueError("A collective needs at least one member.")
@@ -89,7 +96,21 @@ def _keeping(promise: Promise, interval: Interval, ceiling: float, turning: Inte
 
 
 def algorithm_1_answer(campaign: Campaign, members: ArrayLike) -> tuple[float | None, str]:
-    """Algorithm 1's eta, which is 0 where it declines and None where its assumptions fail, and then the reason."""
+    """Check the assumptions of Algorithm 1, and run it for a collective.
+
+    Args:
+        campaign, members: See `altruism.theory`.
+
+    Returns:
+        Its eta and a reason. The eta is 0 where it declines and `None` where its assumptions fail. Otherwise the reason
+        is empty.
+
+    Example:
+        >>> campaign = Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5)
+        >>> eta, reason = algorithm_1_answer(campaign, members=np.arange(50, 150))
+        >>> round(eta, 3), reason
+        (0.886, '')
+    """
     members = _distinct(members)
     if departure := campaign.departure_with(members):
         return None, departure

@@ -25,10 +25,22 @@ class Strategy:
 
 
 def search_strategy(campaign: Campaign) -> Strategy | None:
-    """Of the strategies tried, the one with least uprating among those within 1% of the best change in welfare.
+    """Search for a general strategy, in which each member reports a rating of her own.
 
-    Each raises the rank, with members who stay below their own top ratings and never lower a rating. Outside the
-    block class a higher rank says little about welfare, so the learner is run on every one.
+    Each strategy that is tried raises the rank, with members who stay below their own top ratings and never lower a
+    rating. A higher rank says little about welfare where tastes overlap, so the learner is run on every one.
+
+    Args:
+        campaign: See `altruism.theory`.
+
+    Returns:
+        The `Strategy` with least uprating among those within 1% of the best change in welfare, or `None` if none raises
+        the rank.
+
+    Example:
+        >>> strategy = search_strategy(Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5))
+        >>> strategy.outcome.rank, float(strategy.outcome.changes.sum())
+        (3, 10.0)
     """
     if campaign.obstacle:
         return None

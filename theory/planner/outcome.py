@@ -32,7 +32,21 @@ class Outcome:
 
 
 def confirm(campaign: Campaign, members: ArrayLike = (), eta: ArrayLike = 0.0) -> Outcome:
-    """Run the learner when `members` report at least `eta`, one number or one each. With no members, on the truth."""
+    """Run the learner on a plan. With no members, it runs on the true ratings.
+
+    Args:
+        campaign, members: See `altruism.theory`.
+        eta: The least rating that members report for the targets: one number, or one for each member.
+
+    Returns:
+        An `Outcome`, with the learner's `rank` and the `changes` in each user's utility.
+
+    Example:
+        >>> campaign = Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5)
+        >>> outcome = confirm(campaign, members=np.arange(50, 150), eta=0.5)
+        >>> outcome.rank, float(outcome.changes.sum())
+        (3, 10.0)
+    """
     ratings, items, before = campaign.ratings, campaign.items, campaign.truthful_utilities
     recommendation, after, uprating = campaign.truthful, before, 0.0
     if np.size(members):

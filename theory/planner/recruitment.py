@@ -23,13 +23,21 @@ _FINE_STEPS = 8
 def recruit(
     campaign: Campaign, minimise: Objective = "members", progress: Callable[[int, int], None] = lambda done, total: None
 ) -> np.ndarray:
-    """The positions of a collective that raises the rank with few members or little uprating; empty if none is found.
+    """Search for a collective that raises the learner's rank.
 
     The search is greedy, at a range of ceilings on eta. Only `fewest_possible` can prove a collective smallest.
-    `progress` is called with the work done so far and the work in all.
 
-    >>> recruit(Campaign(np.repeat(np.eye(4), [100, 100, 10, 10], axis=0), items=2, alpha=15**0.5)).size
-    6
+    Args:
+        campaign: See `altruism.theory`.
+        minimise: Look for the fewest "members" or the least total "uprating".
+        progress: A function that is called with the work done so far and the work in all.
+
+    Returns:
+        The members' positions, which are empty if no collective is found.
+
+    Example:
+        >>> recruit(Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5)).size
+        6
     """
     if minimise not in get_args(Objective):
         raise ValueError(f"minimise is 'members' or 'uprating', not {minimise!r}.")
@@ -78,10 +86,20 @@ class _Recruiter:
 
 
 def fewest_possible(campaign: Campaign) -> int:
-    """A proved lower bound on the size of a collective that raises the rank; outside the paper's case, just 1.
+    """Give a proved lower bound on the size of a collective that raises the learner's rank.
 
-    N members need q eta^2 > alpha^2 - ASV, and eta is below the N-th highest top rating. Their rows add up to a
-    vector a with q <= N - |a|^2 / (sigma_1^2 - alpha^2), and |a|^2 is at least its sum squared over n bar.
+    N members need q eta^2 > alpha^2 - ASV, and eta is below the N-th highest top rating. Their rows add up to a vector
+    a with q <= N - |a|^2 / (sigma_1^2 - alpha^2), and |a|^2 is at least its sum squared over n bar.
+
+    Args:
+        campaign: See `altruism.theory`.
+
+    Returns:
+        The bound. It is just 1 unless the target is one picky item and alpha lies in the singular value gap.
+
+    Example:
+        >>> fewest_possible(Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5))
+        6
     """
     if campaign.departure:
         return 1
@@ -95,7 +113,18 @@ def fewest_possible(campaign: Campaign) -> int:
 
 
 def recruit_for_algorithm_1(campaign: Campaign) -> np.ndarray:
-    """A small collective that Algorithm 1 accepts, spread evenly over the popular items to keep AV low, or none."""
+    """Find a small collective that Algorithm 1 accepts, spread evenly over the popular items to keep AV low.
+
+    Args:
+        campaign: See `altruism.theory`.
+
+    Returns:
+        The members' positions, which are empty if no collective is found.
+
+    Example:
+        >>> recruit_for_algorithm_1(Campaign(one_item_each([100, 100, 10, 10]), items=2, alpha=15**0.5)).size
+        18
+    """
     if campaign.departure or not campaign.blocks.membership:
         return np.empty(0, int)
     users = np.flatnonzero(campaign.blocks.majority)

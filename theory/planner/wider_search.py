@@ -40,13 +40,21 @@ class Discovery:
 
 
 def search_widely(campaign: Campaign, by_size: bool = True) -> Discovery | None:
-    """The effective plan found with the fewest members, or else least uprating. None if the matrix is too large.
+    """Search for an effective plan by running the learner on many collectives, whether they raise the rank or not.
 
     A plan is effective if every fan of the target gets a top item, some did not before, and nobody loses.
 
-    >>> found = search_widely(Campaign(np.repeat(np.eye(3), [27, 20, 4], axis=0), items=2, alpha=4.55))
-    >>> found.members.size, found.exhaustive
-    (14, True)
+    Args:
+        campaign: See `altruism.theory`.
+        by_size: Look for the fewest members. If false, look for the least uprating.
+
+    Returns:
+        A `Discovery`, whose `members` are empty if no plan is found. It is `None` if the matrix is too large.
+
+    Example:
+        >>> found = search_widely(Campaign(one_item_each([27, 20, 4]), items=2, alpha=4.55))
+        >>> found.members.size, found.exhaustive
+        (14, True)
     """
     if campaign.ratings.shape[0] > _MOST_USERS or campaign.ratings.shape[1] > _MOST_ITEMS:
         return None

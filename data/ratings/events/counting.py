@@ -46,16 +46,29 @@ def build_matrix(
     encoding: str | None = None,
     progress: Progress = no_progress,
 ) -> EventCounts:
-    """Count each user's events per genre, or, without `genres`, per item in a sparse matrix.
+    """Count each user's events, such as reviews or plays, per genre or per item.
 
-    Both sources may be JSON lines, CSV, Parquet or workbooks, packed or not, or DataFrames. Columns with usual
-    names are found. An event counts once for each genre of its item that is not in `drop`. `encoding` holds for both
-    sources, and `sheet` for the first that is a workbook.
+    Both tables may be JSON lines, CSV, Parquet or workbooks, packed or not, or DataFrames. `encoding` holds for both,
+    and `sheet` for the first that is a workbook.
 
-    >>> events = pd.DataFrame({"user": ["a", "a", "b"], "book": [1, 2, 2]})
-    >>> genres = pd.DataFrame({"book": [1, 2], "genres": ["poetry", "romance|poetry"]})
-    >>> build_matrix(events, genres).ratings.to_frame().to_dict()
-    {'poetry': {'a': 2.0, 'b': 1.0}, 'romance': {'a': 1.0, 'b': 1.0}}
+    Args:
+        events: A table with a row for each event.
+        genres: A table of each item's genres. An event counts once for each genre of its item. Without it, events are
+            counted per item, in a sparse matrix.
+        drop: Genres to leave out.
+        user_column, item_column: The columns of ids in `events`, if they are not found by their names.
+        genre_column, genre_item_column: The columns of genres and of item ids in `genres`, likewise.
+        genre_separator: What joins an item's genres, if not `|` or `;`.
+        sheet, encoding, progress: See `altruism.data`.
+
+    Returns:
+        An `EventCounts`, whose `ratings` are the counts.
+
+    Example:
+        >>> events = pd.DataFrame({"user": ["a", "a", "b"], "book": [1, 2, 2]})
+        >>> genres = pd.DataFrame({"book": [1, 2], "genres": ["poetry", "romance|poetry"]})
+        >>> build_matrix(events, genres).ratings.to_frame().to_dict()
+        {'poetry': {'a': 2.0, 'b': 1.0}, 'romance': {'a': 1.0, 'b': 1.0}}
     """
     drop = [drop] if isinstance(drop, str) else drop
     if genres is None and drop:

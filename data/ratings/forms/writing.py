@@ -24,10 +24,16 @@ from .npz import read_npz, write_npz
 
 
 def write_ratings(ratings: RatingsSource, path: StrPath) -> None:
-    """Save a matrix as .csv, .tsv or .txt (each with or without .gz), .parquet, .xlsx or .npz.
+    """Save a ratings matrix. A dense one gets a row for each user, and a sparse one a row for each rating.
 
-    `ratings` is anything that `read_ratings` takes. A dense matrix gets a row for each user. A sparse one gets a row
-    for each rating, and is read back sparse.
+    Args:
+        ratings: Anything that `read_ratings` takes.
+        path: The file to write: .csv, .tsv or .txt (each with or without .gz), .parquet, .xlsx or .npz.
+
+    Example:
+        >>> write_ratings(pd.DataFrame({"user": ["a", "b"], "pop": [3, 0], "jazz": [1, 2]}), "ratings.csv")
+        >>> read_ratings("ratings.csv").values.tolist()
+        [[3.0, 1.0], [0.0, 2.0]]
     """
     write = _writer_for(Path(path))
     ratings = read_ratings(ratings)

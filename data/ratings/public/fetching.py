@@ -28,10 +28,20 @@ class FetchedCounts(EventCounts):
 
 
 def fetch_ratings(dataset: str, source: StrPath | None = None, progress: Progress = no_progress) -> FetchedCounts:
-    """Count each user's ratings per genre in "goodreads", "goodbooks" or "movielens".
+    """Download a public data set, and count each user's ratings per genre.
 
-    The files are downloaded once, into the user's cache folder or that named by `ALTRUISM_CACHE`. `source` is
-    another address that they lie under, or a folder that already has them.
+    The files are downloaded once, into the user's cache folder or the one that `ALTRUISM_CACHE` names.
+
+    Args:
+        dataset: "goodreads", "goodbooks" or "movielens".
+        source: Another address for the files, or a folder that already has them.
+        progress: See `altruism.data`.
+
+    Returns:
+        A `FetchedCounts`, with the `ratings` and the data set's `terms` of use.
+
+    Example:
+        >>> write_ratings(fetch_ratings("movielens").ratings, "movielens.csv")  # doctest: +SKIP
     """
     known = find_dataset(dataset)
     source = source or known.address

@@ -57,14 +57,22 @@ class Agreement(Presented):
 def agreement(
     study: StudySource | pd.DataFrame = None, wave: WaveSource = None, *, coders: Sequence[str] = (), **reading: Any
 ) -> Agreement:
-    """Percent agreement, Cohen's or Fleiss' kappa and Krippendorff's alpha for each code, with 95% intervals.
+    """Measure how well coders agree on each code.
 
-    `study` is a study, a table's path or a DataFrame. A table has a row for each answer and a column for each of the
-    `coders`. Or it has a row for each mark, with the columns `response`, `coder`, `value` and perhaps `code`.
+    Args:
+        study: A study, a table's path or a DataFrame. A table has a row for each answer and a column for each coder. Or
+            it has a row for each mark, with the columns `response`, `coder`, `value` and perhaps `code`.
+        wave: See `altruism.survey`.
+        coders: The coders' columns, if the table has other columns too.
+        reading: A file's `sheet` and `encoding`.
 
-    >>> marks = pd.DataFrame({"AB": ["price", "price", "taste", "taste"], "CD": ["price", "taste", "taste", "taste"]})
-    >>> agreement(marks).tidy().query("term == 'kappa'")["estimate"].tolist()
-    [0.5]
+    Returns:
+        An `Agreement`: percent agreement, Cohen's or Fleiss' kappa and Krippendorff's alpha, with 95% intervals.
+
+    Example:
+        >>> marks = pd.DataFrame({"AB": ["cost", "cost", "taste", "taste"], "CD": ["cost", "taste", "taste", "taste"]})
+        >>> agreement(marks).tidy().query("term == 'kappa'")["estimate"].tolist()
+        [0.5]
     """
     coders = [coders] if isinstance(coders, str) else list(map(str, coders))
     reading = {name: value for name, value in reading.items() if value}

@@ -262,10 +262,18 @@ def _scheme(wave: Wave, codebook: Codebook) -> dict[str, list[str]]:
 
 
 def final_codes(study: StudySource = None, wave: WaveSource = None) -> pd.DataFrame:
-    """Each respondent's final codes, indexed by pseudonym, with a column for each (question, code).
+    """Give each respondent's final codes. Suggestions are never among them.
 
-    A cell is 1.0 or 0.0, or NaN where nobody coded it or its coders' disagreement is unresolved.
-    It is never a suggestion.
+    Args:
+        study, wave: See `altruism.survey`.
+
+    Returns:
+        A DataFrame, indexed by pseudonym, with a column for each (question, code). A cell is 1.0 or 0.0, or NaN where
+        nobody coded it or a disagreement is unresolved.
+
+    Example:
+        >>> final_codes()["others_interact_example"].sum().to_dict()
+        {'creators': 16.0, 'charity': 6.0}
     """
     return codes_by_respondent(open_coding(study, wave))
 

@@ -36,7 +36,24 @@ def add_code(
     questions: Sequence[str] = (),
     group: str = "",
 ) -> CodebookChange:
-    """Add a code for `questions`, or for every question that is coded. Answers coded so far are blank for it, not 0."""
+    """Add a code to the codebook. Answers that were coded before are blank for it, not 0.
+
+    Args:
+        study: See `altruism.survey`.
+        code: The code's name.
+        label: What the report calls it. By default, its name.
+        description: What coders are told about it.
+        questions: The questions that it applies to. By default, all that are being coded.
+        group: A heading that it shares with other codes. The report gives the share with any code of the group.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> change = add_code(init_study("study"), "humour", description="Shares it because it is funny.")
+        >>> [code.name for code in change.codebook]
+        ['creators', 'charity', 'politics', 'harm', 'privacy', 'humour']
+    """
     questions = [questions] if isinstance(questions, str) else questions
     study = own_study(study)
     with locked(study.folder):
@@ -47,14 +64,40 @@ def add_code(
 
 
 def rename_code(study: StudySource, old: str, new: str, *, label: str = "") -> CodebookChange:
-    """Give a code another name, and another `label` if one is given, in the codebook and in every wave."""
+    """Give a code another name, in the codebook and in every wave.
+
+    Args:
+        study: See `altruism.survey`.
+        old, new: Its present name and its new one.
+        label: Its new label, if that changes too.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> [code.name for code in rename_code(init_study("study"), "charity", "causes").codebook]
+        ['creators', 'causes', 'politics', 'harm', 'privacy']
+    """
     return change_code(study, old, lambda code: renamed(code, new, label))
 
 
 def describe_code(
     study: StudySource, code: str, *, label: str = "", description: str | None = None, group: str | None = None
 ) -> CodebookChange:
-    """Change what the report calls a code, what coders are told of it, or its `group`, which has a net."""
+    """Change a code's label, description or group. What is not given stays as it is.
+
+    Args:
+        study: See `altruism.survey`.
+        code: The code's name.
+        label, description, group: As in `add_code`.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> describe_code(init_study("study"), "charity", label="Good causes").codebook.get("charity").label
+        'Good causes'
+    """
     given = {"label": label or None, "description": description, "group": group and group.strip()}
     changes = {part: text for part, text in given.items() if text is not None}
     return change_code(study, code, lambda old: replace(old, **changes))
@@ -79,7 +122,20 @@ def renamed(code: Code, name: str, label: str = "") -> Code:
 
 
 def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
-    """Make codes of these proposed themes. No answer is marked by that."""
+    """Turn proposed themes into codes. This marks no answers.
+
+    Args:
+        study: See `altruism.survey`.
+        themes: The names of themes that `propose_wave` put in the codebook.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> study = init_study("study")
+        >>> drafts = propose_wave(study, themes=3).themes["code"].tolist()  # doctest: +SKIP
+        >>> change = accept_themes(study, drafts[:1])  # doctest: +SKIP
+    """
     study = own_study(study)
     with locked(study.folder):
         codebook = read_codebook(study)
@@ -88,7 +144,20 @@ def accept_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
 
 
 def discard_themes(study: StudySource, themes: Sequence[str]) -> CodebookChange:
-    """Take these proposed themes out of the codebook."""
+    """Take proposed themes out of the codebook.
+
+    Args:
+        study: See `altruism.survey`.
+        themes: The names of themes that `propose_wave` put in the codebook.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> study = init_study("study")
+        >>> drafts = propose_wave(study, themes=3).themes["code"].tolist()  # doctest: +SKIP
+        >>> change = discard_themes(study, drafts)  # doctest: +SKIP
+    """
     study = own_study(study)
     with locked(study.folder):
         codebook = read_codebook(study)
@@ -104,9 +173,23 @@ def _drafts(codebook: Codebook, names: Sequence[str]) -> list[Code]:
 
 
 def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: str = "") -> CodebookChange:
-    """Make one code of several, named `into`: a new name, or a code that takes them in. `unmerge_code` undoes it.
+    """Make one code of several. `unmerge_code` undoes it.
 
     A coder's mark is 1 where she gave any of them 1, and 0 where she gave all of them 0. Their own marks are kept.
+
+    Args:
+        study: See `altruism.survey`.
+        codes: The names of the codes to merge.
+        into: A new name, or an existing code that takes them in.
+        label: What the report calls the merged code. By default, their labels joined.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> change = merge_codes(init_study("study"), ["politics", "harm"], into="distaste")
+        >>> [code.name for code in change.codebook]
+        ['creators', 'charity', 'distaste', 'privacy']
     """
     study = own_study(study)
     with locked(study.folder):
@@ -128,7 +211,21 @@ def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: s
 
 
 def unmerge_code(study: StudySource, code: str) -> CodebookChange:
-    """Undo the merge that made a code. Marks made on it since stay stored, and count again if the merge is redone."""
+    """Undo `merge_codes`. Marks made on the merged code stay stored, and count again if the merge is redone.
+
+    Args:
+        study: See `altruism.survey`.
+        code: The merged code's name.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> study = init_study("study")
+        >>> merged = merge_codes(study, ["politics", "harm"], into="distaste")
+        >>> [code.name for code in unmerge_code(study, "distaste").codebook]
+        ['creators', 'charity', 'politics', 'harm', 'privacy']
+    """
     study = own_study(study)
     with locked(study.folder):
         before = read_codebook(study)
@@ -140,7 +237,19 @@ def unmerge_code(study: StudySource, code: str) -> CodebookChange:
 
 
 def delete_code(study: StudySource, code: str) -> CodebookChange:
-    """Take a code out of the coding and of every output. Its marks stay stored, for `restore_code`."""
+    """Take a code out of the coding and of every output. Its marks stay stored, for `restore_code`.
+
+    Args:
+        study: See `altruism.survey`.
+        code: The code's name.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> [code.name for code in delete_code(init_study("study"), "privacy").codebook]
+        ['creators', 'charity', 'politics', 'harm']
+    """
     study = own_study(study)
     with locked(study.folder):
         before = read_codebook(study)
@@ -152,7 +261,21 @@ def delete_code(study: StudySource, code: str) -> CodebookChange:
 
 
 def restore_code(study: StudySource, code: str) -> CodebookChange:
-    """Bring a deleted code back, with its marks. Answers that were coded meanwhile are blank for it."""
+    """Bring a deleted code back, with its marks. Answers that were coded meanwhile are blank for it.
+
+    Args:
+        study: See `altruism.survey`.
+        code: The deleted code's name.
+
+    Returns:
+        A `CodebookChange`, with the new codebook.
+
+    Example:
+        >>> study = init_study("study")
+        >>> deleted = delete_code(study, "privacy")
+        >>> [code.name for code in restore_code(study, "privacy").codebook]
+        ['creators', 'charity', 'politics', 'harm', 'privacy']
+    """
     study = own_study(study)
     with locked(study.folder):
         before = read_codebook(study)

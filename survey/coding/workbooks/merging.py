@@ -46,12 +46,27 @@ def merge_sheet(
     revise: bool = False,
     add_codes: bool = False,
 ) -> Merge:
-    """Add a workbook's marks to the wave's `codes.csv`. A blank cell changes nothing.
+    """Store the marks of a filled-in workbook in the study. A blank cell changes nothing.
 
-    The workbook names its own `wave` and `coder`, unless it was saved as CSV. A changed answer, an unknown
-    code, or a mark that contradicts the coder's earlier one raises an `InputError` that lists the cells.
-    With `revise`, her new marks replace her earlier ones instead. With `add_codes`, the codes that she proposed or
-    added a column for join the codebook, with her marks.
+    A changed answer, an unknown code, or a mark that contradicts the coder's earlier one raises an `InputError` that
+    lists the cells.
+
+    Args:
+        study: See `altruism.survey`.
+        workbook: The path of a workbook from `coding_sheet` or `adjudication_sheet`.
+        wave, coder: Which wave it is for, and who coded it. A workbook says so itself, unless it was saved as CSV.
+        revise: Let her new marks replace her earlier ones.
+        add_codes: Add the codes that she proposed, or added a column for, to the codebook, with her marks.
+
+    Returns:
+        A `Merge`, with how many marks were `added`, `revised` and `unchanged`.
+
+    Example:
+        >>> study = init_study("study")
+        >>> sheet = coding_sheet(study, "AB.xlsx", "AB", sample=10)
+        >>> merged = merge_sheet(study, "AB.xlsx")  # here, before AB has filled anything in
+        >>> merged.coder, merged.added
+        ('AB', 0)
     """
     from .workbook_marks import new_code_names, workbook_contents
     from .workbook_reader import read_workbook

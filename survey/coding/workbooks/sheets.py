@@ -41,11 +41,28 @@ def coding_sheet(
     seed: int | None = None,
     uncertain: int | None = None,
 ) -> Sheet:
-    """Write one coder's workbook. It shows her own earlier marks, and nobody else's marks and no suggestion.
+    """Write a workbook for one coder to fill in. `merge_sheet` reads it back.
 
-    It holds every answer to `questions` (by default, to all), or those that are `uncoded` by anyone, or a
-    random `sample` of either, drawn with `seed` or the study's. Or it holds the `uncertain` uncoded answers
-    that `suggest_wave` ranked as most worth reading. With no codes yet, the coder proposes them.
+    It shows her own earlier marks, but no other coder's and no suggestions. If there are no codes yet, she proposes
+    them.
+
+    Args:
+        study, wave: See `altruism.survey`.
+        out: The workbook to write.
+        coder: The coder's name.
+        questions: The questions to code. By default, all that are being coded.
+        uncoded: Take only answers that nobody has coded.
+        sample: Take a random sample of this many answers.
+        seed: The seed of that sample. By default, the study's.
+        uncertain: Take this many uncoded answers: those that `suggest_wave` ranked as most worth reading.
+
+    Returns:
+        A `Sheet`, with the workbook's `path` and the `answers` in it.
+
+    Example:
+        >>> sheet = coding_sheet(init_study("study"), "AB.xlsx", "AB", sample=10)
+        >>> sheet.path.name, len(sheet.answers)
+        ('AB.xlsx', 10)
     """
     coded, questions = open_questions(study, wave, questions)
     coder = coder_name(coded, coder)
@@ -56,7 +73,22 @@ def coding_sheet(
 
 
 def adjudication_sheet(study: StudySource, out: StrPath, *, wave: WaveSource = None) -> Sheet:
-    """Write the unresolved disagreements, with each coder's marks, as a workbook that `merge_sheet` reads back."""
+    """Write a workbook of the unresolved disagreements, with each coder's marks. `merge_sheet` reads it back.
+
+    Args:
+        study, wave: See `altruism.survey`.
+        out: The workbook to write.
+
+    Returns:
+        A `Sheet`, with the workbook's `path` and the `answers` in it.
+
+    Example:
+        >>> study = init_study("study")
+        >>> with open("study/waves/2025-05/codes.csv", "a") as marks:  # a second coder disagrees
+        ...     print("R_generated000005,others_interact_example,AB,creators,0", file=marks)
+        >>> len(adjudication_sheet(study, "disputed.xlsx").answers)
+        1
+    """
     coded = open_coding(study, wave)
     asks = coded.unresolved[coded.unresolved.any(axis="columns")]
     if asks.empty:

@@ -39,13 +39,20 @@ def correlate(
     person: str | None = None,
     **reading: Any,
 ) -> "Correlations":
-    """The "pearson" or "spearman" correlation of each two of these numbers, ratings or yes-or-no questions.
+    """Correlate each pair of questions.
 
-    `data` is a study, a table's path or a DataFrame.
+    Args:
+        data, wave, weights, person, reading: See `altruism.survey`.
+        questions: Two or more numbers, ratings or yes-or-no questions.
+        method: "pearson" or "spearman".
 
-    >>> frame = pd.DataFrame({"age": [20, 30, 40, 50, 60], "trust": [1, 3, 2, 5, 4]})
-    >>> correlate(frame, ["age", "trust"]).tidy()["estimate"].round(2).tolist()
-    [0.8]
+    Returns:
+        A `Correlations`, whose `tidy()` has a row for each pair.
+
+    Example:
+        >>> frame = pd.DataFrame({"age": [20, 30, 40, 50, 60], "trust": [1, 3, 2, 5, 4]})
+        >>> correlate(frame, ["age", "trust"]).tidy()["estimate"].round(2).tolist()
+        [0.8]
     """
     variables = open_variables(data, as_names(questions), wave=wave, weights=weights, person=person, **reading)
     if len(names := variables.matching(as_names(questions))) < 2:

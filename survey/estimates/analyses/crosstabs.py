@@ -37,13 +37,20 @@ def crosstab(
     person: str | None = None,
     **reading: Any,
 ) -> "Crosstabs":
-    """The share of each answer to one `question` or several, in each group of `by`, and whether the groups differ.
+    """Give the share of each answer in each group, and test whether the groups differ.
 
-    `data` is a study, a table's path or a DataFrame.
+    Args:
+        data, wave, weights, person, reading: See `altruism.survey`.
+        question: One question or several.
+        by: The question whose answers are the groups, or several.
 
-    >>> frame = pd.DataFrame({"arm": ["a", "a", "b", "b"], "agrees": [True, False, True, True]})
-    >>> crosstab(frame, "agrees", by="arm").tidy().query("term == 'True'")["estimate"].tolist()
-    [0.5, 1.0]
+    Returns:
+        A `Crosstabs`, whose `tidy()` has a row for each group and answer.
+
+    Example:
+        >>> frame = pd.DataFrame({"arm": ["a", "a", "b", "b"], "agrees": [True, False, True, True]})
+        >>> crosstab(frame, "agrees", by="arm").tidy().query("term == 'True'")["estimate"].tolist()
+        [0.5, 1.0]
     """
     questions, groups = as_names(question), as_names(by)
     variables = open_variables(data, [*questions, *groups], wave=wave, weights=weights, person=person, **reading)

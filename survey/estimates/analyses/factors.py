@@ -42,18 +42,25 @@ def factors(
     person: str | None = None,
     **reading: Any,
 ) -> "Factors":
-    """Fit `count` factors to the `items` by maximum likelihood, among those who answered them all.
+    """Run an exploratory factor analysis by maximum likelihood, among those who answered every item.
 
-    `data` is a study, a table's path or a DataFrame. Without a `count`, parallel analysis chooses it; its `seed` is by
-    default the study's, or 0. The `rotation` is "oblimin", "varimax" or "none". The result has the loadings and
-    uniquenesses, the factors' correlations and the KMO measure.
+    Args:
+        data, wave, weights, person, reading: See `altruism.survey`.
+        items: Three or more numbers or ratings.
+        count: The number of factors. By default, parallel analysis chooses it.
+        rotation: "oblimin", "varimax" or "none".
+        seed: The seed of the parallel analysis. By default the study's, or 0.
 
-    >>> random = np.random.default_rng(0)
-    >>> traits = random.normal(size=(300, 2)).repeat(3, axis=1)
-    >>> frame = pd.DataFrame(traits + random.normal(size=(300, 6)), columns=list("abcdef"))
-    >>> found = factors(frame, list("abcdef"))
-    >>> found.count, found.loadings.shape
-    (2, (6, 2))
+    Returns:
+        A `Factors`, with the `loadings`, the `uniquenesses`, the factors' `correlations` and `kmo`.
+
+    Example:
+        >>> random = np.random.default_rng(0)
+        >>> traits = random.normal(size=(300, 2)).repeat(3, axis=1)
+        >>> frame = pd.DataFrame(traits + random.normal(size=(300, 6)), columns=list("abcdef"))
+        >>> found = factors(frame, list("abcdef"))
+        >>> found.count, found.loadings.shape
+        (2, (6, 2))
     """
     given = {"items": as_names(items), "count": count, "rotation": rotation}
     settings = validated(FactorSettings, given, "The factor analysis")

@@ -54,15 +54,26 @@ def mediate(
     person: str | None = None,
     **reading: Any,
 ) -> "Mediation":
-    """Split a `treatment`'s effect on an `outcome` into what runs through each of the `mediators`, and the rest.
+    """Split a treatment's effect into the part that runs through each mediator, and the rest.
 
-    `data` is a study, a table's path or a DataFrame. `covariates`, `reference`, `resamples` and `errors` are as under
-    `[[survey.mediation]]`. The `seed` of the bootstrap is by default the study's, or 0. With `person`, whole people
-    are resampled. The result has the paths, and the direct, indirect and total effects.
+    Args:
+        data, wave, weights, person, reading: See `altruism.survey`.
+        outcome: The question to explain.
+        treatment: The cause: a number, or a question with levels, such as the arm.
+        mediators: One or more questions that the effect may run through, side by side.
+        covariates: What every path is adjusted for.
+        reference: The treatment's level to compare with. By default, its commonest.
+        resamples: The size of the bootstrap. With `person`, whole people are resampled.
+        errors: The standard errors of unweighted paths: "HC3" or "classical".
+        seed: The seed of the bootstrap. By default the study's, or 0.
 
-    >>> frame = pd.DataFrame({"dose": [0, 0, 1, 1] * 9, "calm": [1, 3, 3, 5] * 9, "sleep": [5, 7, 9, 9] * 9})
-    >>> mediate(frame, "sleep", "dose", "calm").tidy().set_index("term")["estimate"].round(2).to_dict()
-    {'a': 2.0, 'b': 0.5, 'indirect': 1.0, 'direct': 2.0, 'total': 3.0}
+    Returns:
+        A `Mediation`, whose `tidy()` has the paths and the indirect, direct and total effects.
+
+    Example:
+        >>> frame = pd.DataFrame({"dose": [0, 0, 1, 1] * 9, "calm": [1, 3, 3, 5] * 9, "sleep": [5, 7, 9, 9] * 9})
+        >>> mediate(frame, "sleep", "dose", "calm").tidy().set_index("term")["estimate"].round(2).to_dict()
+        {'a': 2.0, 'b': 0.5, 'indirect': 1.0, 'direct': 2.0, 'total': 3.0}
     """
     given = {"outcome": [outcome], "treatment": treatment, "reference": cell_text(reference)}
     given |= {"mediators": as_names(mediators), "covariates": as_names(covariates)}

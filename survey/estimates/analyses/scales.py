@@ -57,15 +57,25 @@ def scales(
     person: str | None = None,
     **reading: Any,
 ) -> "Scales":
-    """The reliability of a study's scales, or of the `items` of any study, table's path or DataFrame.
+    """Measure the reliability of scales, and score them.
 
-    `items` are those of one scale, or of several by name; by default, all of a DataFrame's columns. Those in `reverse`
-    run the other way. To score them takes the `range` of an item, unless the ends of its list are known.
+    Args:
+        study: A study, a table's path or a DataFrame.
+        wave, weights, person, reading: See `altruism.survey`.
+        items: The items of one scale, or a dict of several scales' items by name. By default the study's scales, or all
+            of a DataFrame's columns.
+        reverse: The items that run the other way.
+        range: An item's lowest and highest answer. Scoring reversed items needs it, unless the ends of their answer
+            list are known.
 
-    >>> frame = pd.DataFrame({"calm": [1, 2, 4, 5], "tense": [5, 3, 2, 2]})
-    >>> found = scales(frame, reverse="tense", range=(1, 5))
-    >>> found.tidy()["estimate"].round(2).tolist(), found.scores["scale"].tolist()
-    ([0.93], [1.0, 2.5, 4.0, 4.5])
+    Returns:
+        A `Scales`, with alpha and omega in `reliability`. Outside a study, `scores` has each person's score.
+
+    Example:
+        >>> frame = pd.DataFrame({"calm": [1, 2, 4, 5], "tense": [5, 3, 2, 2]})
+        >>> found = scales(frame, reverse="tense", range=(1, 5))
+        >>> found.tidy()["estimate"].round(2).tolist(), found.scores["scale"].tolist()
+        ([0.93], [1.0, 2.5, 4.0, 4.5])
     """
     if not isinstance(wave, str | None):
         raise InputError("Name a scale's items with `items=`.")

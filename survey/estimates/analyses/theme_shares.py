@@ -19,9 +19,25 @@ from .analysis import Analysis, Jobs, telling_of
 
 
 def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
-    """Each theme's share of the answers with its 95% interval, the coders' agreement and the picked quotes.
+    """Estimate each theme's share of a wave's text answers.
 
     This is the coders' own view, so it hides no theme for having few answers. A report does.
+
+    Args:
+        study, wave: See `altruism.survey`.
+
+    Returns:
+        A `Themes`, with each share and its 95% interval in `prevalence`, the coders' `agreement` and the picked
+        `quotes`.
+
+    Example:
+        >>> themes().prevalence[["code", "count", "base"]]
+               code  count  base
+        0  creators     16    20
+        1   charity      6    20
+        2  politics      7    20
+        3      harm      8    20
+        4   privacy      2    20
     """
     coded = open_coding(study, wave)
     variables = wave_variables(coded)

@@ -44,16 +44,28 @@ def compare(
     person: str | None = None,
     **reading: Any,
 ) -> "Comparison":
-    """Compare the mean of a number or a rating, or the share of Yes, between the groups of `by`.
+    """Compare the mean of a number or a rating, or the share of Yes, between groups.
 
-    `study` is a study, a table's path or a DataFrame. In a study, `by` may be a theme or "wave". Without `by`, several
-    questions that the same people answered are compared with each other. The group named by `reference` comes first,
-    and with `pairs="reference"` the others are contrasted with it alone. A `bound` is the least difference that would
-    matter, and adds tests of equivalence.
+    Args:
+        study: A study, a table's path or a DataFrame.
+        question: The question to compare. Without `by`, several questions that the same people answered, which are
+            compared with each other.
+        by: The question whose answers are the groups. In a study it may be a theme or "wave".
+        wave, weights, person, reading: See `altruism.survey`.
+        reference: The group that comes first.
+        pairs: "all" contrasts every two groups, and "reference" each group with the reference.
+        bound: The least difference that would matter. It adds tests of equivalence.
 
-    >>> frame = pd.DataFrame({"arm": ["a", "a", "a", "b", "b", "b"], "trust": [1, 2, 3, 3, 4, 8]})
-    >>> compare(frame, "trust", by="arm").tidy()[["term", "estimate"]].values.tolist()
-    [['a', 2.0], ['b', 5.0], ['b - a', 3.0]]
+    Returns:
+        A `Comparison`, whose `tidy()` has each group's mean and each contrast.
+
+    Example:
+        >>> frame = pd.DataFrame({"arm": ["a", "a", "a", "b", "b", "b"], "trust": [1, 2, 3, 3, 4, 8]})
+        >>> compare(frame, "trust", by="arm").tidy()[["term", "estimate"]]
+            term  estimate
+        0      a       2.0
+        1      b       5.0
+        2  b - a       3.0
     """
     names: list[Any] = [question, by] if by else as_names(question)
     variables = open_variables(study, names, wave=wave, weights=weights, person=person, **reading)

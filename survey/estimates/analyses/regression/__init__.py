@@ -31,17 +31,32 @@ def regress(
     person: str | None = None,
     **reading: Any,
 ) -> Regression | Regressions:
-    """Fit a `formula` such as `trust ~ C(arm) * log(age) + (1 | person)` to the rows that have all that it names.
+    """Fit a linear, logistic, ordinal or mixed model to the rows that have every variable in it.
 
-    `data` is a study, a table's path or a DataFrame. `model`, `answer`, `reference`, `errors`, `means`, `slopes`,
-    `pairs`, `contrasts` and `bound` are as under `[[survey.regression]]`. With `person`, the errors are clustered, and
-    `repeated` turns columns into rows. A model that cannot be fitted has a `problem`. Several outcomes, as in
-    `a + b ~ x`, give `Regressions`.
+    Args:
+        data, wave, weights, person, reading: See `altruism.survey`.
+        formula: The model, such as `trust ~ C(arm) * log(age) + (1 | person)`.
+        model: "linear", "logistic" or "ordinal". By default it is logistic for an `answer`, ordinal for a worded scale,
+            and else linear.
+        answer: The answer whose odds are modelled. By default Yes, if there is one.
+        reference: Each predictor's level to compare with, as in `{"arm": "control"}`. By default, its commonest.
+        errors: The standard errors of an unweighted linear model: "HC3" or "classical".
+        means: Predictors whose marginal means are compared. "a:b" compares `a` at each level of `b`.
+        slopes: Numbers whose simple slopes are wanted, each with its moderator, as in `{"age": "arm"}`.
+        pairs: "all" contrasts every two of the `means`, and "reference" each with the reference.
+        contrasts: In place of pairs: named contrasts, each with a weight for some levels.
+        bound: The least effect that would matter. It adds tests of equivalence.
 
-    >>> import pandas as pd
-    >>> frame = pd.DataFrame({"dose": [0, 1, 2, 3, 4], "gain": [1.0, 3.5, 4.5, 7.5, 8.5]})
-    >>> regress(frame, "gain ~ dose").tidy()[["term", "estimate"]].round(2).values.tolist()
-    [['dose', 1.9], ['(Intercept)', 1.2]]
+    Returns:
+        A `Regression`, whose `tidy()` has a row for each term. If it cannot be fitted, its `problem` says why. Several
+        outcomes, as in `a + b ~ x`, give `Regressions`.
+
+    Example:
+        >>> frame = pd.DataFrame({"dose": [0, 1, 2, 3, 4], "gain": [1.0, 3.5, 4.5, 7.5, 8.5]})
+        >>> regress(frame, "gain ~ dose").tidy()[["term", "estimate"]]
+                  term  estimate
+        0         dose       1.9
+        1  (Intercept)       1.2
     """
     if not isinstance(reference, Mapping | None):
         raise InputError('`reference` names each predictor with its level, as in {"arm": "control"}.')
