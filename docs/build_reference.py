@@ -121,13 +121,13 @@ def signature(member: Any) -> str:
     plain = [
         parameter.replace(
             annotation=parameter.empty,
-            default=None
+            default=...
             if callable(parameter.default) and parameter.default is not parameter.empty
             else parameter.default,
         )
         for parameter in inspect.signature(member).parameters.values()
     ]
-    return str(inspect.Signature(plain))
+    return str(inspect.Signature(plain)).replace("=Ellipsis", "=...")
 
 
 def sections(member: Any) -> dict[str, str]:
@@ -154,7 +154,7 @@ def parameter_table(section: str, package: str) -> str:
 def function_blocks(name: str, function: Any, package: str) -> Iterator[str]:
     parts = sections(function)
     call = textwrap.fill(name + signature(function), SIGNATURE_WIDTH, subsequent_indent="    ")
-    yield from (f"### {name}", f"```python\n{call}\n```", parts[""], parameter_table(parts.get("Args", ""), package))
+    yield from (f"### {name}", f"```text\n{call}\n```", parts[""], parameter_table(parts.get("Args", ""), package))
     if result := parts.get("Returns"):
         yield f"**Returns:** {result}"
     if example := parts.get("Example"):
