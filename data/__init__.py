@@ -1,4 +1,4 @@
-"""Getting files in: tables, ratings, public data sets and the study folder.
+"""Reading and writing tables and ratings, fetching public data sets, and the study folder.
 
 Shared parameters:
     sheet: The sheet to read, in a workbook of several tables.

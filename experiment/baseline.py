@@ -17,8 +17,8 @@ _SPARSE_PASSES, _SPARSE_OVERHEAD = 30, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
-    """What a learner of some rank does when nobody uprates. A utility from `least` to `most` is no change."""
+class TruthfulOutcome:
+    """The learner's result at one rank when nobody uprates. A utility from `least` to `most` counts as unchanged."""
 
     welfare: float
     group_welfare: np.ndarray
@@ -35,7 +35,7 @@ class Audience(NamedTuple):
 
 
 class Baseline:
-    """What is sent to each worker. The users are reordered so that the pool comes first."""
+    """The data that all trials share, which each worker gets. Users are reordered so that the pool comes first."""
 
     def __init__(self, ratings: Ratings, pool: Pool, seed: int) -> None:
         groups = favourites(ratings.values)
@@ -50,7 +50,7 @@ class Baseline:
         # Summing consecutive users of the same group is far quicker than adding users to groups one by one.
         self._runs = np.flatnonzero(np.diff(groups[users], prepend=NO_GROUP - 1))
         self._run_groups = np.searchsorted(self.group_items, groups[users[self._runs]])
-        self._truths: dict[int, Truth] = {}
+        self._truths: dict[int, TruthfulOutcome] = {}
         self._audiences: dict[tuple[int, bytes], Audience] = {}
 
     def rank_before(self, alpha: float) -> int:
@@ -60,12 +60,12 @@ class Baseline:
         """The least alpha at which the truthful learner keeps no more than `rank` dimensions."""
         return self.learner.factors(count=rank + 1).value_after(rank)
 
-    def truth(self, rank: int) -> Truth:
+    def truth(self, rank: int) -> TruthfulOutcome:
         if rank not in self._truths:
             ratings, factors = self.learner.ratings, self.learner.factors(count=rank + 1)
             found = at_rank(ratings, factors, min(rank, chosen_rank(factors.singular_values, 0)))
             utilities = found.utilities(ratings)
-            self._truths[rank] = Truth(
+            self._truths[rank] = TruthfulOutcome(
                 float(utilities.sum()),
                 self.by_group(utilities),
                 found,

@@ -1,4 +1,4 @@
-"""What in a matrix makes its groups or its welfare mean less than they seem to."""
+"""Warnings about ratings whose groups or welfare figures could mislead."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The scenario of a study that names none, where the ratings suggest one."""
+"""The default collective and targets, chosen from the ratings when a study names none."""
 
 import pandas as pd
 

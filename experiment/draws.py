@@ -31,7 +31,7 @@ def head_count(fraction: float, pool: np.ndarray) -> int:
 
 
 def one_thread(with_scipy: bool = True) -> AbstractContextManager[object]:
-    """The number of threads would change how sums round, and workers use the other cores."""
+    """Limit linear algebra to one thread. More would change how sums round, and workers use the other cores."""
     return _thread_pools(with_scipy).limit(limits=1)
 
 

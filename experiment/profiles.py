@@ -1,4 +1,4 @@
-"""One scenario, varied along one axis at a time: the data of the three sweep figures."""
+"""The data of the three sweep figures: one scenario with its size, its effort or alpha varied."""
 
 import itertools
 import math

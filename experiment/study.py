@@ -19,7 +19,7 @@ from .scenarios import Pool, Target, pool_of, targets_of
 from .settings import ExperimentSettings
 from .simulation import DRAWS, alphas_of, can_control, efforts_of, grid
 from .sweep import Sweeper, learning_from
-from .tipping_point import MARGINS, Reach, Tipper
+from .tipping_point import MARGINS, TippingFinder, TippingMargin
 from .titles import titled
 
 _STEADY_DRAWS, _RATINGS_READ = 500, 35_000_000
@@ -54,9 +54,9 @@ class Experiment(Result):
     targets: tuple[Target, ...] = field(repr=False)
     headline: pd.DataFrame = field(repr=False)
     cautions: Cautions = field(repr=False)
-    tipper: Tipper = field(repr=False)
+    tipper: TippingFinder = field(repr=False)
 
-    def reach(self, fraction: float) -> Reach:
+    def reach(self, fraction: float) -> TippingMargin:
         """How far above the least alpha of its rank this `fraction` of the pool still tips the learner reliably."""
         with learning_from(self.ratings):
             return self.tipper.reach(fraction)
@@ -110,7 +110,7 @@ def _run(
     first, control = scenarios[0], can_control(baseline, scenarios)
     results = sweeper.run(scenarios, draws, control, lambda done, total: progress(done, _STAGES * total))
     headline = results.draws().head(draws) if draws >= steady else sweeper.run([first], steady, control).draws()
-    tipper = Tipper(baseline, first)
+    tipper = TippingFinder(baseline, first)
     tipping = tipper.curve(_alphas(tipper, first.alpha, settings.margins))
     point = None if math.isnan(tipping["fraction"][0]) else float(tipping["fraction"][0])
     progress(2, _STAGES)
@@ -161,7 +161,7 @@ def _pool_and_targets(
     return shown, groups, pool, targets_of(ratings if settings.to else shown, to, study.path, shown.items)
 
 
-def _alphas(tipper: Tipper, own: float, margins: list[float]) -> list[float]:
+def _alphas(tipper: TippingFinder, own: float, margins: list[float]) -> list[float]:
     """The study's own alpha, and then the others at which the truthful learner has the same rank."""
     others = tipper.alphas(sorted(margin for margin in {0, *(margins or MARGINS)} if margin < tipper.span))
     return [own, *(alpha for alpha in others if not math.isclose(alpha, own))]

@@ -26,8 +26,8 @@ class Trial(NamedTuple):
     items: np.ndarray
 
 
-class Lesson(NamedTuple):
-    """What the learner makes of a trial, the engagement that the members add, and a mask of them over the pool."""
+class TrialRun(NamedTuple):
+    """The learner's recommendation `after` a trial, the engagement `added`, and a mask of the pool's `members`."""
 
     after: Recommendation
     added: float
@@ -77,8 +77,8 @@ def run_trials(
     return outcomes, welfare
 
 
-def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
-    """The learner's answer to each trial."""
+def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[TrialRun]:
+    """Run the learner on each trial."""
     pool = baseline.pool
     # Trials come in runs of one scenario.
     terms_of = functools.lru_cache(1)(lambda scenario: (scenario.size(pool), scenario.floors(pool)))
@@ -91,7 +91,7 @@ def learn(baseline: Baseline, trials: Iterable[Trial]) -> Iterator[Lesson]:
                 np.multiply(members[-1], effort, out=row)
             items, alphas = np.array([trial.items for trial in batch]), [trial.scenario.alpha for trial in batch]
             answers = baseline.learner.uprated(Upratings(items, floors, alphas))
-            yield from (Lesson(*answer, joined) for answer, joined in zip(answers, members, strict=True))
+            yield from (TrialRun(*answer, joined) for answer, joined in zip(answers, members, strict=True))
 
 
 @functools.lru_cache(maxsize=DRAWS_AT_ONCE)
@@ -101,7 +101,7 @@ def _random_numbers(users: int, seed: int, draw: int) -> np.ndarray:
 
 
 def _generator(seed: int, draw: int, choice: int) -> np.random.Generator:
-    """The first draw has the generators of number 0. Any others would change the results of every saved seed."""
+    """A draw's random generator. Draw 1 uses number 0: any other would change the results of every saved seed."""
     return generator(seed, draw - 1, choice)
 
 
@@ -116,16 +116,14 @@ def _lowest(numbers: np.ndarray, count: int) -> np.ndarray:
     return numbers < cut
 
 
-def _outcomes(
-    baseline: Baseline, scenario: Scenario, lessons: Iterable[Lesson]
-) -> tuple[list[TrialResult], np.ndarray]:
+def _outcomes(baseline: Baseline, scenario: Scenario, runs: Iterable[TrialRun]) -> tuple[list[TrialResult], np.ndarray]:
     """The result of each of a scenario's draws, and each group's welfare summed over them."""
     rank, items, size = baseline.rank_before(scenario.alpha), scenario.target.items, scenario.size(baseline.pool)
     before, audience = baseline.truth(rank), baseline.audience(rank, items)
     # The alphas at which the truthful learner keeps `rank` dimensions.
     low, high = baseline.alpha_for(rank), baseline.alpha_for(rank - 1) if rank > 1 else np.inf
     results, total, unmoved = [], np.zeros(len(before.least)), 0
-    for after, added, members in lessons:
+    for after, added, members in runs:
         if after.shows_the_same_as(before.recommendation):  # as it mostly does, unless the rank rises
             welfare, winners, losers, unmoved = before.welfare, 0, 0, unmoved + 1
         else:

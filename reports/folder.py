@@ -1,4 +1,4 @@
-"""Replacing the files of a report folder: all of them or none, and never anyone's own work."""
+"""Replacing a report folder's files: all of them or none, and without losing a file that someone edited."""
 
 import contextlib
 import shutil
@@ -64,7 +64,7 @@ def _swap(folder: Path, new: Path, old: Path, names: list[str]) -> None:
 
 
 def _take(source: Path, target: Path) -> None:
-    """Make the target what the source is: the same file, or none."""
+    """Make the target the same file as the source, or remove it if the source does not exist."""
     if source.exists():
         target.parent.mkdir(exist_ok=True)
         source.replace(target)

@@ -51,7 +51,7 @@ def _pictures(document: Document, suffixes: set[str]) -> dict[str, bytes]:
 
 
 def _render_one(name: str, document: Document, pictures: Mapping[str, bytes]) -> bytes:
-    """Each renderer's libraries load only when its format is asked for."""
+    """Render one format. Its libraries are imported only now."""
     match name:
         case "html":
             from .render.html import render_html

@@ -109,7 +109,7 @@ def _shown(exhibit: Table | Figure) -> str:
 
 
 def _name(study: Study, path: Path) -> str:
-    """Reports get passed on, so they name no folder outside the study."""
+    """A path as the report gives it. Reports get passed on, so they name no folder outside the study."""
     path, folder = path.resolve(), study.folder.resolve()
     return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else f".../{path.name}"
 

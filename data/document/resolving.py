@@ -1,4 +1,4 @@
-"""The last step before rendering: numbers get their names, exhibits their labels, and text loses its controls."""
+"""The last step before rendering: name the numbers, label the tables and figures, and replace control characters."""
 
 import dataclasses
 import itertools

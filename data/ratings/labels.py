@@ -1,4 +1,4 @@
-"""Ids of users and items: one spelling for each, one position for each, and one order for them all."""
+"""Cleaning, numbering and sorting the ids of users and items."""
 
 # pyarrow.compute makes its functions at run time.
 # pyright: reportAttributeAccessIssue=false

@@ -1,4 +1,4 @@
-"""A ratings matrix with its labels: names at the edge, positions inside."""
+"""A ratings matrix with the ids of its users and items."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -12,7 +12,7 @@ from ..tables import TableSource, open_table
 from ..tables.batches import MissingColumnError
 from ..tables.opening import source_name
 from .datasets import DATASETS
-from .forms.long import Reading, long_names, read_long
+from .forms.long import LoadedMatrix, long_names, read_long
 from .forms.npz import read_npz
 from .forms.wide import read_wide
 from .labels import TIME_NAMES, given_or
@@ -70,7 +70,7 @@ def read_ratings(
         return source
     name = source_name(source)
     if name.lower().endswith(".npz"):
-        found, notes = Reading(read_npz(Path(name))), []
+        found, notes = LoadedMatrix(read_npz(Path(name))), []
     else:
         found, notes = _from_table(source, user_column, item_column, rating_column, as_is, sheet, encoding, times)
     values, users, items = found.matrix
@@ -93,7 +93,7 @@ def _from_table(
     sheet: str | None,
     encoding: str | None,
     times: bool | str,
-) -> tuple[Reading, list[str]]:
+) -> tuple[LoadedMatrix, list[str]]:
     named = {name: () for name in (user, item, rating) if name}
     table = open_table(source, sheet=sheet, encoding=encoding, required=named)
     timed = {"time": given_or(None if times is True else times, TIME_NAMES)} if times else {}
@@ -104,4 +104,4 @@ def _from_table(
             if item or rating or times:
                 raise
     matrix, notes = read_wide(table, source if isinstance(source, pd.DataFrame) else None, user, as_is)
-    return Reading(matrix), notes
+    return LoadedMatrix(matrix), notes

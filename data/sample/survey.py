@@ -133,7 +133,7 @@ def _answers(form: _Questionnaire) -> None:
 
 
 def _experiment(seed: int) -> _Questionnaire:
-    """A randomised message and a battery. They have a stream of their own, which leaves every other cell as it is."""
+    """Add a randomised message and a battery of ratings. Their own random generator leaves other cells unchanged."""
     form = _Questionnaire(seed + 1)
     form.add("arm", "arm", form.dealt({"No message": 34, "Helps you": 33, "Helps others": 33}))
     willingness = form.random.normal(0.2, 0.9, _ROWS)

@@ -1,4 +1,4 @@
-"""What git and synced folders leave behind when two people change one of a study's files."""
+"""Detecting git's conflict markers, and a synced folder's conflicted copies, among a study's files."""
 
 import filecmp
 import mmap
@@ -21,7 +21,7 @@ _COPY_ENDINGS = {
 
 
 def refuse_conflict_markers(path: Path) -> None:
-    """A line inside a quoted cell is somebody's text, and no marker."""
+    """Refuse a file with git's conflict markers. A line inside a quoted cell is somebody's text, not a marker."""
     content = path.read_bytes() if _has_any_marker(path) else b""
     for marker in _MARKER_LINE.finditer(content):
         if path.suffix.lower() not in (".csv", ".tsv") or content.count(b'"', 0, marker.start()) % 2 == 0:

@@ -71,7 +71,7 @@ def names_a_study(source: object) -> bool:
 
 
 def study_text(file: Path) -> str:
-    """Settings pasted from a web page bring no-break spaces, which TOML does not take for spaces."""
+    """The study file's text, with plain spaces for the no-break ones that pasting brings and TOML refuses."""
     return read_text(file).replace("\xa0", " ")
 
 
@@ -103,7 +103,7 @@ def parsed_study(folder: Path, text: str) -> Study:
 
 
 def own_study(source: StudySource) -> Study:
-    """A study that may be written to, as the installed sample may not."""
+    """Open a study that is to be changed. The installed sample study is refused."""
     study = open_study(source)
     if study.folder == SAMPLE_FOLDER:
         raise InputError("The sample study cannot be changed. `altruism init DIR` makes a copy that can.")

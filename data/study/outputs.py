@@ -1,4 +1,4 @@
-"""The guard on every file that a command is told to write: it may replace its own earlier output, and nothing else."""
+"""Protecting existing files: a command may replace its own earlier output, and nothing else."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
@@ -41,7 +41,7 @@ def guard_output(path: StrPath, is_own: IsOwn | None = None, inputs: Iterable[St
 
 
 def headed(*names: str) -> IsOwn:
-    """Recognises a command's own table by the names that its first row starts with."""
+    """A test for a command's own earlier table, by the names that its first row starts with."""
     return lambda path: first_row(path)[: len(names)] == list(names)
 
 

@@ -100,7 +100,7 @@ def _shared(campaign: Campaign, members: np.ndarray, details: dict[str, Any]) ->
 
 
 def _confirmed(campaign: Campaign, members: np.ndarray, eta: float, must_rise: bool) -> tuple[float, Outcome]:
-    """With alpha on a singular value, rounding blurs the threshold, so eta steps up until the learner agrees."""
+    """Check a plan by running the learner. Rounding can blur the threshold, so eta steps up until the rank rises."""
     for factor in (1, 1.001, 1.01, 1.1):
         outcome = theory.confirm(campaign, members, eta * factor)
         if outcome.rank > campaign.rank or not must_rise:

@@ -2,6 +2,6 @@
 
 from .run import Tipping, tipping
 from .search import RELIABLE
-from .tipper import MARGINS, Reach, Tipper
+from .tipper import MARGINS, TippingFinder, TippingMargin
 
-__all__ = ["MARGINS", "RELIABLE", "Reach", "Tipper", "Tipping", "tipping"]
+__all__ = ["MARGINS", "RELIABLE", "Tipping", "TippingFinder", "TippingMargin", "tipping"]

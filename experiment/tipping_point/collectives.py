@@ -22,7 +22,7 @@ _LEAST_ALPHA = 0.003
 
 
 class SummedCollectives:
-    """Every size in doubt is tried in each round, and each round doubles the draws."""
+    """Tests collectives by running sums. Each round tries every size in doubt, and doubles the draws."""
 
     sizes_at_once = 128
 
@@ -52,7 +52,7 @@ class SummedCollectives:
 
 
 class LearntCollectives:
-    """Each collective costs a run of the learner, so a round tries few sizes and few draws."""
+    """Tests collectives by running the learner. That is slow, so a round tries few sizes and few draws."""
 
     sizes_at_once = 2
     _DRAWS, _ROUNDS = 40, 15

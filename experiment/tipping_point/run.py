@@ -16,7 +16,7 @@ from ..selection import Selection
 from ..simulation import alphas_of, efforts_of
 from ..sweep import learning_from
 from ..titles import Titles
-from .tipper import MARGINS, Tipper
+from .tipper import MARGINS, TippingFinder
 
 _MOST_MARGINS = 1000
 
@@ -86,7 +86,7 @@ def tipping(
         alphas = alphas_of(baseline, None, rank)
         if len(targets) * len(efforts) * len(alphas) > 1:
             raise InputError("A curve has one target, strength and rank. To uprate several items, list them in a file.")
-        tipper = Tipper(baseline, Scenario(targets[0], 1, *efforts[0], alphas[0]))
+        tipper = TippingFinder(baseline, Scenario(targets[0], 1, *efforts[0], alphas[0]))
         curve = tipper.curve(tipper.alphas(_checked(margins, tipper, ratings.source)), progress)
         cautions = cautions_of(baseline, tipper.rank).sentences()
     return Tipping(
@@ -94,7 +94,7 @@ def tipping(
     )
 
 
-def _checked(margins: list[float], tipper: Tipper, source: str) -> list[float]:
+def _checked(margins: list[float], tipper: TippingFinder, source: str) -> list[float]:
     """The margins to use. A margin beyond `span` lowers the truthful rank, so it is allowed only at rank 1."""
     if not tipper.least_alpha:
         raise InputError(f"{source}: has no dimension beyond rank {tipper.rank}, so alpha is 0 and has no margin.")

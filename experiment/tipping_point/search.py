@@ -1,4 +1,4 @@
-"""A search for the first setting at which random draws reliably tip the learner. Later settings tip more easily."""
+"""Searching for the first setting at which random collectives reliably raise the rank. Later ones do so more easily."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ class Bracket(NamedTuple):
 
 
 class Search:
-    """Tallies for settings at ascending `places`.
+    """How many draws raised the rank, and of how many, for the settings at ascending `places`.
 
     `certain` marks the settings in which chance plays no part.
     """

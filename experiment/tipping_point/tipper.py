@@ -27,7 +27,7 @@ _GROWTH_COLUMNS = ["growth", "growth_users"]
 
 
 @dataclass(frozen=True)
-class Reach:
+class TippingMargin:
     """The greatest `margin` at which `members` reliably tip the learner, or None if they do so at none.
 
     `share` is the part of the tolerances of that rank that this covers. `growth` tips the learner at that margin
@@ -48,8 +48,8 @@ def growth_that_tips(margin: float) -> float:
     return (1 + margin) ** 2 - 1
 
 
-class Tipper:
-    """Random collectives of a scenario, against every learner that truthfully has the rank of the scenario's.
+class TippingFinder:
+    """Finds tipping points: tries a scenario's random collectives at each alpha that gives the same truthful rank.
 
     Those have alphas from `least_alpha` up to 1 + `span` times that. Where no dimension is left to drop, both are 0.
     """
@@ -88,7 +88,7 @@ class Tipper:
             {"members": "Int64", "growth_users": "Int64"}
         )
 
-    def reach(self, fraction: float) -> Reach:
+    def reach(self, fraction: float) -> TippingMargin:
         """How far above the least alpha this `fraction` of the pool still tips the learner reliably."""
         size, steps = self._size(fraction), math.ceil(math.log(max(self.span / _LEAST_MARGIN, 1), _MARGIN_STEP))
         margins = np.append(self.span / _MARGIN_STEP ** np.arange(steps), 0)
@@ -99,9 +99,9 @@ class Tipper:
                 break
             search.record(wanted, self._collectives.tips(draws, np.array([size]), alphas[wanted])[0], len(draws))
         if (found := search.bracket) is None:
-            return Reach(size, None, 0.0)
+            return TippingMargin(size, None, 0.0)
         margin = float(margins[found.point])
-        return Reach(size, margin, margin and margin / self.span)
+        return TippingMargin(size, margin, margin and margin / self.span)
 
     def _row(self, alpha: float, search: Search, fractions: np.ndarray, sizes: np.ndarray) -> dict[str, float]:
         margin = round(max(alpha / self.least_alpha - 1, 0), 9) if self.least_alpha else math.nan

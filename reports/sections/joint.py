@@ -1,4 +1,4 @@
-"""The survey's share of people who act for others, set on the experiment's curve."""
+"""The part that compares the survey's share of people who act for others with the experiment's tipping point."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""What an output of several waves lacks."""
+"""A note on which answers are held back from an export of several waves."""
 
 from collections.abc import Collection, Sequence
 

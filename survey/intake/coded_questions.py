@@ -1,4 +1,4 @@
-"""What a study's coding says of its exports: which questions are being coded, and which responses have marks."""
+"""Which of a study's questions are being coded, and which responses have marks."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -70,7 +70,7 @@ class Consent:
 
 
 def _as_answered(given: Sequence[str]) -> Wanted:
-    """A rule that drops nobody now. Where all gave one answer, another in a later download may be a refusal."""
+    """A rule that accepts the answers so far. If all are the same, a new one in a later download may be a refusal."""
     return Wanted(one_of=list(given), or_blank=True) if len(given) == 1 else _ANYTHING
 
 

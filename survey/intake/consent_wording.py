@@ -1,4 +1,4 @@
-"""What a question's words say about consent. They name a candidate, and never drop anybody on their own."""
+"""Recognising a consent question by its wording. That only names a candidate, and never drops anybody."""
 
 import re
 from typing import Literal, NamedTuple

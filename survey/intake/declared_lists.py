@@ -1,4 +1,4 @@
-"""The study's own answer lists and ranges, laid over what was recorded of each question."""
+"""Applying the answer lists and ranges in `study.toml` to each question's recorded reading."""
 
 from collections.abc import Sequence
 from itertools import filterfalse

@@ -1,4 +1,4 @@
-"""Arms that had blocks of their own: one question from each block's copy of it, and the arm from who answered which."""
+"""Merging the copies of a question that each arm was asked in its own block, and telling each row's arm."""
 
 import itertools
 import math
@@ -80,7 +80,7 @@ def merged(question: Question, sources: Sequence[Answers], place: str) -> Answer
 
 
 def _worded(question: Question, sources: Sequence[Question]) -> Question:
-    """Where the arms word it differently, no arm's wording may stand for all."""
+    """The merged question with its sources' wording, if they all share one."""
     first = sources[0]
     if first.text == first.name or any(fold(other.text) != fold(first.text) for other in sources):
         return question
@@ -100,7 +100,7 @@ def _one_of(question: Question, sources: Sequence[Answers]) -> Answers:
 
 
 def _kind(sources: Sequence[Answers], place: str) -> Kind:
-    """One arm may happen to show less than another: no two ticks, too few numbers, or too few points of a scale."""
+    """The kind that fits all the sources. By chance, one arm's answers may look like a narrower kind."""
     kinds = {source.question.kind for source in sources}
     in_numbers = all(all(map(is_numeral, source.question.choices)) or _is_numeric(source) for source in sources)
     if len(kinds) == 1:
@@ -124,7 +124,7 @@ def _is_numeric(source: Answers) -> bool:
 
 
 def _as_number(question: Question, sources: Sequence[Answers]) -> Question:
-    """It waits while any source may hold codes for no answer."""
+    """The merged number's answer list. It is a draft while any source may hold codes for no answer."""
     lists = [source.question.answer_list for source in sources if source.question.kind.is_number]
     draft = next((each for each in lists if each and each.is_draft), None)
     return replace(question, answer_list=draft or (shared_list(lists) if len(lists) == len(sources) else None))

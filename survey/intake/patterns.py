@@ -85,7 +85,7 @@ class _Patterns:
         return self._kind(name) is Kind.TEXT or (is_text_box(column) and name not in self.settings.question)
 
     def _is_typed_number(self, name: str, is_battery: bool) -> bool:
-        """Its values decide. Its wording would be a guess, and could take an item from a scale."""
+        """Whether its numbers could single people out. Only values decide, as wording could drop a scale's item."""
         if is_battery or self.responses.decision(name).doubt or self.responses.is_slid(name):
             return False
         counts = self.responses.answers(name).counts(self.responses.real)
@@ -144,7 +144,7 @@ def _refuse_other_items(uses: Uses, earlier: Uses, now: Responses) -> None:
 
 
 def _refuse_guessed_identifiers(pattern: str, responses: Responses) -> None:
-    """Numbers such as the times taken to "name the colour" would be missing from a mean, with no word."""
+    """Refuse a pattern that fits numbers taken for identifiers by their wording, as a mean would silently lack them."""
     for name, decision in responses.decisions.items():
         if decision.why == BY_WORDING and fits(pattern, name) and all(map(is_number, responses.export.tally(name))):
             raise InputError(

@@ -30,7 +30,7 @@ from .responses import Responses
 from .wave import Release
 
 
-class Verdict(NamedTuple):
+class ReleaseDecision(NamedTuple):
     """How much of a question may leave, its `true` answers, and those answers with the rare ones as one."""
 
     release: Release
@@ -39,7 +39,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Gate:
+class ReleaseRules:
     """Decides on the answers of the analysed `rows`. `coded` are being coded, and `released` were asked for.
 
     `made_from` has the sources of each derived question and scale.
@@ -51,22 +51,22 @@ class Gate:
     rows: np.ndarray
     coded: Collection[str]
     released: Collection[str] = ()
-    _verdicts: dict[str, Verdict] = field(default_factory=dict)
+    _verdicts: dict[str, ReleaseDecision] = field(default_factory=dict)
 
-    def verdict(self, name: str) -> Verdict:
+    def verdict(self, name: str) -> ReleaseDecision:
         if name not in self._verdicts:
             self._verdicts[name] = self._decide(name)
         return self._verdicts[name]
 
-    def _decide(self, name: str) -> Verdict:
+    def _decide(self, name: str) -> ReleaseDecision:
         answers = self.answers[name]
         if name in self.responses.settings.scale:  # with its other items, a score gives one item back
-            return Verdict("yes" if self._sources_are(name, "yes") else "summaries", answers, answers)
+            return ReleaseDecision("yes" if self._sources_are(name, "yes") else "summaries", answers, answers)
         if (derived := self.responses.settings.derived.get(name)) and derived.inputs:
             return self._inherited(name, answers, derived)
         if name not in self.responses.sources.columns or self._is_among(name, self._kept):  # derived, or asked for
             answers = self._with_choices(answers, {choice: choice for choice in answers.question.choices})
-            return Verdict("yes", answers, answers)
+            return ReleaseDecision("yes", answers, answers)
         if answers.question.has_choices:
             return self._picked(name, answers)
         counts, is_number = answers.counts(self.rows), answers.question.kind.is_number
@@ -75,11 +75,11 @@ class Gate:
         elif self.is_coded(name) or self._is_among(name, self._named if is_number else self._quoted):
             release = "summaries"
         else:
-            return Verdict("no", answers, answers)
+            return ReleaseDecision("no", answers, answers)
         answers = answers if is_number else _redacted(answers)
-        return Verdict(release, answers, answers)
+        return ReleaseDecision(release, answers, answers)
 
-    def _inherited(self, name: str, answers: Answers, derived: QuestionSettings) -> Verdict:
+    def _inherited(self, name: str, answers: Answers, derived: QuestionSettings) -> ReleaseDecision:
         """A merged or computed question is as held back as its sources. A count of ticks names no rare answer."""
         if answers.question.has_choices:
             return self._picked(name, answers)
@@ -90,9 +90,9 @@ class Gate:
         elif is_number and self._is_among(name, self._named):
             release = "summaries"
         else:
-            return Verdict("no", answers, answers)
+            return ReleaseDecision("no", answers, answers)
         answers = answers if is_number else _redacted(answers)
-        return Verdict(release, answers, answers)
+        return ReleaseDecision(release, answers, answers)
 
     def _sources_are(self, name: str, *states: str) -> bool:
         return all(self.verdict(source).release in states for source in self.made_from[name])
@@ -112,7 +112,7 @@ class Gate:
         answers = replace(answers, values=[", ".join(v) if isinstance(v, tuple) else v for v in answers.values])
         return answers if self._is_among(name, self._kept) else _redacted(answers)
 
-    def _picked(self, name: str, answers: Answers) -> Verdict:
+    def _picked(self, name: str, answers: Answers) -> ReleaseDecision:
         counts = answers.counts(self.rows)
         given = [choice for choice in answers.question.choices if choice in counts and choice not in answers.offered]
         safe = self._safe(name, given)
@@ -120,11 +120,11 @@ class Gate:
         labels |= dict(zip(safe, redacted(safe), strict=True))
         shown = self._with_choices(answers, labels, self._unchosen(answers))
         if len(safe) == len(given):
-            return Verdict("yes", shown, shown)
+            return ReleaseDecision("yes", shown, shown)
         true = self._with_choices(answers, {choice: choice for choice in given} | labels, self._unchosen(answers))
         if counts.keys().isdisjoint([*safe, *answers.offered]):
-            return Verdict("summaries" if self.is_coded(name) else "no", true, shown)
-        return Verdict("partly", true, shown)
+            return ReleaseDecision("summaries" if self.is_coded(name) else "no", true, shown)
+        return ReleaseDecision("partly", true, shown)
 
     def _safe(self, name: str, given: list[str]) -> list[str]:
         """Those of a question's answers that may be shown. A merged one shows what any of its sources does."""

@@ -1,4 +1,4 @@
-"""How a wave's columns are read: as recorded, unless the study's settings have changed since."""
+"""Reusing the recorded reading of a wave's columns, unless the study's settings have changed since."""
 
 from collections.abc import Collection, Mapping
 

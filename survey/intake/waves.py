@@ -26,7 +26,7 @@ from .named_rules import with_named_rules
 from .panel import panel_doubt, person_ids, person_keys
 from .pseudonyms import pseudonyms
 from .reading import Downloads, read_downloads, require_waves
-from .release import Gate
+from .release import ReleaseRules
 from .responses import Responses
 from .wave import Wave, answer_frame
 
@@ -106,7 +106,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     answers, shown = logic.answers, logic.shown
     spoken_of, present = (*settings.declared, *settings.scale, *responses.unfitted), {*answers, *logic.blocked}
     unchecked += [name for name in settings.exclude.deciding if not responses.can_check(name)]
-    gate = Gate(responses, answers, logic.made_from, rows, downloads.coded, downloads.released)
+    gate = ReleaseRules(responses, answers, logic.made_from, rows, downloads.coded, downloads.released)
     verdicts = {name: gate.verdict(name) for name in answers}
     safe = {name: verdict.shown for name, verdict in verdicts.items() if verdict.release != "no"}
     texts = {name: gate.text(name, verdicts[name].true, shown[name]).take(rows) for name in safe if gate.is_coded(name)}
@@ -201,7 +201,7 @@ def _persons(waves: Sequence[Responses], rows: np.ndarray, index: pd.Index) -> p
 
 
 def _assigned(arms: Answers, released: Answers, flags: pd.DataFrame) -> dict[str, int]:
-    """An arm that lost everyone counts too, unless so few had it that it may be typed text."""
+    """The number of people in each arm, dropped ones included. A very small arm that lost all may be typed text."""
     counts = arms.counts(np.flatnonzero(~flags.filter(NO_PARTICIPANT).any(axis="columns")))
     emptied = counts.keys() - arms.counts(np.flatnonzero(~flags.any(axis="columns"))).keys()
     named = [*released.question.choices, *sorted(arm for arm in emptied if counts[arm] >= FEWEST_SHOWN)]

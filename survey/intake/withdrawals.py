@@ -101,7 +101,7 @@ def withdrawn_rows(download: Download, withdrawn: Collection[Withdrawal]) -> pd.
 
 
 def starts_of(responses: Responses, rows: pd.Series) -> set[Withdrawal]:
-    """Where ids are made from answers, and so may change, a start that nobody shares knows a response too.
+    """These rows' start times, where unique. They identify a response whose id is made from answers, and may change.
 
     A minute holds where Excel drops the seconds. Others may yet begin in the last one.
     """
@@ -167,14 +167,14 @@ def downloads_in(waves: Sequence[Responses]) -> Iterator[tuple[Path, Download]]:
                     yield file, read_submissions(file)
 
 
-class Traced(NamedTuple):
+class TracedWithdrawals(NamedTuple):
     """Who has `withdrawn`, also under her id in a wave's present download, and the row of each `unmatched` line."""
 
     withdrawn: set[Withdrawal]
     unmatched: dict[Withdrawal, int]
 
 
-def traced_withdrawals(study: Study, waves: Sequence[Responses]) -> Traced:
+def traced_withdrawals(study: Study, waves: Sequence[Responses]) -> TracedWithdrawals:
     """A line is unmatched if no download holds it, unless it is marked as `erased`."""
     lines = _lines(study)
     is_erased = lines["erased"].str.casefold().isin(["yes", "y", "true", "1", "x"])
@@ -190,7 +190,7 @@ def traced_withdrawals(study: Study, waves: Sequence[Responses]) -> Traced:
         sought -= found
     rows = zip(_withdrawals(lines[~is_erased]), lines.index[~is_erased], strict=True)
     _refuse_unknown_waves(study, waves, lines[is_erased])
-    return Traced(withdrawn, {each: row for each, row in rows if each in sought})
+    return TracedWithdrawals(withdrawn, {each: row for each, row in rows if each in sought})
 
 
 def _refuse_unknown_waves(study: Study, waves: Sequence[Responses], erased: pd.DataFrame) -> None:
@@ -225,7 +225,7 @@ def _ids_now(replaced: Responses, present: Responses, withdrawn: Collection[With
 
 
 def refuse_unmatched(study: Study, unmatched: Mapping[Withdrawal, int]) -> None:
-    """A line that has lost its meaning would bring somebody back."""
+    """Refuse a line of `withdrawn.csv` that matches nobody, since the person it meant would be analysed again."""
     for (name, wave), row in unmatched.items():
         place = f"wave {wave!r}" if wave else "the study"
         raise InputError(

@@ -1,4 +1,4 @@
-"""LimeSurvey: one header row, and no date submitted for a response that is unfinished."""
+"""LimeSurvey's export: it has one header row, and an unfinished response has no submission date."""
 
 import re
 from dataclasses import replace

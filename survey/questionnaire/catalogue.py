@@ -1,4 +1,4 @@
-"""`catalogue.toml`: where on which standard scales an answer could lie, and the answers that lie on none."""
+"""The standard scales in `catalogue.toml`, and answers such as "Don't know" that belong to no scale."""
 
 import functools
 import re
@@ -26,7 +26,7 @@ class Scale(NamedTuple):
     is_two_sided: bool
 
 
-class Reading(NamedTuple):
+class ScalePoint(NamedTuple):
     """An answer as the point at `place`, from 1, of a scale. It `is_bare` if it is the topic and nothing more."""
 
     scale: Scale
@@ -73,13 +73,13 @@ class _Language:
     def _opposites(self) -> list[tuple[str, str]]:
         return [(low, plain(high)) for high, lows in self.entries["opposites"].items() for low in _wordings([lows])]
 
-    def readings(self, answer: str) -> Iterator[Reading]:
-        yield from (Reading(scale, ANY_TOPIC, place, False) for scale, place in self._templates.get(answer, ()))
+    def readings(self, answer: str) -> Iterator[ScalePoint]:
+        yield from (ScalePoint(scale, ANY_TOPIC, place, False) for scale, place in self._templates.get(answer, ()))
         words = set(answer.split())
         for wording, fixed in self._slotted:
             if fixed <= words and (found := _pattern(wording).fullmatch(answer)):
                 for topic in self._topics(found.groupdict()):
-                    yield from (Reading(scale, topic, place, not fixed) for scale, place in self._templates[wording])
+                    yield from (ScalePoint(scale, topic, place, not fixed) for scale, place in self._templates[wording])
 
     def _topics(self, slots: Mapping[str, str]) -> set[str]:
         """The topic of a two-sided scale is its high end."""
@@ -109,7 +109,7 @@ def _listed(*parts: str) -> frozenset[str]:
 
 
 @functools.lru_cache(1 << 12)
-def readings(answer: str) -> frozenset[Reading]:
+def readings(answer: str) -> frozenset[ScalePoint]:
     """Every point of a standard scale that this answer could be."""
     if len(answer) > _LONGEST_POINT:
         return frozenset()
@@ -127,7 +127,7 @@ def is_aside(answer: str) -> bool:
 
 
 def is_unsure(answer: str) -> bool:
-    """Whether an aside is one that some scales have for their middle."""
+    """Whether an answer such as "Not sure" is one that some scales have as their midpoint."""
     return any(plain(part) in _listed("unsure") for part in answer.split("/"))
 
 

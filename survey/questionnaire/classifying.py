@@ -1,4 +1,4 @@
-"""The one place where the evidence on a column is weighed.
+"""Deciding each column's role and kind from the evidence.
 
 Strongest first: the study's settings, what the platform says, what the column holds, and its name or wording.
 """

@@ -1,4 +1,4 @@
-"""Some questions of an export that is in no study. Only their own columns are read."""
+"""Reading some questions of an export without a study. Only their own columns are read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

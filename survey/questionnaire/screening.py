@@ -29,7 +29,7 @@ class Screening:
         return self._flagged("channel", "status")
 
     def unfinished(self) -> np.ndarray:
-        """A blank says nothing, and leaves it to the progress. Nor does a column of dates that are all blank."""
+        """Unfinished responses. Where `Finished` is blank, progress decides. An all-blank date column is ignored."""
         self._refuse_unknown("finished", bool)
         unsubmitted = self._flagged("submission time")
         cut_short = self._flagged("progress") & ~self._where("finished", bool)

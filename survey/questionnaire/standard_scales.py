@@ -8,7 +8,7 @@ from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
 from ..answer_list import LEAST_POINTS, MOST_POINTS
-from .catalogue import ANY_TOPIC, Reading, Scale, is_floor, readings
+from .catalogue import ANY_TOPIC, Scale, ScalePoint, is_floor, readings
 
 _LIKELY, _UNLIKELY = 3, 5
 """How many people a point that nobody chose could expect. With 3, it stays empty 1 time in 20; with 5, 1 in 150."""
@@ -16,25 +16,25 @@ _END_SHARE = 0.2
 """The lowest point gets at least about this share of the people that its neighbour gets."""
 
 
-class Placing(NamedTuple):
+class ScaleMatch(NamedTuple):
     """Some answers as points of one scale, each with its place from 1."""
 
     scale: Scale
     places: dict[str, int]
 
 
-class Fit(NamedTuple):
+class ScaleFit(NamedTuple):
     """Each answer's place, and the `size` of the scale, or 0 if it may go on above the highest answer."""
 
     places: dict[str, int]
     size: int
 
 
-def standard_scale(counts: Mapping[str, int]) -> Fit | None:
+def standard_scale(counts: Mapping[str, int]) -> ScaleFit | None:
     """The scale of the answers that people gave, each with how many did. Some points may be missing.
 
     >>> standard_scale({"Agree": 20, "Strongly agree": 15, "Neutral": 5})
-    Fit(places={'Neutral': 3, 'Agree': 4, 'Strongly agree': 5}, size=5)
+    ScaleFit(places={'Neutral': 3, 'Agree': 4, 'Strongly agree': 5}, size=5)
     >>> standard_scale({"Rarely": 10, "Sometimes": 10, "Often": 10, "Always": 10})  # is there a "Never"?
     """
     placings = list(_whole_placings(counts)) if len(counts) >= LEAST_POINTS else []
@@ -52,12 +52,12 @@ def standard_scale(counts: Mapping[str, int]) -> Fit | None:
     return fit if reaches_an_end and not is_cut_short else None
 
 
-def listed_scale(points: Collection[str]) -> Fit | None:
+def listed_scale(points: Collection[str]) -> ScaleFit | None:
     """The scale that has exactly these points, for a list that is known to be whole."""
     return _agreed([placing for placing in _whole_placings(points) if placing.scale.size == len(points)])
 
 
-def continued_scale(recorded: Mapping[str, float], answers: Collection[str]) -> Fit | None:
+def continued_scale(recorded: Mapping[str, float], answers: Collection[str]) -> ScaleFit | None:
     """The scale that has these answers too, and on which the recorded points keep their scores."""
     placings = _whole_placings({*recorded, *answers})
     return _agreed([placing for placing in placings if placing.places.items() >= recorded.items()])
@@ -87,8 +87,8 @@ def ends_of(words: str) -> set[str]:
     return set(filter(None, spots))
 
 
-def _readings(answers: Collection[str]) -> dict[str, list[Reading]]:
-    """Any words fit a slot, those that someone typed too. So a topic counts only if two answers share and grade it."""
+def _readings(answers: Collection[str]) -> dict[str, list[ScalePoint]]:
+    """Each answer's possible points. Any words fit a slot, so a topic counts only if two answers share and grade it."""
     found = {answer: readings(answer) for answer in answers} if len(answers) <= 2 * MOST_POINTS else {}
     uses = Counter(topic for own in found.values() for topic in {reading.topic for reading in own})
     graded = {r.topic for own in found.values() for r in own if not r.is_bare and uses[r.topic] > 1} | {ANY_TOPIC}
@@ -96,24 +96,24 @@ def _readings(answers: Collection[str]) -> dict[str, list[Reading]]:
 
 
 @functools.lru_cache(256)
-def _placings(answers: frozenset[str]) -> list[Placing]:
+def _placings(answers: frozenset[str]) -> list[ScaleMatch]:
     """For each scale and topic, the answers that are its points. Most questions of a survey share their answers."""
     by_scale: dict[Scale, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
     for answer, own in _readings(sorted(answers)).items():
         for reading in own:
             by_scale[reading.scale][reading.topic][answer] = reading.place
     return [
-        Placing(scale, dict(sorted((places | by_topic.get(ANY_TOPIC, {})).items(), key=lambda point: point[1])))
+        ScaleMatch(scale, dict(sorted((places | by_topic.get(ANY_TOPIC, {})).items(), key=lambda point: point[1])))
         for scale, by_topic in by_scale.items()
         for places in by_topic.values()
     ]
 
 
-def _whole_placings(answers: Collection[str]) -> Iterator[Placing]:
+def _whole_placings(answers: Collection[str]) -> Iterator[ScaleMatch]:
     return (placing for placing in _placings(frozenset(answers)) if len(set(placing.places.values())) == len(answers))
 
 
-def _expected_in_gaps(placing: Placing, counts: Mapping[str, int]) -> float:
+def _expected_in_gaps(placing: ScaleMatch, counts: Mapping[str, int]) -> float:
     """The people to expect at the empty points between chosen ones: at each, the geometric mean of its neighbours.
 
     Many shun the middle of a scale, so that expects only as many as its smaller neighbour.
@@ -127,10 +127,10 @@ def _expected_in_gaps(placing: Placing, counts: Mapping[str, int]) -> float:
     return round(expected, 6)
 
 
-def _agreed(placings: list[Placing]) -> Fit | None:
+def _agreed(placings: list[ScaleMatch]) -> ScaleFit | None:
     if not placings or any(placing.places != placings[0].places for placing in placings):
         return None
     places, scales = placings[0].places, {placing.scale for placing in placings}
     size = max(scale.size for scale in scales)
     is_two_sided = all(scale.is_two_sided and scale.size == size for scale in scales)
-    return Fit(places, size if is_two_sided or size in places.values() else 0)
+    return ScaleFit(places, size if is_two_sided or size in places.values() else 0)

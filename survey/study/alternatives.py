@@ -1,4 +1,4 @@
-"""Blocks that are plainly alternatives, as the arms of an experiment are: alike, and nobody answered two of them."""
+"""Finding blocks that are an experiment's arms: they ask alike questions, and nobody answered two of them."""
 
 import re
 from collections import Counter, defaultdict

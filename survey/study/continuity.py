@@ -1,4 +1,4 @@
-"""Whether a download carries on from what the study holds: the same survey, revocations and questions."""
+"""Checking a new download against the study: is it the same survey, with the same questions and withdrawals?"""
 
 import difflib
 from collections.abc import Collection

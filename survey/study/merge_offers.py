@@ -1,4 +1,4 @@
-"""Lines for `study.toml` that would merge alternative blocks. They are comments until the analyst takes them up."""
+"""Suggested settings that merge the arms' blocks, written into `study.toml` as comments."""
 
 import itertools
 import re

@@ -19,7 +19,7 @@ from .upgrading import save_study, undrafted_waves
 
 
 def store(addition: Addition, added: Wave) -> None:
-    """Until the last step the study reads as before, so an interruption leaves only unused files."""
+    """Write a planned addition. The study file changes last, so an interruption leaves only unused files."""
     if not addition.files:
         return
     responses, study = addition.responses, addition.downloads.study

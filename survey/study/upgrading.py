@@ -17,7 +17,7 @@ def undrafted_waves(downloads: Downloads, but: str = "") -> list[Wave]:
 
 
 def save_study(file: StudyFile, waves: Iterable[Responses]) -> None:
-    """A record of the present format says that its lists were drafted, so the drafts are saved first."""
+    """Save the study file and then the records, since a record of the present format implies that its drafts exist."""
     file.save()
     for responses in waves:
         record = record_file(responses.folder, responses.study.path(responses.wave.export))

@@ -93,7 +93,7 @@ class Campaign:
 
     @cached_property
     def departure(self) -> str:
-        """How this is not the paper's case, of one picky item and alpha in the singular value gap, or ""."""
+        """Why this is not the paper's case (one picky item, alpha in the singular value gap), or "" if it is."""
         if self.items.size > 1:
             return "There is more than one target."
         raters = np.flatnonzero(dense(self.ratings[:, self.items]))

@@ -88,7 +88,7 @@ def _effective_range(campaign: Campaign, members: np.ndarray, ceiling: float) ->
 
 
 def _keeping(promise: Promise, interval: Interval, ceiling: float, turning: Interval | None = None) -> EtaRange:
-    """Rounding must not be what takes eta past the `ceiling`, the members' least top rating."""
+    """The range with an eta to try. Rounding never takes that eta past the `ceiling`, the members' least top rating."""
     low, high = interval
     return EtaRange(
         promise, low, high, _just_above(low, min(high, ceiling) if low < ceiling else high), turning=turning

@@ -1,4 +1,4 @@
-"""Effective values of eta that leave the rank as it was, in the paper's case.
+"""Values of eta that work without a higher rank, by turning the directions that the learner keeps.
 
 A large collective ties the picky item to the popular ones. The directions that the learner keeps then turn
 towards it, and may turn far enough for its fans to be shown it before any member is.

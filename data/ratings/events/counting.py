@@ -16,7 +16,7 @@ from ...tables.opening import source_name
 from ..labels import ITEM_NAMES, USER_NAMES, given_or, ids_in
 from ..matrix import Ratings
 from .genres import GENRE_NAMES, GenreFile
-from .tally import Tally
+from .tally import EventTally
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ def build_matrix(
 def count_events(events: TableFile, wanted: Wanted, genre_file: GenreFile | None, progress: Progress) -> EventCounts:
     """What `build_matrix` does once the names of the columns are settled."""
     columns, batches = read_batches(events, wanted, progress)
-    tally = Tally(genre_file)
+    tally = EventTally(genre_file)
     tally.count((ids_in(batch, "user"), ids_in(batch, "item")) for batch in batches)
     without_genre = tally.without_genre()
     if genre_file and len(without_genre) == len(tally.items):

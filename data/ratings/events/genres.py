@@ -100,7 +100,7 @@ class GenreFile:
 
 @lru_cache(maxsize=1 << 12)
 def _in_text(cell: str, separator: str | None) -> tuple[str, ...]:
-    """Names joined by a separator, or a list or mapping as JSON or pandas writes it into a cell."""
+    """The genres in a cell: names joined by a separator, or a list or mapping as JSON or pandas writes it."""
     if cell.lstrip().startswith(("[", "{")):
         for parse in (msgspec.json.decode, ast.literal_eval):
             try:

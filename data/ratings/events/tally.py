@@ -19,7 +19,7 @@ _FEW_ITEMS = 200_000
 _Group = list[tuple[pa.Array, pa.Array]]
 
 
-class Tally:
+class EventTally:
     """Counts by user and genre, or by user and item. Events wait in a group, and are counted together."""
 
     def __init__(self, genre_file: GenreFile | None) -> None:

@@ -28,8 +28,8 @@ from ..labels import (
 from .cells import checked_ratings
 
 
-class Reading(NamedTuple):
-    """A matrix, and what its file says of it. `are_counts` and `times` are those of `Ratings`."""
+class LoadedMatrix(NamedTuple):
+    """A matrix as read from a file. `are_counts` and `times` are those of `Ratings`."""
 
     matrix: Labelled
     are_counts: bool = False
@@ -49,7 +49,7 @@ def names_long_form(header: list[str]) -> bool:
     return len(matching_columns(header, aliases)) == len(aliases)
 
 
-def read_long(table: TableFile, wanted: Wanted) -> Reading:
+def read_long(table: TableFile, wanted: Wanted) -> LoadedMatrix:
     """Streamed, as it may be too large to read whole. Raises `MissingColumnError` for another form."""
     names, batches = read_batches(table, wanted)
     known = {role: Vocabulary() for role in wanted}
@@ -75,7 +75,7 @@ def read_long(table: TableFile, wanted: Wanted) -> Reading:
         rows, columns = pd.Index(users, dtype="str"), pd.Index(items, dtype="str")
         times = times[rows.get_indexer(user_ids)][:, columns.get_indexer(item_ids)].sorted_indices()
     are_counts = bool(matching_columns([without_type(rating)], {COUNT_NAMES[0]: COUNT_NAMES}))
-    return Reading((values, user_ids.rename(names["user"]), item_ids.rename(names["item"])), are_counts, times)
+    return LoadedMatrix((values, user_ids.rename(names["user"]), item_ids.rename(names["item"])), are_counts, times)
 
 
 def _spellings(table: TableFile, column: str, known: Vocabulary, positions: np.ndarray, rows: np.ndarray) -> Cells:

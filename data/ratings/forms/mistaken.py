@@ -1,4 +1,4 @@
-"""Tables that could be mistaken for a wide matrix: those with no header, and lists of ratings under unknown names."""
+"""Refusing tables that only look like a wide matrix: those with no header, and lists of ratings under unknown names."""
 
 import re
 from collections.abc import Sequence

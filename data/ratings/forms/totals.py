@@ -122,7 +122,7 @@ def _nearest(sampled: np.ndarray, expected: np.ndarray) -> int:
 
 
 def _agrees(lines: np.ndarray, i: int, expected: np.ndarray) -> bool:
-    """Whether line `i` is as expected, to its decimals. Cells shared with a line of means may be further off."""
+    """Whether line `i` has the expected values, within rounding. Cells shared with a line of means may differ more."""
     gaps = np.abs(lines[i] - expected) - 1e-9 * expected
     off = np.flatnonzero(gaps > _rounding(lines[i]))
     crossings = min(_MOST_CROSSINGS, len(expected) - 2)

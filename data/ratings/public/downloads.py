@@ -80,7 +80,7 @@ def _completes(session: requests.Session, address: str, part: Path, version: Pat
 
 
 def _continue(session: requests.Session, address: str, part: Path, version: Path, progress: Progress) -> bool:
-    """Add to `part` what it lacks, and say whether it is then whole.
+    """Download the rest of the partial file `part`, and say whether it is then complete.
 
     A server sends the whole file if it cannot resume, or if the file has changed.
     """

@@ -1,10 +1,10 @@
-"""The headline gain, and what a referee would ask of it first."""
+"""The experiment's main findings: the gain in welfare, and what causes it."""
 
 import pandas as pd
 
 from ....data.document import COUNT, Paragraph, percent, prose, visible_percent
 from ....experiment import Experiment
-from .evidence import brings_most, noise
+from .evidence import brings_most, margin_of_error
 from .wording import collective, gain, name, own_alpha, ratio
 
 _ROUGH = 0.1
@@ -45,7 +45,7 @@ def cause_finding(experiment: Experiment) -> Paragraph:
         return text
     control = draws["control_gain_percent"]
     verdict = "does much the same, or better, with" if brings_most(draws, "control_gain_percent") else "gives"
-    rough = noise(control) >= _ROUGH
+    rough = margin_of_error(control) >= _ROUGH
     return text + prose(
         "A random other target " + verdict + " {about}{headline_control_gain}.",
         about="about " if rough else "",
@@ -54,7 +54,7 @@ def cause_finding(experiment: Experiment) -> Paragraph:
 
 
 def _moved(gains: pd.Series) -> Paragraph:
-    change, doubt = gains.mean(), noise(gains)
+    change, doubt = gains.mean(), margin_of_error(gains)
     if not gains.any():
         return prose("does not change")
     if abs(change) <= doubt:

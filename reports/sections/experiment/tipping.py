@@ -1,4 +1,4 @@
-"""How large a collective must be at each tolerance, who is then shown the target, and what growth does as much."""
+"""The section on tipping points: the size that a collective needs at each alpha, and who is then shown the target."""
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ from ....data.document import (
     prose,
 )
 from ....experiment import Experiment
-from ....experiment.tipping_point import RELIABLE, Reach
+from ....experiment.tipping_point import RELIABLE, TippingMargin
 from .wording import alpha_name, collective, name, two_digits
 
 
@@ -82,7 +82,7 @@ def _shown_text(tipped: pd.DataFrame) -> Paragraph:
     )
 
 
-def reach_text(experiment: Experiment, reach: Reach, who: str) -> Paragraph:
+def reach_text(experiment: Experiment, reach: TippingMargin, who: str) -> Paragraph:
     """How far above the most favourable alpha a collective still tips the learner, and the growth that does as much."""
     if not experiment.tipper.least_alpha:
         return Paragraph()

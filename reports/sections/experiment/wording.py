@@ -33,7 +33,7 @@ def ratio(value: float) -> str:
 
 
 def called(item: object) -> str:
-    """An item in a sentence, where a bare id would read as a quantity."""
+    """An item's name for use in a sentence, where a bare id would read as a quantity."""
     return f"item {item}" if str(item).isdigit() else str(item)
 
 

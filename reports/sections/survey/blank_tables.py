@@ -1,4 +1,4 @@
-"""A table of dashes gives way to a sentence that says why it has no figures."""
+"""Replacing a table that has no figures with a sentence that says why."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -11,7 +11,7 @@ _MOST_NAMED = 5
 
 
 def without_blank_tables(blocks: Sequence[Block]) -> list[Block]:
-    """What only introduces or draws such a table goes too."""
+    """The blocks without tables that have no figures, and without the text and charts that belong to those."""
     if not (keys := {table.key for table in _blank(blocks)}):
         return list(blocks)
     kept = [block for block, following in zip_longest(blocks, blocks[1:]) if not _rests_on(block, following, keys)]
@@ -41,7 +41,7 @@ def _is_blank(table: Table) -> bool:
 
 
 def _is_estimate(node: object) -> bool:
-    """A count of people is none."""
+    """Whether it is an estimate. A count of people is not."""
     return isinstance(node, Range) or (isinstance(node, Number) and node.format != COUNT)
 
 

@@ -85,7 +85,7 @@ def _averaged(questions: Sequence[str]) -> str:
 
 
 def _answers(variables: WaveVariables, name: str) -> str:
-    """Only those that a table may name."""
+    """A question's answers, leaving out those that a table may not name."""
     if not variables.can_count(name):
         return ""
     variate = variables[name].shown
@@ -130,7 +130,7 @@ def _answers_said(answers: str) -> Paragraph:
 
 
 def _sheet(entries: Sequence[_Entry]) -> Table:
-    """The workbook has no paragraphs."""
+    """The appendix as one table, since the workbook has no paragraphs."""
     columns = (
         texts("Label", (entry.label for entry in entries)),
         texts("Name", (entry.name for entry in entries)),

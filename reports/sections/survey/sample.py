@@ -145,7 +145,7 @@ def _flow_table(survey: Survey) -> Table:
 
 
 def _logs(survey: Survey) -> list[Block]:
-    """Row by row, for whoever has the downloads at hand. No participant id is in them."""
+    """Tables that list the downloads' rows, for checking against those files. They hold no participant id."""
     logs: list[Block] = []
     for key, caption, frames in (
         ("dropped_rows", "Dropped rows and their reasons", [wave.excluded for wave in survey.waves]),

@@ -1,1 +1,1 @@
-"""What the marks add up to: the coders' agreement and each theme's share."""
+"""The results of coding: the coders' agreement and each theme's share."""

@@ -1,4 +1,4 @@
-"""How well a machine's codes match people's, and what a report says of imported ones."""
+"""How well machine-made codes match the coders', and the report's text on imported ones."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ import pandas as pd
 from ....data.document import COUNT, PERCENT, Block, Reference, Table, numbers, prose, series, texts
 from ..store.coded import CodedWave
 from ..store.sampling import random_sample
-from ..store.scores import Imported, read_imported
+from ..store.scores import ImportedCodes, read_imported
 
 GIVEN_FROM = 0.5
 """An imported probability of at least this gives the answer the code."""
@@ -34,7 +34,7 @@ def blind_sample(coded: CodedWave) -> pd.DataFrame:
     return marks.where(random_sample(coded) | is_complete)
 
 
-def imported_quality(coded: CodedWave, imported: Imported) -> pd.DataFrame:
+def imported_quality(coded: CodedWave, imported: ImportedCodes) -> pd.DataFrame:
     """A row for each imported code of each question, with its maker and the share of the answers that it is missing."""
     marks, missing, rows = blind_sample(coded).where(imported.scores.notna()), imported.missing, []
     for question, maker in imported.made_by.items():

@@ -1,4 +1,4 @@
-"""Coders' marks in a table that is in no study."""
+"""Reading coders' marks from a table or a DataFrame, outside any study."""
 
 from collections.abc import Sequence
 

@@ -97,7 +97,7 @@ def theme_share(evidence: np.ndarray, weights: np.ndarray | None = None) -> Shar
 
 
 def _rough_width(known: np.ndarray) -> float:
-    """An interval's width by design alone. Choosing by the codes themselves would bias it."""
+    """An interval's approximate width, without looking at the codes. Choosing a method by the codes would bias it."""
     return len(known) ** -0.5 + 1 - known.mean() if len(known) else np.inf
 
 

@@ -132,7 +132,7 @@ class CodedWave:
 
     @cached_property
     def blind(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """`final` and `unresolved` for a sample, in which an aided mark neither disputes nor outvotes a blind one."""
+        """`final` and `unresolved` for a sample, where marks made with machine help never dispute or outvote others."""
         marks = self.marks
         is_aided = marks["picked"].isin(AIDED) & (marks["coder"] != ADJUDICATED)
         is_outranked = is_aided & ~self.aided.to_numpy(bool)[marks["row"], marks["column"]]
@@ -170,7 +170,7 @@ class CodedWave:
         return self._spread(marks.set_index(["row", "column"])["value"])
 
     def _spread(self, cells: pd.Series) -> pd.DataFrame:
-        """Values indexed as `by_coder` is, laid out as `applies` is."""
+        """Reshape values from the index of `by_coder` to the rows and columns of `applies`."""
         values = np.full(self.applies.shape, np.nan)
         values[cell_positions(cells.index)] = cells.to_numpy(float)
         return pd.DataFrame(values, self.applies.index, self.applies.columns)

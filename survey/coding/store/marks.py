@@ -1,4 +1,4 @@
-"""`codes.csv`: every mark that a coder made, under the code and on the text that she made it for."""
+"""`codes.csv`, the store of marks. A mark is one coder's 1 or 0 for one code on one answer."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -92,7 +92,7 @@ def _revision(cell: str) -> int:
 
 
 def _latest(marks: pd.DataFrame, codebook: Codebook) -> pd.DataFrame:
-    """Without the rows that a later revision replaces. One with no fingerprint stands for any version of its answer."""
+    """Drop the marks that a later revision replaces. One with no fingerprint applies to any version of its answer."""
     revised = marks[marks["response"].isin(marks["response"][marks[REVISION] > 0])]
     revised = revised.assign(code=each_distinct(revised["code"], codebook.stored_as))
     latest = revised.groupby(VERSION)[REVISION].transform("max")

@@ -33,7 +33,7 @@ def set_notes(folder: Path, notes: Mapping[NoteKey, str]) -> None:
 
 
 def add_notes(folder: Path, notes: Mapping[NoteKey, str]) -> None:
-    """Store notes that were written without sight of the stored ones, losing neither."""
+    """Add notes to the stored ones. Their writer did not see those, so both are kept."""
     stored = read_notes(folder)
     set_notes(folder, {key: _joined(stored.get(key, ""), note) for key, note in notes.items()})
 

@@ -1,4 +1,4 @@
-"""Answers as the download has them, to which marks are tied. These texts are compared, and never shown.
+"""Fingerprints of the answers' original texts, which show whether an answer changed after it was coded.
 
 What a wave shows of an answer depends on which contact details this release removes. The original does not.
 """

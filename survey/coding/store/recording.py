@@ -1,4 +1,4 @@
-"""Taking marks into a wave's store, whether they come from a workbook or from the coding page."""
+"""Storing new marks in a wave, whether they come from a workbook or from the coding page."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,11 @@ def record(coded: CodedWave, marks: pd.DataFrame) -> None:
 
 
 def pin_marks(coded: CodedWave) -> bool:
-    """Fill in what imported marks lack, so that the page can revise them. True if any changed. Needs the lock."""
+    """Give each stored mark its answer's fingerprint, and each ruling the disagreement that it settles.
+
+    Marks that were typed into `codes.csv` lack these, and the coding page needs them to revise a mark. Returns whether
+    any changed. The caller holds the study's lock.
+    """
     pinned = _pinned(coded, coded.stored)
     if is_changed := not pinned.equals(coded.stored):
         write_marks(coded.wave.folder, pinned)

@@ -1,4 +1,4 @@
-"""How marks become final codes: by the study's rule, or by a ruling until a coder revises a disputed mark."""
+"""How marks become final codes: by the study's rule, or by an adjudicator's ruling while the marks stay the same."""
 
 import numpy as np
 import pandas as pd

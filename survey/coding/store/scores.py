@@ -22,7 +22,7 @@ _SCORE, _IMPORTED, _MADE_BY = "score of ", "imported ", "made by"
 
 
 @dataclass(frozen=True, eq=False)
-class Imported:
+class ImportedCodes:
     """Someone else's machine codes: `scores` from 0 to 1, laid out as final codes are, and each question's maker."""
 
     scores: pd.DataFrame
@@ -63,17 +63,17 @@ def read_scores(coded: CodedWave) -> pd.DataFrame | None:
     return scores.fillna(imported.scores.mask(imported.missing > MOST_MISSING))
 
 
-def read_imported(coded: CodedWave) -> Imported:
+def read_imported(coded: CodedWave) -> ImportedCodes:
     table = _read(coded)
     if table is None or _MADE_BY not in table.columns:
-        return Imported(pd.DataFrame(index=coded.applies.index, columns=coded.applies.columns, dtype=float), {})
+        return ImportedCodes(pd.DataFrame(index=coded.applies.index, columns=coded.applies.columns, dtype=float), {})
     return _imported(coded, table)
 
 
-def _imported(coded: CodedWave, table: Cells) -> Imported:
+def _imported(coded: CodedWave, table: Cells) -> ImportedCodes:
     makers = table.frame()[["question", _MADE_BY]].drop_duplicates().itertuples(index=False)
     made_by = {coded.wave.present_name(question): maker for question, maker in makers if maker}
-    return Imported(_scores(coded, table, _IMPORTED).reindex(coded.answers.index).where(coded.applies), made_by)
+    return ImportedCodes(_scores(coded, table, _IMPORTED).reindex(coded.answers.index).where(coded.applies), made_by)
 
 
 def _read(coded: CodedWave) -> Cells | None:

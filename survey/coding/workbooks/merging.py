@@ -1,4 +1,4 @@
-"""A coder's workbook back into the study: all of it, or nothing."""
+"""Merging a coder's workbook into the study. If any cell is wrong, nothing is stored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Which answers go out to a coder, or to whoever settles disagreements."""
+"""Writing workbooks for a coder, or for whoever settles disagreements."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What every analysis is: tidy frames that pass disclosure, and the blocks that show them."""
+"""The base class of analyses, and the step that hides small groups in their results."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -88,7 +88,7 @@ class Analysis(Presented):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Unavailable(Analysis):
-    """It stands in for a result of this `kind`, and gives the `problem`."""
+    """A placeholder for a result of this `kind` that could not be computed, with the `problem`."""
 
     kind: type[Analysis]
     problem: str
@@ -101,7 +101,7 @@ class Unavailable(Analysis):
 
 
 def published(*results: _Analysis, as_report: bool = False) -> list[_Analysis]:
-    """Results that are read together, after disclosure. Every result leaves by this way."""
+    """Hide small groups in results that will be read together. Every result must pass through this."""
     shown = iter(disclosed([frame for result in results for frame in result.undisclosed().values()], as_report))
     return [result.disclosed_as(shown) for result in results]
 
@@ -111,8 +111,8 @@ def frame_of(rows: Iterable[Row], columns: Sequence[str] = ()) -> pd.DataFrame:
     return pd.DataFrame(rows) if (rows := list(rows)) else pd.DataFrame(columns=[*columns, ABOUT])
 
 
-def telling_of(rows: pd.DataFrame, people: Iterable[tuple[People, ...]]) -> pd.DataFrame:
-    """The rows, with the people that each tells about."""
+def with_people(rows: pd.DataFrame, people: Iterable[tuple[People, ...]]) -> pd.DataFrame:
+    """Add to each row the people whose answers it rests on, so that disclosure can decide whether to hide it."""
     return rows.assign(**{ABOUT: pd.Series(list(people), rows.index, object)})
 
 

@@ -92,7 +92,7 @@ def corrected_clause(test: Significance, key: str) -> Paragraph:
 
 
 def against_zero(row: Row, p: str = "p") -> Significance:
-    """That of an estimate against zero."""
+    """The t or z test of an estimate against zero."""
     return Significance("z" if math.isinf(row["df"]) else "t", row["estimate"] / row["se"], row["df"], p=row[p])
 
 

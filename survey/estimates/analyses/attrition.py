@@ -1,4 +1,4 @@
-"""Whom each arm of a randomised question lost."""
+"""Attrition: how many people dropped out of each arm of an experiment."""
 
 from dataclasses import dataclass
 from functools import partial

@@ -12,5 +12,5 @@ def declares_analyses(settings: EstimateSettings) -> bool:
 
 
 def is_for_reference(table: TableSettings, settings: EstimateSettings) -> bool:
-    """Whether a table goes to the appendix. `init` lists one for each question, so a bare one shows no interest."""
+    """Whether a table goes to the appendix. `init` lists one for every question, so only edited ones are featured."""
     return declares_analyses(settings) and not (table.title or table.number or table.figure or table.where)

@@ -23,7 +23,7 @@ from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.design import Design
 from ..variables.variables import Variables
 from ..variables.variates import NotEstimableError
-from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_people
 from .apa import statistic_clause
 from .wording import MEAN, among
 
@@ -96,10 +96,10 @@ def _factored(variables: Variables, settings: FactorSettings, seed: int) -> "Fac
     return Factors(
         variables=variables,
         settings=settings,
-        items=telling_of(items, about),
-        structure=telling_of(structure, [everyone] * count),
-        eigenvalues=telling_of(eigenvalues, [everyone] * len(names)),
-        summary=telling_of(frame_of([summary]), [everyone]),
+        items=with_people(items, about),
+        structure=with_people(structure, [everyone] * count),
+        eigenvalues=with_people(eigenvalues, [everyone] * len(names)),
+        summary=with_people(frame_of([summary]), [everyone]),
     )
 
 
@@ -131,7 +131,7 @@ def _effective_people(design: Design) -> float:
     return float(weights.sum() ** 2 / np.sum(weights**2))
 
 
-def _is_close(parallel: model.Parallel) -> float:
+def _is_close(parallel: model.ParallelAnalysis) -> float:
     """1 if another seed could give another count. It is a number, so that disclosure blanks it."""
     return float(is_borderline(parallel.larger[: parallel.suggested + 1], LEVEL, model.RANDOM_MATRICES).any())
 

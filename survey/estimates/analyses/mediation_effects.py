@@ -1,4 +1,4 @@
-"""The paths of a mediation and the effects that follow from them, with whom each tells about."""
+"""The paths and effects of a mediation, each with the people whose answers it rests on."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain

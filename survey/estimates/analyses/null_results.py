@@ -1,4 +1,4 @@
-"""What a result that is not significant still says."""
+"""Sentences on a result that is not significant: its test of equivalence, and the effect that was detectable."""
 
 import math
 

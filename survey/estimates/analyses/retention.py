@@ -1,4 +1,4 @@
-"""Whom a panel kept."""
+"""Retention: how many of a panel's people return in each wave."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

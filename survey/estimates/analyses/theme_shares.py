@@ -15,7 +15,7 @@ from ...intake.waves import load_waves
 from ..disclosure.people import People
 from ..sources.asked import Asked
 from ..sources.waves import WaveVariables, wave_variables
-from .analysis import Analysis, Jobs, telling_of
+from .analysis import Analysis, Jobs, with_people
 
 
 def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
@@ -53,7 +53,7 @@ def _theme_shares(asked: Asked) -> "ThemeShares":
     names = found.prevalence["question"] + "_" + found.prevalence["code"]
     about = [(People(now, name),) if name in now.themes else () for name in names]
     coded = replace(found, wording={**found.wording, **now.texts})
-    return ThemeShares(variables=now, coded=coded, prevalence=telling_of(found.prevalence, about))
+    return ThemeShares(variables=now, coded=coded, prevalence=with_people(found.prevalence, about))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

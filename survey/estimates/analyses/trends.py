@@ -74,7 +74,7 @@ def _followed(pooled: PooledVariables, name: str, is_item: bool) -> Iterator[tup
     is_main = (np.arange(len(steps)) >= len(steps) - _LATEST_STEPS) & (not is_item)
 
     def told(is_mean: bool) -> tuple[list[Row], list[Row]]:
-        """The labels of each wave and each step. A wave's figure is its total, which other tables may give too."""
+        """The labels and the people of each wave and each change. Other tables may give a wave's total too."""
         groups = each_group(pooled, name, by, is_mean)
         own = [(People(wave, name, is_mean=is_mean), group) for wave, group in zip(pooled.waves, groups, strict=True)]
         pairs = each_pair(groups, by, first, second)

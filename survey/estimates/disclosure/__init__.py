@@ -1,1 +1,1 @@
-"""Hiding, which comes last: no table from a study tells the answers of a few people."""
+"""Disclosure control, the last step: hiding any figure that would reveal the answers of a few people."""

@@ -1,4 +1,4 @@
-"""Whom a variable's correlations tell about."""
+"""Whose answers a variable's correlations could reveal."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Whom each coefficient of a model tells about."""
+"""Whose answers each coefficient of a model could reveal."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
@@ -73,7 +73,7 @@ def each_term(
 def in_groups(
     variables: Variables, outcome: str, rows: np.ndarray, keys: np.ndarray, columns: np.ndarray
 ) -> Iterator[People]:
-    """Whom a mixed model tells about through its groups, whose rows share `keys`.
+    """The people whose answers a mixed model could reveal through its groups, whose rows share `keys`.
 
     It rests on those in groups of several rows. It also weighs a row by the size of its group, so beside the plain
     means it gives the sum of those who left a panel.
@@ -91,7 +91,7 @@ def in_groups(
 def in_predictors(
     variables: Variables, factors: Iterable[Factor], rows: np.ndarray, outcome: np.ndarray
 ) -> tuple[People, ...]:
-    """Whom a model tells about in the held-back numbers among these predictors.
+    """The people whose held-back numbers a model could reveal through these predictors.
 
     With the outcome's mean, the intercept gives such a number's mean in the model's rows, and its slope gives its
     spread there and its correlation with the outcome.

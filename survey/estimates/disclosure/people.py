@@ -1,4 +1,4 @@
-"""Whom a row of a tidy frame tells about, and the one step that hides the rows which would give a few people away.
+"""The people behind each row of a result, and the step that hides rows which would reveal a few people's answers.
 
 A frame says so in its column `ABOUT`, with a tuple of `People` for each row. It leaves `disclosed` without that column
 and with `hidden` in its place.
@@ -44,7 +44,7 @@ class People:
 
     @property
     def topic(self) -> tuple[Variables, str]:
-        """Figures on one topic can be subtracted from each other."""
+        """A key shared by figures that could be subtracted from each other."""
         return self.variables.whole, self.name
 
     @property
@@ -65,14 +65,14 @@ class People:
 
     @cached_property
     def parts(self) -> list["People"]:
-        """Those of each question and wave that their rows were taken from, where other tables tell of them too."""
+        """These people, split by the question and wave that their rows came from, where other tables show those too."""
         origins = self.variables.whole.origins(self.name, self.rows) if self.under is None else ()
         taken = [replace(self, variables=own, name=name, members=rows) for own, name, rows in origins]
         return [part for each in taken for part in each.parts] or [self, *filter(None, [self.in_source])]
 
     @property
     def in_source(self) -> "People | None":
-        """The sum of a multiple of a held-back number is a weighted sum of that number."""
+        """The same people in the held-back number that this is a multiple of. Its sum is a weighted sum of that."""
         if not (multiple := self.variables.whole.multiple(self.name)):
             return None
         times = multiple.times[self.rows] * (1 if self.under is None else self.under)
@@ -95,7 +95,7 @@ def each_group(variables: Variables, name: str, by: Variate, is_mean: bool = Fal
 
 
 def each_choice(variables: Variables, variate: Variate, by: Variate) -> list[tuple[People, ...]]:
-    """A table of who people are, such as gender by an opinion, tells that opinion of those in each of its rows."""
+    """The people behind each row of a table such as gender by an opinion, which also reveals each row's opinions."""
     if variate.describes_people and by.name and by.role != "arms":
         return [(replace(people, is_beside_total=True),) for people in each_group(variables, by.name, variate)]
     return [()] * len(variate.choices)
@@ -125,7 +125,7 @@ def large_groups(by: Variate, groups: Sequence[People]) -> Variate:
 
 
 def tested(groups: Sequence[People], large: Variate) -> tuple[People, ...]:
-    """Whom a test of the `large` groups tells about. It is hidden if one of them is, or if too few are left.
+    """The people behind a test of the `large` groups. It is hidden if one of them is, or if too few are left.
 
     A test of occasions also tells about those who answered on all.
     """

@@ -55,7 +55,7 @@ class PeopleSets:
         return hidden
 
     def _isolates(self, basis: np.ndarray, base: np.ndarray) -> bool:
-        """Whether the span holds a column of a few people. They would stand out in its newest direction."""
+        """Whether a combination of the sets isolates a few people. They would stand out in the newest direction."""
         weighty = np.abs(basis[-1]) > 0.01 * np.abs(basis[-1]).max()
         pull = np.abs(self._columns[:, weighty] @ basis[-1, weighty].astype(np.float32)) * base
         pull = self.design.by_person(pull[:, None])[:, 0]

@@ -166,7 +166,7 @@ def omega(covariance: np.ndarray) -> tuple[float, float]:
     return float(common / (common + fit.uniquenesses.sum())), float(fit.uniquenesses.min())
 
 
-class Parallel(NamedTuple):
+class ParallelAnalysis(NamedTuple):
     """The `eigenvalues`, the 95th percentile of each by `chance`, and the share of random ones that are `larger`."""
 
     eigenvalues: np.ndarray
@@ -180,7 +180,7 @@ class Parallel(NamedTuple):
 
 
 @threadpool_limits.wrap(limits=1)
-def parallel_analysis(correlations: np.ndarray, size: float, seed: int) -> Parallel:
+def parallel_analysis(correlations: np.ndarray, size: float, seed: int) -> ParallelAnalysis:
     """Horn's comparison with unrelated normal items. Their covariance is Wishart's, so no rows need be drawn."""
     from scipy.stats import wishart
 
@@ -189,7 +189,7 @@ def parallel_analysis(correlations: np.ndarray, size: float, seed: int) -> Paral
     batches = (covariances.rvs(_MATRICES_AT_A_TIME, random) for _ in range(RANDOM_MATRICES // _MATRICES_AT_A_TIME))
     drawn = np.vstack([np.linalg.eigvalsh(as_correlations(np.asarray(batch))) for batch in batches])[:, ::-1]
     own = np.linalg.eigvalsh(correlations)[::-1]
-    return Parallel(own, np.quantile(drawn, 1 - LEVEL, axis=0), np.mean(drawn >= own, axis=0))
+    return ParallelAnalysis(own, np.quantile(drawn, 1 - LEVEL, axis=0), np.mean(drawn >= own, axis=0))
 
 
 def as_correlations(covariances: np.ndarray) -> np.ndarray:

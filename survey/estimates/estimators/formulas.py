@@ -136,7 +136,7 @@ class Model(NamedTuple):
     terms: Terms
 
 
-class Part(NamedTuple):
+class ColumnFactor(NamedTuple):
     """A factor in a column: its `name`, its `level` if it has levels, and the one that this is compared with."""
 
     name: str
@@ -217,7 +217,7 @@ class Columns(NamedTuple):
 
     labels: pd.DataFrame
     values: np.ndarray
-    unseen: list[tuple[Part, ...]]
+    unseen: list[tuple[ColumnFactor, ...]]
 
 
 def model_matrix(terms: Terms, size: int) -> Columns:
@@ -255,14 +255,14 @@ def _coded(factor: Factor) -> np.ndarray | pd.Categorical:
     return pd.Categorical(variate.values, [first, *(place for place in np.flatnonzero(sizes) if place != first)])
 
 
-def _part(factor: Factor, coded: pd.Series, is_contrast: str, level: str) -> Part:
+def _part(factor: Factor, coded: pd.Series, is_contrast: str, level: str) -> ColumnFactor:
     if not level:
-        return Part(factor.name)
+        return ColumnFactor(factor.name)
     choices = factor.variate.choices
-    return Part(factor.name, choices[int(level)], choices[coded.cat.categories[0]] if is_contrast else "")
+    return ColumnFactor(factor.name, choices[int(level)], choices[coded.cat.categories[0]] if is_contrast else "")
 
 
-def _labels(parts: tuple[Part, ...]) -> dict[str, object]:
+def _labels(parts: tuple[ColumnFactor, ...]) -> dict[str, object]:
     return {
         "term": ":".join(part.name + (f"[{part.level}]" if part.level else "") for part in parts) or INTERCEPT,
         "predictor": ":".join(part.name for part in parts) or INTERCEPT,

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import special
 
 from .families import Fit
-from .formulas import Part
+from .formulas import ColumnFactor
 from .inference import Row, Significance, t_test
 
 Level = str | float
@@ -24,7 +24,7 @@ Setting = Mapping[str, Weights]
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class ReferenceGrid:
     """A `fit` whose columns have these `parts`. Nobody has the `unseen` ones, and an estimate that is NaN is hidden.
 
     `usual` has the weights of each predictor where nothing else is asked: equal ones, or all on a number's mean.
@@ -32,8 +32,8 @@ class Grid:
 
     COLUMNS: ClassVar = ("estimate", "se", "df", "p", "low", "high")
     fit: Fit
-    parts: Sequence[tuple[Part, ...]]
-    unseen: Sequence[tuple[Part, ...]]
+    parts: Sequence[tuple[ColumnFactor, ...]]
+    unseen: Sequence[tuple[ColumnFactor, ...]]
     usual: Setting
 
     def _weights(self, setting: Setting) -> np.ndarray:
@@ -89,7 +89,7 @@ class Grid:
 ONE_UNIT: Weights = {1.0: 1, 0.0: -1}
 
 
-def _summed(part: Part, weights: Weights) -> float:
+def _summed(part: ColumnFactor, weights: Weights) -> float:
     if part.level:
         return weights.get(part.level, 0)
     return sum(float(value) * weight for value, weight in weights.items())

@@ -89,7 +89,7 @@ def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None, 
 
 
 def _about_one(numbers: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
-    """Which are known, one of them, and each one's distance from it. Sums of those are exactly zero for a constant."""
+    """Which numbers are known, one of them, and each one's distance from it, so that a constant has no variance."""
     known = ~np.isnan(numbers)
     origin = numbers[known.argmax()] if known.any() else 0.0
     return known, origin, np.where(known, numbers - origin, 0)

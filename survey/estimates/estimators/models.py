@@ -14,7 +14,7 @@ from ..variables.design import Design
 from ..variables.variables import Variables
 from ..variables.variates import NotEstimableError
 from .families import FAMILIES, Family, Fit, fitted
-from .formulas import INTERCEPT, Factor, Part, Terms, model_matrix, parsed
+from .formulas import INTERCEPT, ColumnFactor, Factor, Terms, model_matrix, parsed
 from .mixed import Grouping, MixedFit, fitted_mixed
 from .random_terms import RandomTerm, split_random
 
@@ -87,7 +87,7 @@ class Cases:
     terms: Terms
     labels: pd.DataFrame
     columns: np.ndarray
-    unseen: Sequence[tuple[Part, ...]]
+    unseen: Sequence[tuple[ColumnFactor, ...]]
     design: Design
     groupings: Sequence[Grouping]
 

@@ -1,4 +1,4 @@
-"""Random draws: their seed, and when a conclusion from them could be another with another seed."""
+"""The seed of random draws, and whether another seed could change their conclusion."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,4 @@
-"""What an estimate rules out, and what its study could have found."""
+"""Tests of equivalence, and the smallest effect that a study could have detected."""
 
 import numpy as np
 import pandas as pd

@@ -1,1 +1,1 @@
-"""What gives variables: a DataFrame, a table's file, or a study's waves."""
+"""Reading variables from a DataFrame, a table's file, or a study's waves."""

@@ -1,4 +1,4 @@
-"""What a study's settings ask for, as far as its latest wave can give it."""
+"""The analyses that a study's settings request, limited to the questions that the wave has."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

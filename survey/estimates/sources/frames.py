@@ -1,4 +1,4 @@
-"""A DataFrame's variables. Its types are its declarations."""
+"""A DataFrame's variables. Each column's dtype decides its kind."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""From whatever the analyst has to its variables."""
+"""Opening a study, a file or a DataFrame as variables."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence

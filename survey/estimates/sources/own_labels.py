@@ -1,4 +1,4 @@
-"""What the analyst herself calls a wave's questions."""
+"""The labels that the analyst gave a wave's questions."""
 
 from collections.abc import Collection, Iterable
 

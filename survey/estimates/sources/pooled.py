@@ -38,7 +38,7 @@ class PooledVariables(Variables):
         return any(wave.can_count(name) for wave in self.waves)
 
     def origins(self, name: str, rows: np.ndarray) -> Iterator[tuple[Variables, str, np.ndarray]]:
-        """Only rows of one wave tell a sum that its own tables may tell too."""
+        """The wave that these rows came from, if it is only one. Only then may its own tables show the same sum."""
         for wave, own in zip(self.waves, self.totals(), strict=True):
             if name in wave and 0 < len(places := np.flatnonzero(np.isin(own, rows))) == len(rows):
                 yield wave.whole, name, places if wave.rows is None else wave.rows[places]

@@ -38,7 +38,7 @@ class RepeatedVariables(Variables):
         return self.wide.quoted(name) if name in self.wide.wordings else super().quoted(name)
 
     def is_randomised(self, name: str) -> bool:
-        """So are groups of a randomised variable's levels."""
+        """Whether a variable is randomised. One that groups the levels of a randomised variable is too."""
         if name not in self.within:
             return super().is_randomised(name)
         pairs = ((self.within[own], self.within[name]) for own in self.randomised)
@@ -60,7 +60,7 @@ class RepeatedVariables(Variables):
         return np.tile(self.wide.keys(spelt), len(self.occasions))
 
     def origins(self, name: str, rows: np.ndarray) -> Iterator[tuple[Variables, str, np.ndarray]]:
-        """Only all the answers of some people on some occasions tell the sums that the columns' tables do."""
+        """The columns that these rows came from, if they hold all their people's answers on their occasions."""
         places, own = np.divmod(rows, len(self.wide.design))
         every = (np.unique(places)[:, None] * len(self.wide.design) + np.unique(own)).ravel()
         if np.count_nonzero(self[name].answered[every]) > np.count_nonzero(self[name].answered[rows]):
@@ -156,7 +156,7 @@ def _stacked(whole: Variables, settings: RepeatedSettings) -> RepeatedVariables:
 
 
 def _said(measures: Mapping[str, Measure], settings: RepeatedSettings) -> Iterator[str]:
-    """A pattern may fit more than was meant."""
+    """Notes on what each pattern matched, since it may match more than was meant."""
     for name, own in measures.items():
         if isinstance(settings.measures[name], list):
             yield f"{name!r} has {len(own):,} occasions, from {listing(chain(*own.values()), 6)}."

@@ -162,7 +162,7 @@ def subgroup_of(variables: _Variables, conditions: Conditions, read: Callable[[s
 
 
 def answers_of(variate: Variate) -> Answers:
-    """What a condition can be put to."""
+    """A variable's answers, in the form that conditions are checked against."""
     question = Question(variate.name, variate.text, variate.kind, variate.choices, answer_list=variate.answer_list)
     if variate.kind.has_ticks:
         raise InputError(f"`where` cannot name {variate.name!r} here, as it takes several answers.")

@@ -164,7 +164,7 @@ class Variate:
         return np.where(self.answered, self.ticks[:, [c in wanted for c in self.choices]].any(axis=1), np.nan)
 
     def choice(self, answer: str) -> str:
-        """The choice that is meant. It is no slip to ask for Yes where all said No, or for anything of nobody."""
+        """The choice that `answer` names. Yes is accepted where all said No, and any answer where nobody answered."""
         if self.yes and answer.casefold() == "yes":
             return self.yes
         return find_name(f"answer to {self.name}", answer, self.choices) if self.choices else answer

@@ -1,4 +1,4 @@
-"""What the cells of Qualtrics' own columns say of a response. Each cell comes in lower case."""
+"""Reading Qualtrics' status columns: test, spam, unfinished, bot or repeat. Each cell comes in lower case."""
 
 import re
 

@@ -10,7 +10,7 @@ from ..catalogue import is_unsure
 from ..numbered_points import anchored_run, numbered_points
 from ..ordering import rising
 from ..rarity import COMMON
-from ..standard_scales import Fit, best_placing, continued_scale, listed_scale, standard_scale
+from ..standard_scales import ScaleFit, best_placing, continued_scale, listed_scale, standard_scale
 from .given import GivenAnswers
 
 
@@ -45,7 +45,7 @@ def _is_listed_in_a_row(given: GivenAnswers, points: list[str]) -> bool:
     return list(given.listed[start : start + len(points)]) in (points, points[::-1])
 
 
-def _fitted(given: GivenAnswers, fit: Fit) -> AnswerList:
+def _fitted(given: GivenAnswers, fit: ScaleFit) -> AnswerList:
     return given.as_list(Basis.STANDARD, fit.places, range(1, fit.size + 1))
 
 

@@ -67,7 +67,7 @@ class Answers(Analysis):
         return self._placed[False]
 
     def for_reference(self) -> list[Block]:
-        """What follows the results in a study that declares analyses, which would drown among these tables."""
+        """The tables that go to the appendix, so that they do not crowd out the study's own analyses."""
         return self._placed[True]
 
     @cached_property
@@ -216,7 +216,7 @@ def _drawn(tables: Sequence[AnswerTable], has_figure: bool) -> set[str]:
 
 
 def _wide(table: AnswerTable, first: Sequence[Row]) -> tuple[Column, ...]:
-    """A table that answers one of the paper's has counts, as the paper's has."""
+    """A row for each question and a column for each answer. A table with one of the paper's numbers shows counts."""
     part, shown = ("count", COUNT) if table.settings.number else ("share", PERCENT)
     choices = (numbers(rows[0]["answer"], each(rows, part), shown) for rows in zip(*table.shares, strict=True))
     share, interval = share_columns(first, f"Share “{first[0]['answer']}”")

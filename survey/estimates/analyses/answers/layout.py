@@ -1,4 +1,4 @@
-"""Each of the study's tables with its estimates, before it takes a form."""
+"""Gathering each table's shares, nets and means, before its layout is chosen."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the answers come to, in words."""
+"""Sentences that sum up a table of answers."""
 
 from collections.abc import Sequence
 

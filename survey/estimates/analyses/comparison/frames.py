@@ -25,7 +25,7 @@ from ...estimators.shares import shares_of
 from ...variables.design import ratio
 from ...variables.variables import MOST_GROUPS, Variables
 from ...variables.variates import NotEstimableError, Variate
-from ..analysis import Analysis, as_tidy, frame_of, telling_of, with_holm
+from ..analysis import Analysis, as_tidy, frame_of, with_holm, with_people
 from ..wording import MOST_FINDINGS, among, precise_enough
 
 MOST_GROUPS_DRAWN = 20
@@ -92,7 +92,7 @@ class ComparedMeans(Analysis):
         if groups.role == "occasions" and not variate.event:
             contrasts["rank_p"] = ranked = rank_differences(means, first, second)
             contrasts["rank_p_holm"] = holm(ranked)
-        contrasts = telling_of(contrasts, each_pair(people, groups, first, second))
+        contrasts = with_people(contrasts, each_pair(people, groups, first, second))
         is_named = ~np.isin(labels, list(groups.withheld))
         return cls(
             variables=variables,
@@ -100,7 +100,7 @@ class ComparedMeans(Analysis):
             by=groups.name,
             bound=settings.bound,
             reference=leader,
-            means=telling_of(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
+            means=with_people(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
             contrasts=contrasts[is_named[first] & is_named[second]],
             overall=frame_of([test._asdict() | {ABOUT: tested(people, large)} for test in tests]),
             explained=frame_of([{"eta_squared": _eta_squared(means), ABOUT: tuple(people)}]),

@@ -1,4 +1,4 @@
-"""A model that has passed disclosure. What is asked of it afterwards is blank where it needs a hidden term."""
+"""A fitted model for follow-up tests, means and slopes. Those that need a hidden coefficient are left blank."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +16,7 @@ from .....data.document import PERCENT, Block, Format, Paragraph, prose
 from .....data.errors import InputError, find_name
 from ...estimators.families import Family
 from ...estimators.inference import Row
-from ...estimators.margins import Grid, Level, Setting
+from ...estimators.margins import Level, ReferenceGrid, Setting
 from ...variables.variables import Variables
 from ..analysis import Analysis
 from ..apa import citing, opened
@@ -54,8 +54,8 @@ class Fitted:
     """
 
     variables: Variables
-    grid: Grid
-    before_hiding: Grid
+    grid: ReferenceGrid
+    before_hiding: ReferenceGrid
     family: Family
     predictors: Mapping[str, Predictor]
     key: str
@@ -104,8 +104,8 @@ class Fitted:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class AfterModel(Analysis):
-    """What is asked of a model. In a report its sentences go on from the model's own."""
+class FollowUp(Analysis):
+    """Tests, means or slopes computed from a fitted model. In a report their sentences follow the model's own."""
 
     fitted: Fitted
 
@@ -118,7 +118,7 @@ class AfterModel(Analysis):
         """Its tables and figures, with None for one that has nothing to show."""
 
     def speaks_for(self, term: Row) -> bool:
-        """Whether it says what this coefficient would."""
+        """Whether its sentences already report what this coefficient shows."""
         return False
 
     @cached_property

@@ -1,4 +1,4 @@
-"""From a formula to its result, with whom each number tells about."""
+"""Fitting a formula, and recording whose answers each number rests on."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ from ...estimators.models import Cases, specified
 from ...estimators.null_results import with_limits
 from ...variables.variables import Variables
 from ...variables.variates import NotEstimableError
-from ..analysis import frame_of, telling_of
+from ..analysis import frame_of, with_people
 from .result import RANDOM, THRESHOLDS, Regression
 
 _LEAST_DF = 0.5
@@ -63,7 +63,7 @@ def _with_fit(found: Regression, outcome: Factor, cases: Cases) -> Regression:
     base = base_of(variables, question, cases.rows)
     return replace(
         found,
-        terms=telling_of(terms, about)[is_named],
+        terms=with_people(terms, about)[is_named],
         summary=frame_of([summary | {"criterion": mixed.criterion if mixed else np.nan}]),
         random=frame_of((row | {ABOUT: (base, *grouped)} for row in (mixed.components if mixed else ())), RANDOM),
         thresholds=frame_of(
@@ -77,12 +77,12 @@ def _with_fit(found: Regression, outcome: Factor, cases: Cases) -> Regression:
 
 
 def _told(outcome: Factor) -> list[str]:
-    """The outcome's first question, and any other that is held back."""
+    """The outcome's questions that disclosure must check: the first, and any other that is held back."""
     return list(dict.fromkeys([outcome.variate.name, *(v.name for v in outcome.variates.values() if v.is_held_back)]))
 
 
 def _about(variables: Variables, outcome: Factor, cases: Cases, fit: Fit) -> list[tuple[People, ...]]:
-    """Whom each term tells about: in the outcome, and in any number of the formula that is held back."""
+    """For each term, the people whose outcome or held-back predictors it could reveal."""
     names = _told(outcome)
     in_outcome = [each_term(variables, name, cases.rows, cases.terms, cases.columns, fit.loadings) for name in names]
     in_factor = {

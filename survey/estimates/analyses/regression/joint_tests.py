@@ -11,7 +11,7 @@ from .....data.document import Block, Paragraph, numbers, prose, texts
 from ...estimators.inference import LEVEL, Row, Significance
 from ..apa import degrees, none_significant, small_clause, statistic_clause
 from ..wording import MEAN
-from .fitted import MOST_IN_FULL, MOST_SAID, AfterModel
+from .fitted import MOST_IN_FULL, MOST_SAID, FollowUp
 
 _NO_TESTS = "no term can be tested as a whole, as nobody has some combination of levels, or a term is hidden"
 
@@ -22,7 +22,7 @@ def crosses_groups(term: Row) -> bool:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class JointTests(AfterModel):
+class JointTests(FollowUp):
     """A test of each term as a whole. `tidy()` has `term, test, statistic, df, df_error, p`.
 
     A linear model's `effect` is partial eta squared. Its sentence leaves out the terms that the model's own has `said`.

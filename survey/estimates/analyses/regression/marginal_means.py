@@ -24,11 +24,11 @@ from ..apa import (
     statistic_clause,
 )
 from ..wording import MEAN, df_format, dots_of, interval, once, p_columns, precise_enough
-from .fitted import MOST_IN_FULL, MOST_LINES, MOST_SAID, AfterModel, Cell, curve_of
+from .fitted import MOST_IN_FULL, MOST_LINES, MOST_SAID, Cell, FollowUp, curve_of
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class MarginalMeans(AfterModel):
+class MarginalMeans(FollowUp):
     """The model's `means` at each level of the predictors in `names`, and `contrasts` between those of the first.
 
     For a logistic model, the means are probabilities and the contrasts are in log odds. `tidy()` has both. The

@@ -16,12 +16,12 @@ from ....answer_list import MOST_POINTS
 from ....settings.regression import RegressionSettings
 from ...estimators.families import FAMILIES, Family, Fit
 from ...estimators.formulas import Factor
-from ...estimators.margins import Grid, Level, Weights
+from ...estimators.margins import Level, ReferenceGrid, Weights
 from ...estimators.models import Cases
 from ...estimators.random_terms import split_random
 from ..analysis import Analysis, as_tidy, frame_of
 from ..wording import precise_enough
-from .fitted import AfterModel, Fitted, Predictor, factor_quoted
+from .fitted import Fitted, FollowUp, Predictor, factor_quoted
 from .joint_tests import JointTests
 from .marginal_means import MarginalMeans
 from .sentences import ModelSentences
@@ -53,7 +53,7 @@ class Regression(Analysis):
     problem: str = ""
     is_singular: bool = False
     place: int = 0
-    terms: pd.DataFrame = field(default_factory=lambda: frame_of([], ["term", *Grid.COLUMNS]))
+    terms: pd.DataFrame = field(default_factory=lambda: frame_of([], ["term", *ReferenceGrid.COLUMNS]))
     summary: pd.DataFrame = field(
         default_factory=lambda: pd.DataFrame({"events": [0], "r_squared": [np.nan], "criterion": [np.nan]})
     )
@@ -64,7 +64,7 @@ class Regression(Analysis):
     _fit: Fit | None = None
 
     def disclosed_as(self, frames: Iterator[pd.DataFrame]) -> Self:
-        """Means and slopes rest on the disclosed terms, so a slip in asking for them shows only now."""
+        """The result after disclosure. Means and slopes need the disclosed terms, so their errors are raised here."""
         found = super().disclosed_as(frames)
         _ = found.afterwards
         return found
@@ -141,7 +141,7 @@ class Regression(Analysis):
         )
 
     @cached_property
-    def afterwards(self) -> Sequence[AfterModel]:
+    def afterwards(self) -> Sequence[FollowUp]:
         """What the settings ask of the fit, and joint tests where they say more than the coefficients do."""
         if self.problem:
             return []
@@ -222,7 +222,7 @@ class Regression(Analysis):
         shown = self.terms.set_index("term")["estimate"].reindex(labels["term"]).to_numpy(float)
         predictors = {name: self._predictor(factor) for name, factor in cases.factors.items()}
         usual = {name: self._usual(cases.factors[name], own) for name, own in predictors.items()}
-        grid = Grid(fit._replace(estimates=shown), list(labels["parts"]), cases.unseen, usual)
+        grid = ReferenceGrid(fit._replace(estimates=shown), list(labels["parts"]), cases.unseen, usual)
         return Fitted(
             self.variables,
             grid,

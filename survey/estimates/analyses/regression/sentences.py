@@ -9,7 +9,7 @@ from ...estimators.inference import LEVEL, Row
 from ..apa import clear_sign, coefficient_clause, none_significant, opened
 from ..null_results import limits_said
 from ..wording import precise_enough
-from .fitted import AfterModel, factor_quoted
+from .fitted import FollowUp, factor_quoted
 from .joint_tests import JointTests, crosses_groups
 from .shown import ShownModel
 
@@ -30,7 +30,7 @@ class ModelSentences:
 
     @cached_property
     def _outermost(self) -> list[Row]:
-        """The terms that stand for themselves. One inside an interaction holds only at its partner's reference."""
+        """The terms that are in no higher interaction. The rest hold only at another predictor's reference level."""
         rows = [(row, _names(row)) for row in self.shown.slopes.to_dict("records")]
         outer = (row for row, own in rows if not any(own < other for _, other in rows))
         return sorted(outer, key=lambda row: -len(row["parts"]))
@@ -56,7 +56,7 @@ class ModelSentences:
 
     @property
     def said_whole(self) -> list[set[str]]:
-        """The terms that are said in one coefficient, which their joint test would only repeat."""
+        """The terms that one reported coefficient covers in full, so that their joint test would only repeat it."""
         said = [*self._leading, *self._later_said]
         return [_names(row) for row in said if self._is_whole(row) and not crosses_groups(row)]
 
@@ -64,7 +64,7 @@ class ModelSentences:
         """Whether it is the only coefficient of its predictor or interaction."""
         return (self.shown.cases.labels["predictor"] == term["predictor"]).sum() == 1
 
-    def paragraph(self, table: str, afterwards: Sequence[AfterModel]) -> Paragraph:
+    def paragraph(self, table: str, afterwards: Sequence[FollowUp]) -> Paragraph:
         """`table` is the key of the table that has the coefficients."""
         about = {"table": Reference(table), "kind": self.shown.kind, "outcome": self.shown.found.subject}
         if self.shown.slopes.empty and self.shown.found.summary["hidden"].item():
@@ -74,7 +74,7 @@ class ModelSentences:
         return opened(prose("In the {kind} of {outcome} ({table}),", **about), sentences) + self.shown.cautions()
 
     def _lack(self) -> str:
-        """What keeps some of those who have the outcome out of the model."""
+        """Why some people who answered the outcome are left out of the model, in words."""
         cases, variables = self.shown.cases, self.shown.found.variables
         asked = (variables[own.name] for factor in cases.factors.values() for own in factor.variates.values())
         name = self.shown.found.outcome
@@ -82,7 +82,7 @@ class ModelSentences:
         skipped = dict.fromkeys(variables.quoted(own.name) for own in asked if (has_outcome & ~own.answered).any())
         return f"skipped {' or '.join(skipped)}" if skipped else "lack an answer or an occasion"
 
-    def _sentences(self, afterwards: Sequence[AfterModel]) -> Iterator[Paragraph]:
+    def _sentences(self, afterwards: Sequence[FollowUp]) -> Iterator[Paragraph]:
         """The first term, then what was asked of the model, and then the other terms."""
         found, leading = self.shown.found, self._leading
         speaker = next((each for each in afterwards if leading and each.speaks_for(leading[0])), None)
@@ -116,8 +116,8 @@ class ModelSentences:
                 effect=coefficient_clause(row, precise_enough([row["se"]]), self._key(row), ratio="odds"),
             ) + self._limits(row)
 
-    def _afterwards(self, result: AfterModel, speaker: AfterModel | None) -> Iterator[Paragraph]:
-        """What the `speaker` says of the first term is followed by what that term rules out."""
+    def _afterwards(self, result: FollowUp, speaker: FollowUp | None) -> Iterator[Paragraph]:
+        """A follow-up's sentences. The `speaker`, which reports the first term, also gets that term's limits."""
         said = result.sentences()
         on_first_term = 1 if isinstance(result, JointTests) else len(said)
         yield from said[:on_first_term]
@@ -125,7 +125,7 @@ class ModelSentences:
             yield self._limits(max(self._leading, key=lambda row: row["se"]))
         yield from said[on_first_term:]
 
-    def _other_terms(self, afterwards: Sequence[AfterModel]) -> Iterator[Paragraph]:
+    def _other_terms(self, afterwards: Sequence[FollowUp]) -> Iterator[Paragraph]:
         found = self.shown.found
         for row in self._later_said:
             if not any(each.speaks_for(row) for each in afterwards):

@@ -11,7 +11,7 @@ import pandas as pd
 from .....data import document as doc
 from .....data.document import COUNT, Format, Paragraph, Reference, numbers, prose, series, texts
 from ....question import PERSON
-from ...estimators.formulas import INTERCEPT, Part
+from ...estimators.formulas import INTERCEPT, ColumnFactor
 from ...estimators.models import Cases
 from ..apa import effect_columns
 from ..null_results import limit_columns
@@ -62,7 +62,7 @@ class ShownModel:
     def _effect_parts(self) -> list[str]:
         return effect_columns(bool(self.found.family.ratio))
 
-    def label(self, parts: Sequence[Part]) -> str:
+    def label(self, parts: Sequence[ColumnFactor]) -> str:
         """An interaction goes without the references, which its main effects give."""
         own = ((factor_label(self.found.variables, name), level) for name, level, _ in parts)
         named = [label if level in ("", label) else f"{label}: {level}" for label, level in own]

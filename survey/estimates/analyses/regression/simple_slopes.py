@@ -14,11 +14,11 @@ from ...estimators.margins import ONE_UNIT
 from ..analysis import as_tidy
 from ..apa import clear_sign, coefficient_clause
 from ..wording import interval, precise_enough
-from .fitted import MOST_LINES, MOST_SAID, AfterModel, curve_of
+from .fitted import MOST_LINES, MOST_SAID, FollowUp, curve_of
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SimpleSlopes(AfterModel):
+class SimpleSlopes(FollowUp):
     """The slope of the number `name` at each level of the moderators in `by`."""
 
     name: str
