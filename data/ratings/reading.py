@@ -12,7 +12,7 @@ from ..tables import TableSource, open_table
 from ..tables.batches import MissingColumnError
 from ..tables.opening import source_name
 from .datasets import DATASETS
-from .forms.long import Reading, long_names, read_long
+from .forms.long import LoadedMatrix, long_names, read_long
 from .forms.npz import read_npz
 from .forms.wide import read_wide
 from .labels import TIME_NAMES, given_or
@@ -45,22 +45,32 @@ def read_ratings(
     encoding: str | None = None,
     times: bool | str = False,
 ) -> Ratings:
-    """Read a matrix from CSV, a workbook, Parquet or .npz, or take a DataFrame.
+    """Read a ratings matrix.
 
-    A table with a user, an item and a rating column gives a sparse matrix; columns with usual names are found. Any
-    other has a row for each user: her id, then a column for each genre or item. A DataFrame may have the ids in its
-    index. Totals and means are passed over with a logged warning, unless `as_is` says that all numbers are ratings.
-    `times` reads when each rating was given too: from the column of this name, or if True, of a usual name.
+    A table with a user, an item and a rating column gives a sparse matrix. Any other has a row for each user: her id,
+    then a column for each genre or item. A DataFrame may have the ids in its index.
 
-    >>> read_ratings(pd.DataFrame({"user": ["a", "b"], "item": ["x", "y"], "rating": [5, 3]})).values.toarray()
-    array([[5., 0.],
-           [0., 3.]])
+    Args:
+        source: A DataFrame, or the path of a CSV file, a workbook, Parquet or .npz.
+        user_column, item_column, rating_column: These columns' names, if they are not usual ones.
+        as_is: Take all numbers for ratings. Otherwise rows and columns of totals or means are left out, with a logged
+            warning.
+        sheet, encoding: See `altruism.data`.
+        times: Also read when each rating was given: from the column of this name, or if `True`, of a usual name.
+
+    Returns:
+        `Ratings`, with the `values` and the ids of `users` and `items`.
+
+    Example:
+        >>> read_ratings(pd.DataFrame({"user": ["a", "b"], "item": ["x", "y"], "rating": [5, 3]})).values.toarray()
+        array([[5., 0.],
+               [0., 3.]])
     """
     if isinstance(source, Ratings):
         return source
     name = source_name(source)
     if name.lower().endswith(".npz"):
-        found, notes = Reading(read_npz(Path(name))), []
+        found, notes = LoadedMatrix(read_npz(Path(name))), []
     else:
         found, notes = _from_table(source, user_column, item_column, rating_column, as_is, sheet, encoding, times)
     values, users, items = found.matrix
@@ -83,7 +93,7 @@ def _from_table(
     sheet: str | None,
     encoding: str | None,
     times: bool | str,
-) -> tuple[Reading, list[str]]:
+) -> tuple[LoadedMatrix, list[str]]:
     named = {name: () for name in (user, item, rating) if name}
     table = open_table(source, sheet=sheet, encoding=encoding, required=named)
     timed = {"time": given_or(None if times is True else times, TIME_NAMES)} if times else {}
@@ -94,4 +104,4 @@ def _from_table(
             if item or rating or times:
                 raise
     matrix, notes = read_wide(table, source if isinstance(source, pd.DataFrame) else None, user, as_is)
-    return Reading(matrix), notes
+    return LoadedMatrix(matrix), notes

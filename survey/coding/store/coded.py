@@ -132,7 +132,7 @@ class CodedWave:
 
     @cached_property
     def blind(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """`final` and `unresolved` for a sample, in which an aided mark neither disputes nor outvotes a blind one."""
+        """`final` and `unresolved` for a sample, where marks made with machine help never dispute or outvote others."""
         marks = self.marks
         is_aided = marks["picked"].isin(AIDED) & (marks["coder"] != ADJUDICATED)
         is_outranked = is_aided & ~self.aided.to_numpy(bool)[marks["row"], marks["column"]]
@@ -170,7 +170,7 @@ class CodedWave:
         return self._spread(marks.set_index(["row", "column"])["value"])
 
     def _spread(self, cells: pd.Series) -> pd.DataFrame:
-        """Values indexed as `by_coder` is, laid out as `applies` is."""
+        """Reshape values from the index of `by_coder` to the rows and columns of `applies`."""
         values = np.full(self.applies.shape, np.nan)
         values[cell_positions(cells.index)] = cells.to_numpy(float)
         return pd.DataFrame(values, self.applies.index, self.applies.columns)
@@ -262,10 +262,18 @@ def _scheme(wave: Wave, codebook: Codebook) -> dict[str, list[str]]:
 
 
 def final_codes(study: StudySource = None, wave: WaveSource = None) -> pd.DataFrame:
-    """Each respondent's final codes, indexed by pseudonym, with a column for each (question, code).
+    """Give each respondent's final codes. Suggestions are never among them.
 
-    A cell is 1.0 or 0.0, or NaN where nobody coded it or its coders' disagreement is unresolved.
-    It is never a suggestion.
+    Args:
+        study, wave: See `altruism.survey`.
+
+    Returns:
+        A DataFrame, indexed by pseudonym, with a column for each (question, code). A cell is 1.0 or 0.0, or NaN where
+        nobody coded it or a disagreement is unresolved.
+
+    Example:
+        >>> final_codes()["others_interact_example"].sum().to_dict()
+        {'creators': 16.0, 'charity': 6.0}
     """
     return codes_by_respondent(open_coding(study, wave))
 

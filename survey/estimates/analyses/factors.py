@@ -23,7 +23,7 @@ from ..sources.opening import DataSource, as_names, open_variables
 from ..variables.design import Design
 from ..variables.variables import Variables
 from ..variables.variates import NotEstimableError
-from .analysis import Analysis, Jobs, as_tidy, frame_of, published, telling_of
+from .analysis import Analysis, Jobs, as_tidy, frame_of, published, with_people
 from .apa import statistic_clause
 from .wording import MEAN, among
 
@@ -42,18 +42,25 @@ def factors(
     person: str | None = None,
     **reading: Any,
 ) -> "Factors":
-    """Fit `count` factors to the `items` by maximum likelihood, among those who answered them all.
+    """Run an exploratory factor analysis by maximum likelihood, among those who answered every item.
 
-    `data` is a study, a table's path or a DataFrame. Without a `count`, parallel analysis chooses it; its `seed` is by
-    default the study's, or 0. The `rotation` is "oblimin", "varimax" or "none". The result has the loadings and
-    uniquenesses, the factors' correlations and the KMO measure.
+    Args:
+        data, wave, weights, person, reading: See `altruism.survey`.
+        items: Three or more numbers or ratings.
+        count: The number of factors. By default, parallel analysis chooses it.
+        rotation: "oblimin", "varimax" or "none".
+        seed: The seed of the parallel analysis. By default the study's, or 0.
 
-    >>> random = np.random.default_rng(0)
-    >>> traits = random.normal(size=(300, 2)).repeat(3, axis=1)
-    >>> frame = pd.DataFrame(traits + random.normal(size=(300, 6)), columns=list("abcdef"))
-    >>> found = factors(frame, list("abcdef"))
-    >>> found.count, found.loadings.shape
-    (2, (6, 2))
+    Returns:
+        A `Factors`, with the `loadings`, the `uniquenesses`, the factors' `correlations` and `kmo`.
+
+    Example:
+        >>> random = np.random.default_rng(0)
+        >>> traits = random.normal(size=(300, 2)).repeat(3, axis=1)
+        >>> frame = pd.DataFrame(traits + random.normal(size=(300, 6)), columns=list("abcdef"))
+        >>> found = factors(frame, list("abcdef"))
+        >>> found.count, found.loadings.shape
+        (2, (6, 2))
     """
     given = {"items": as_names(items), "count": count, "rotation": rotation}
     settings = validated(FactorSettings, given, "The factor analysis")
@@ -89,10 +96,10 @@ def _factored(variables: Variables, settings: FactorSettings, seed: int) -> "Fac
     return Factors(
         variables=variables,
         settings=settings,
-        items=telling_of(items, about),
-        structure=telling_of(structure, [everyone] * count),
-        eigenvalues=telling_of(eigenvalues, [everyone] * len(names)),
-        summary=telling_of(frame_of([summary]), [everyone]),
+        items=with_people(items, about),
+        structure=with_people(structure, [everyone] * count),
+        eigenvalues=with_people(eigenvalues, [everyone] * len(names)),
+        summary=with_people(frame_of([summary]), [everyone]),
     )
 
 
@@ -124,7 +131,7 @@ def _effective_people(design: Design) -> float:
     return float(weights.sum() ** 2 / np.sum(weights**2))
 
 
-def _is_close(parallel: model.Parallel) -> float:
+def _is_close(parallel: model.ParallelAnalysis) -> float:
     """1 if another seed could give another count. It is a number, so that disclosure blanks it."""
     return float(is_borderline(parallel.larger[: parallel.suggested + 1], LEVEL, model.RANDOM_MATRICES).any())
 

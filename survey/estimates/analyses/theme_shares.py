@@ -15,13 +15,29 @@ from ...intake.waves import load_waves
 from ..disclosure.people import People
 from ..sources.asked import Asked
 from ..sources.waves import WaveVariables, wave_variables
-from .analysis import Analysis, Jobs, telling_of
+from .analysis import Analysis, Jobs, with_people
 
 
 def themes(study: StudySource = None, wave: WaveSource = None) -> Themes:
-    """Each theme's share of the answers with its 95% interval, the coders' agreement and the picked quotes.
+    """Estimate each theme's share of a wave's text answers.
 
     This is the coders' own view, so it hides no theme for having few answers. A report does.
+
+    Args:
+        study, wave: See `altruism.survey`.
+
+    Returns:
+        A `Themes`, with each share and its 95% interval in `prevalence`, the coders' `agreement` and the picked
+        `quotes`.
+
+    Example:
+        >>> themes().prevalence[["code", "count", "base"]]
+               code  count  base
+        0  creators     16    20
+        1   charity      6    20
+        2  politics      7    20
+        3      harm      8    20
+        4   privacy      2    20
     """
     coded = open_coding(study, wave)
     variables = wave_variables(coded)
@@ -37,7 +53,7 @@ def _theme_shares(asked: Asked) -> "ThemeShares":
     names = found.prevalence["question"] + "_" + found.prevalence["code"]
     about = [(People(now, name),) if name in now.themes else () for name in names]
     coded = replace(found, wording={**found.wording, **now.texts})
-    return ThemeShares(variables=now, coded=coded, prevalence=telling_of(found.prevalence, about))
+    return ThemeShares(variables=now, coded=coded, prevalence=with_people(found.prevalence, about))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
