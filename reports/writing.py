@@ -33,10 +33,23 @@ def write_report(
     progress: Progress = no_progress,
     workers: int | None = 1,
 ) -> Report:
-    """Write a study's report to the folder `out`: html, xlsx, pdf, docx, tex, md and figures, or the `formats` named.
+    """Write a study's report.
 
-    The same inputs give the same bytes. If anything fails, the last report stays as it was. The experiment runs in
-    `workers` processes; with None, a long one takes every core.
+    The same inputs give the same bytes. If anything fails, the last report stays as it was.
+
+    Args:
+        study, out, progress, workers: See `altruism.reports`.
+        formats: One or more of "html", "xlsx", "pdf", "docx", "tex", "md" and "figures". By default, all.
+
+    Returns:
+        A `Report`, with the `files` that were written and the `changes` since the last run.
+
+    Example:
+        >>> from altruism.survey import init_study
+        >>> pd.DataFrame({"agrees": ["Yes", "No"] * 10}).to_csv("answers.csv", index=False)
+        >>> study = init_study("study", "answers.csv")
+        >>> [file.name for file in write_report(study, "report", formats="xlsx").files]
+        ['report.xlsx', 'provenance.json']
     """
     out, formats = Path(out), chosen_formats(formats)
     document, now = _composed(study, progress, workers)
@@ -61,7 +74,21 @@ def check_report(
     progress: Progress = no_progress,
     workers: int | None = 1,
 ) -> list[str]:
-    """Why the report in `out` is stale or lacks one of the `formats`: nothing if it is up to date. Writes nothing."""
+    """Check whether a report is up to date. Nothing is written.
+
+    Args:
+        study, out, progress, workers: See `altruism.reports`.
+        formats: The formats that the report must have, as in `write_report`.
+
+    Returns:
+        A sentence for each reason why the report is out of date. The list is empty if there is none.
+
+    Example:
+        >>> from altruism.survey import init_study
+        >>> pd.DataFrame({"agrees": ["Yes", "No"] * 10}).to_csv("answers.csv", index=False)
+        >>> check_report(init_study("study", "answers.csv"), "report")
+        ['report holds no report.']
+    """
     out, wanted = Path(out), chosen_formats(formats) if formats else []
     _, now = _composed(study, progress, workers)
     if (before := read_provenance(out)) is None:

@@ -24,10 +24,6 @@ MODULES_WITH_EXAMPLES = [
     for file in sorted((ROOT / folder).rglob("*.py"))
     if b">>>" in file.read_bytes()
 ]
-KNOWN_GAPS = {
-    *("write_report", "check_report", "banner_book", "coding_page", "count", "propose_codes", "propose_wave"),
-    *("suggest_codes", "suggest_wave", "measure_exposure", "run_exposure", "plan_campaign"),
-}
 
 
 def described(member, section):
@@ -38,8 +34,6 @@ def described(member, section):
 
 @pytest.mark.parametrize(("package", "function"), FUNCTIONS)
 def test_a_public_function_gives_its_parameters_its_result_and_an_example(package, function):
-    if function.__name__ in KNOWN_GAPS:
-        pytest.skip("its docstring is not written yet")
     sections, signature = REFERENCE["sections"](function), inspect.signature(function)
     own = described(function, "Args")
     assert set(own) == set(signature.parameters)

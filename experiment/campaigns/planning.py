@@ -97,21 +97,30 @@ def plan_campaign(
     memory: float = MEMORY,
     **reading: Unpack[ReadingOptions],
 ) -> Campaign:
-    """Say who should add which of the items `to`, so that the most non-members find one in their `top` list.
+    """Plan who should add which of a target's items, so that the most non-members are recommended one.
 
-    The plan has at most `clicks` rows, and its members are `volunteers` if any are listed. The `audience` is "all" or
-    the target's "fans". With `reach`, it is the shortest plan found that reaches so many users, by default within as
-    many clicks as there are volunteers. If there is none, it is the best one, and `reach_after` falls short. The other
-    options are those of `measure_exposure`.
+    Args:
+        ratings, settings, audience, liked, learn_from, top, seed, labels, memory, reading: See `altruism.experiment`.
+        to: The target: one item, or a file of items.
+        clicks: The budget: the most items that members add in all.
+        reach: Find the shortest plan that reaches this many users, by default within as many clicks as there are
+            volunteers. If none is found, the best plan is given, and its `reach_after` falls short.
+        learner: One learner, as in `measure_exposure`.
+        volunteers: The users who may join: a list of ids, or a file with one a line. By default, all.
 
-    >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": ["pop"] * 5 + ["rock", "rock", "jazz"], "rating": 5})
-    >>> campaign = plan_campaign(ratings, "jazz", clicks=3, learner="popular", top=1, volunteers=["b", "c"])
-    >>> campaign.plan
-      user  item  rating
-    0    b  jazz     5.0
-    1    c  jazz     5.0
-    >>> campaign.reach_before, campaign.reach_after
-    (0, 2)
+    Returns:
+        A `Campaign`, whose `plan` has a row for each click.
+
+    Example:
+        >>> items = ["pop"] * 5 + ["rock", "rock", "jazz"]
+        >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": items, "rating": 5})
+        >>> campaign = plan_campaign(ratings, "jazz", clicks=3, learner="popular", top=1, volunteers=["b", "c"])
+        >>> campaign.plan
+          user  item  rating
+        0    b  jazz     5.0
+        1    c  jazz     5.0
+        >>> campaign.reach_before, campaign.reach_after
+        (0, 2)
     """
     check_counts(seed, top=top, reach=reach)
     if clicks is None and reach is None:

@@ -73,34 +73,43 @@ def measure_exposure(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Exposure:
-    """Let a collective add, avoid or rate the items `to`, and measure what that does to everyone else's `top` lists.
+    """Let a collective add, avoid or rate a target, and measure what that does to everyone else's recommendations.
 
-    `learner` is "ease", "svd", "popular", "als", "bpr", "knn" or "mf", with `settings` such as {"penalty": 200}, or a
-    `Learner` of your own. The collective is a `fraction` of all users (5%) or of the listed `members` (all), whom it
-    may `recruit` at "random", or "nearest" to or "farthest" from the target's fans. Each acts on the whole target, or
-    on `per_member` of its items; the `action` "rate" gives them a `rating`. `to`, `learner`, `action`, `recruit` and
-    `fraction` may be lists, and all combinations are run.
+    `to`, `learner`, `action`, `fraction`, `recruit` and `clicks` may be lists, and all combinations are run.
 
-    A collective may follow a `plan` from `plan_campaign` instead. Or `recruit` is "planned": in each draw, a planner
-    who `sees` a share of the users (all) spends `clicks` to reach its `audience`, "all" or "fans".
+    Args:
+        ratings, to, settings, members, audience, liked, learn_from, top, seed, labels, memory, workers, scheduler,
+            progress, reading: See `altruism.experiment`.
+        learner: "ease", "svd", "popular", "als", "bpr", "knn", "mf", or a `Learner` of your own.
+        action: What members do to the target: "add", "avoid" or "rate".
+        rating: The rating that they give with the action "rate".
+        fraction: The share that joins. By default 5% of all users, or all of the `members`.
+        recruit: Who joins: users at "random", those "nearest" to or "farthest" from the target's fans, or those
+            "planned" afresh in each draw.
+        per_member: Each member acts on this many of the target's items. By default, on all.
+        plan: A plan to follow, as `plan_campaign` makes it: a table of `user`, `item` and `rating`.
+        clicks: The budget of a "planned" collective.
+        sees: The share of users whose ratings its planner sees.
+        rival: A `Rival`: a second collective that acts at the same time.
+        holdout: The share of each user's ratings that is held out, to measure her welfare.
+        split: Which are held out: "random" ones, or her "latest".
+        time_column: The column of times, if it is not found by its name.
+        control: Repeat each draw on other items that are as popular.
+        one_population: Measure the same users in all scenarios. A rival, a plan or several ways to recruit imply it.
+        correct: Correct the verdicts for the number of tests.
+        draws: The number of runs, each with its own collective, split and learner's seed. By default 10, or 1 if
+            nothing is left to chance.
 
-    Welfare counts ratings of at least `liked`: by default the top fifth of a scale of grades. If you name it, or
-    members give a lower one, learners of ones and zeros `learn_from` only the "liked" ratings, unless you say
-    "all".
+    Returns:
+        An `Exposure`, with the frames `effects`, `draws` and `items`.
 
-    Each of the `draws` (10, or 1 if nothing is left to chance) has its own collective and learner's seed, and holds
-    out a `holdout` of each user's ratings: with the `split` "random" any, and with "latest" her last by the
-    `time_column`. With `control`, each is repeated on other items that are as popular. With `one_population`, a rival,
-    a plan or several ways to recruit, all scenarios measure the same users. With `correct`, verdicts allow for their
-    number. Learners may take `memory` gigabytes. `seed`, `labels`, `workers`, `scheduler` and `reading` are as in
-    `simulate`.
-
-    >>> import pandas as pd
-    >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": ["pop"] * 5 + ["rock", "rock", "jazz"], "rating": 5})
-    >>> result = measure_exposure(ratings, "jazz", "popular", members=["b", "c"], top=1, holdout=0)
-    >>> result.draws[["members", "reach_before", "reach_after"]]
-       members  reach_before  reach_after
-    0        2             0            2
+    Example:
+        >>> items = ["pop"] * 5 + ["rock", "rock", "jazz"]
+        >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": items, "rating": 5})
+        >>> result = measure_exposure(ratings, "jazz", "popular", members=["b", "c"], top=1, holdout=0)
+        >>> result.draws[["members", "reach_before", "reach_after"]]
+           members  reach_before  reach_after
+        0        2             0            2
     """
     check_counts(seed, top=top, draws=draws, workers=workers)
     if (holdout := quantity(holdout, "holdout", 1)) == 1:

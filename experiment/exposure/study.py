@@ -45,7 +45,22 @@ def run_exposure(
 ) -> Exposure:
     """Run a study's `[exposure]` on its ratings: with the control, on one population, and with corrected verdicts.
 
-    `also_at` adds sizes of collective, as far as the study's largest. `workers` and `scheduler` are as in `simulate`.
+    Args:
+        study, progress, workers, scheduler: See `altruism.experiment`.
+        also_at: More shares of users who join. Those above the study's largest are left out.
+
+    Returns:
+        An `Exposure`, as from `measure_exposure`.
+
+    Example:
+        >>> ratings = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (100, 12))).add_prefix("song_")
+        >>> ratings.to_csv("ratings.csv", index_label="user")
+        >>> with open("study.toml", "w") as file:
+        ...     print("format = 2", file=file)
+        ...     print('ratings = { file = "ratings.csv" }', file=file)
+        ...     print('exposure = { to = ["song_0"], learners = ["popular"], top = 3, draws = 2 }', file=file)
+        >>> run_exposure(".").draws["learner"].unique().tolist()
+        ['popular']
     """
     study = open_study(study)
     settings = study.section("exposure", ExposureSettings)

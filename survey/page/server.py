@@ -93,9 +93,22 @@ def coding_page(
     questions: Sequence[str] = (),
     port: int = 0,
 ) -> CodingPage:
-    """A page on which `coder` codes a wave's answers to `questions`, or to all that are being coded.
+    """Open the page on which answers are coded in a browser. It is served to this machine only.
 
-    With no coder, it is the analyst's page, on which she confirms answer lists, labels and the rule on consent.
+    Args:
+        study, wave: See `altruism.survey`.
+        coder: The coder's name. Without one, it is the analyst's page, for confirming answer lists, labels and the rule
+            on consent.
+        questions: The questions to code. By default, all that are being coded.
+        port: The port to listen on. By default, any free one.
+
+    Returns:
+        A `CodingPage`. Call its `run()`, and open its `address` in a browser.
+
+    Example:
+        >>> page = coding_page(init_study("study"), "AB")  # doctest: +SKIP
+        >>> print(page.address)  # doctest: +SKIP
+        >>> page.run()  # doctest: +SKIP
     """
     study = own_study(study)
     if coder is not None:

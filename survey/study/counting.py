@@ -72,11 +72,24 @@ def count(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Count:
-    """Count the answers to a question, named by its column or its wording.
+    """Count the answers to one question of an export. No study is needed.
 
-    Only finished, real responses count, unless `all_rows` is set. A Qualtrics `definition` (.qsf) labels numeric
-    values. `multiple` says whether a cell joins several choices, and `unanswered` which values mean seen but not
-    answered; by default the export decides.
+    Args:
+        export: An export's path, or a DataFrame.
+        question: The question's column or its wording.
+        all_rows: Count previews, tests, spam and unfinished responses too.
+        definition, sheet, encoding: See `altruism.survey`.
+        multiple: Whether a cell joins several choices. By default, the export decides.
+        unanswered: The values that mean seen but not answered, such as "-99". By default, the export decides.
+
+    Returns:
+        A `Count`, whose `table` has each answer's count and percent, with a 95% interval.
+
+    Example:
+        >>> count(pd.DataFrame({"agrees": ["Yes", "Yes", "Yes", "No"]}), "agrees").table[["answer", "count", "percent"]]
+          answer  count  percent
+        0    Yes      3     75.0
+        1     No      1     25.0
     """
     file = read_questions(with_definition(open_export(export, sheet, encoding), definition), [question], all_rows)
     read, (name,), counted = file.export, file.names, file.counted

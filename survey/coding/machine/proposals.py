@@ -56,9 +56,23 @@ def propose_codes(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Proposal:
-    """Group a plain table of `id, text` into at most so many draft `themes`. Needs the `suggest` extra.
+    """Draft a codebook for a table of answers, by grouping them into themes. Needs the `suggest` extra.
 
-    The codebook goes to the CSV file `out`, and `id, codes` to the CSV file `assigned`.
+    Args:
+        answers: A table's path or a DataFrame, with the columns `id` and `text`.
+        out: A CSV file to write the codebook to.
+        themes: The most themes to propose.
+        assigned: A CSV file to write each answer's `id` and `codes` to.
+        encoder, progress: See `altruism.survey`.
+        seed: The seed of the grouping.
+
+    Returns:
+        A `Proposal`, with the `themes` and the codes `assigned` to each answer.
+
+    Example:
+        >>> texts = load_wave().texts["others_avoid_example"].dropna()
+        >>> answers = pd.DataFrame({"id": texts.index, "text": texts.to_numpy()})
+        >>> proposal = propose_codes(answers, "codebook.csv", themes=3)  # doctest: +SKIP
     """
     _check(themes, out, assigned, answers)
     table = read_texts(answers)
@@ -80,10 +94,24 @@ def propose_wave(
     encoder: StrPath | None = None,
     progress: Progress = no_progress,
 ) -> Proposal:
-    """Group a wave's answers to `questions` into at most so many draft `themes`. Needs the `suggest` extra.
+    """Draft themes for a wave's text answers. Needs the `suggest` extra.
 
-    Unless `out` names another file, they go into the study's codebook, in the place of earlier drafts for these
-    questions. Its codes stay as they are. An `id` is a pseudonym, followed by the question if there are several.
+    The drafts replace earlier drafts for these questions in the study's codebook, whose codes stay as they are.
+    `accept_themes` turns drafts into codes.
+
+    Args:
+        study, wave, encoder, progress: See `altruism.survey`.
+        out: A CSV file to write the drafts to, in place of the study's codebook.
+        questions: The questions whose answers are grouped. By default, all that are being coded.
+        themes: The most themes to propose.
+        assigned: A CSV file to write each answer's `id` and `codes` to. An `id` is a pseudonym, followed by the
+            question if there are several.
+
+    Returns:
+        A `Proposal`, with the `themes` and the codes `assigned` to each answer.
+
+    Example:
+        >>> proposal = propose_wave(init_study("study"), themes=3)  # doctest: +SKIP
     """
     coded, questions = open_questions(study, wave, questions)
     if out is not None and Path(out).resolve() == (coded.study.folder / CODEBOOK_FILE).resolve():

@@ -55,10 +55,23 @@ def suggest_codes(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Suggestions:
-    """Suggest codes for a plain table of `id, text, codes`, and write `id, codes` to the CSV file `out`.
+    """Suggest codes for the uncoded answers in a table, learning from the coded ones. Needs the `suggest` extra.
 
-    Codes are joined by `|`; `none` says that none applies, and an empty cell that the answer is not coded yet.
-    `encoder` is a name on Hugging Face or a folder. Needs the `suggest` extra.
+    Args:
+        answers: A table's path or a DataFrame, with the columns `id`, `text` and `codes`. Codes are joined by `|`.
+            "none" says that none applies, and an empty cell that the answer is not coded yet.
+        codebook: A `Codebook`, or a table that `read_codebook` takes.
+        out: A CSV file to write each suggestion's `id` and `codes` to.
+        encoder, progress: See `altruism.survey`.
+        seed: The seed of the cross-validation.
+
+    Returns:
+        A `Suggestions`, with the `suggestions` and their `quality` on the coded answers.
+
+    Example:
+        >>> texts = ["I shared a fundraiser", "I skip election news", "I boosted an appeal for donations"]
+        >>> answers = pd.DataFrame({"id": [1, 2, 3], "text": texts, "codes": ["charity", "politics", ""]})
+        >>> found = suggest_codes(answers, read_codebook())  # doctest: +SKIP
     """
     if out is not None:
         check_out(Path(out), answers, codebook)
@@ -91,16 +104,27 @@ def suggest_wave(
     independent: bool = False,
     progress: Progress = no_progress,
 ) -> Suggestions:
-    """Suggest codes for a wave's uncoded answers, learning from its final codes, or import `machine_codes`.
+    """Suggest codes for a wave's uncoded answers by learning from its final codes, or import another tool's codes.
 
-    Scores go to the wave's `suggestions.csv`, where `coding_sheet` and `themes` find them. Questions that
-    have the same codes are learnt together. Learning needs the `suggest` extra, and passes over the questions
-    that have imported codes unless it is to `replace_imported`.
+    Scores go to the wave's `suggestions.csv`, where `coding_sheet` and `themes` find them. Learning needs the `suggest`
+    extra. Questions that have the same codes are learnt together.
 
-    `machine_codes` is a table of response ids or pseudonyms, with a column for each code or a column of codes' names.
-    Reports say that they were `made_by` this, or else name the file. Where the table does not say so itself, give its
-    `question` and `sheet`, and whether a `blank` means "none" or "uncoded". Codes that equal the coders' on the whole
-    sample are refused as copies, unless they are `independent`.
+    Args:
+        study, wave, encoder, sheet, progress: See `altruism.survey`.
+        replace_imported: Learn also for the questions that have imported codes, and replace those.
+        machine_codes: A table to import in place of learning. It has response ids or pseudonyms, and a column for each
+            code or one column of codes' names.
+        made_by: What reports say made the imported codes. By default, they name the file.
+        question: The question that the table codes, if it does not say so itself.
+        blank: Whether an empty cell in the table means "none" or "uncoded".
+        independent: Accept imported codes that equal the coders' on the whole sample. Otherwise they are refused as
+            copies.
+
+    Returns:
+        A `Suggestions`, with the `suggestions` and their `quality` on the coded answers.
+
+    Example:
+        >>> found = suggest_wave(init_study("study"))  # doctest: +SKIP
     """
     study, notes = own_study(study), ()
     if machine_codes is None:

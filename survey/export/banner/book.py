@@ -164,12 +164,30 @@ def banner_book(
     person: str | None = None,
     **reading: Any,
 ) -> BannerBook:
-    """These `questions`, or all, by the groups of each variable in `by`.
+    """Tabulate every question by groups, with tests of which groups differ.
 
-    `study` is a study, a table's path or a DataFrame. A book is made to be handed on, so it hides small groups and
-    typed answers whichever it is. In a study, the arguments stand in for those of `[survey.banner]`, and the book
-    holds the latest wave or the one named. With "wave" in `by`, it holds the earlier waves too.
-    With `allow_subtraction`, no column is hidden but the small groups themselves.
+    A book is made to be handed on, so it hides small groups and typed answers, even those of a DataFrame. In a study,
+    the arguments replace the settings of `[survey.banner]`.
+
+    Args:
+        study: A study, a table's path or a DataFrame.
+        by: The variables whose groups go across the top. With "wave", the book holds the earlier waves too.
+        questions: The questions that go down the side. By default, all.
+        wave, weights, person, reading: See `altruism.survey`.
+        counts: Show the count under each percent.
+        sheets: "one" for all tables on one sheet, or "each" for a sheet each.
+        allow_subtraction: Hide only the small groups, even if subtracting the other columns would reveal them.
+
+    Returns:
+        A `BannerBook`, whose `cells` has a row for each answer and group.
+
+    Example:
+        >>> frame = pd.DataFrame({"arm": ["a"] * 40 + ["b"] * 40, "agrees": ["Yes", "No"] * 30 + ["Yes"] * 20})
+        >>> banner_book(frame, by="arm").cells.query("answer == 'Yes'")[["group", "percent"]]
+           group  percent
+        6  Total     62.5
+        7      a     50.0
+        8      b     75.0
     """
     settings = _settings(study, by=as_names(by), questions=as_names(questions), counts=counts, sheets=sheets)
     named = [name for name, *_ in settings.named()]
