@@ -14,7 +14,7 @@ from timing import best_seconds, print_ratio
 from altruism.survey import banner_book
 
 SCALE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
-GROUPS = {"gender": 2, "age": 4, "region": 6, "income": 5, "segment": 3}
+GROUPS = {"gender": 2, "age": 4, "region": 6, "income": 5}
 STUDY = """
 format = 1
 [[survey.wave]]
@@ -90,13 +90,13 @@ def require_same_percents(study: Path) -> None:
 
 def main(everything: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        study = write_study(Path(folder, "study"), 20_000, 100)
+        study = write_study(Path(folder, "study"), 25_000, 120)
         seconds = best_seconds({"ours": lambda: banner(study), "pandas": lambda: script(CROSSTAB, study)})
         require_same_percents(study)
-        print_ratio("Banner of 500 tables", seconds["ours"], "pandas.crosstab, no tests", seconds["pandas"], target=2)
+        print_ratio("Banner of 480 tables", seconds["ours"], "pandas.crosstab, no tests", seconds["pandas"], target=2)
         if not everything:
             return
-        longer, wider = write_study(Path(folder, "long"), 200_000, 100), write_study(Path(folder, "wide"), 20_000, 1000)
+        longer, wider = write_study(Path(folder, "long"), 250_000, 120), write_study(Path(folder, "wide"), 25_000, 1200)
         people = write_study(Path(folder, "people"), 30_000, 40)
         contenders = {
             "svy": lambda: script(SVY, study),
@@ -106,7 +106,7 @@ def main(everything: bool) -> None:
             "to_excel": lambda: script(TO_EXCEL, people),
         }
         seconds |= best_seconds(contenders, rounds=1)
-    print_ratio("Banner of 500 tables", seconds["ours"], "svy, no file", seconds["svy"], target=10)
+    print_ratio("Banner of 480 tables", seconds["ours"], "svy, no file", seconds["svy"], target=10)
     for more in ("respondents", "questions"):
         print_ratio(f"Ten times the {more}", seconds[more], "ten times the time", 10 * seconds["ours"], target=1)
     print_ratio("Export of 30,000 to xlsx", seconds["export"], "pandas to_excel", seconds["to_excel"], target=2)
