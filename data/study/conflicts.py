@@ -1,15 +1,17 @@
 """Detecting git's conflict markers, and a synced folder's conflicted copies, among a study's files."""
 
 import filecmp
-import mmap
 import re
 from collections.abc import Collection
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import InputError
 from ..files import read_text, write_bytes
 
-_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+_MARKER_SIGNS = (b"<", b"=", b">", b"|")
+_BLOCK_BYTES = 1 << 19
 _MARKER_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?(?:[<>|]{7}(?: .*)?|={7})[,;\t]*\r?$", re.MULTILINE)
 _COPY_ENDINGS = {
     "Dropbox, Nextcloud, ownCloud and Syncthing, in several languages": r"[ ._-].*(?i:[ck]onfli).*",
@@ -22,7 +24,7 @@ _COPY_ENDINGS = {
 
 def refuse_conflict_markers(path: Path) -> None:
     """Refuse a file with git's conflict markers. A line inside a quoted cell is somebody's text, not a marker."""
-    content = path.read_bytes() if _has_any_marker(path) else b""
+    content = path.read_bytes() if _may_have_marker(path) else b""
     for marker in _MARKER_LINE.finditer(content):
         if path.suffix.lower() not in (".csv", ".tsv") or content.count(b'"', 0, marker.start()) % 2 == 0:
             line = content.count(b"\n", 0, marker.start()) + 1
@@ -32,12 +34,16 @@ def refuse_conflict_markers(path: Path) -> None:
             )
 
 
-def _has_any_marker(path: Path) -> bool:
-    """The file is searched in place, as a download or a list of ratings may be very large."""
-    if not (path.is_file() and path.stat().st_size):
+def _may_have_marker(path: Path) -> bool:
+    """A quick look, as a download may be very large: of a marker's seven signs, some four fill a 32-bit word."""
+    if not path.is_file():
         return False
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return any(content.find(marker) >= 0 for marker in _MARKERS)
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK_BYTES):
+            words = np.frombuffer(block, np.uint32, len(block) // 4)
+            if any((words == int.from_bytes(4 * sign)).any() for sign in _MARKER_SIGNS):
+                return True
+    return False
 
 
 def refuse_conflicted_copies(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,9 @@ class Answers:
         """The answers of these rows, given by their positions in order."""
         return self if len(rows) == len(self.positions) else replace(self, positions=self.positions[rows])
 
-    @property
+    @cached_property
     def answered(self) -> np.ndarray:
-        return np.array([value is not None for value in self.values], bool)[self.positions]
+        return np.array([value is not None for value in self.values], bool).take(self.positions)
 
 
 def read_answers(cells: Cells, column: str, decision: Decision) -> Answers:

@@ -116,7 +116,7 @@ def shares_of(variate: Variate, design: Design, by: Variate | None = None) -> Sh
     if variate.has_one_choice and by.has_one_choice:
         # The first row and column gather those without an answer, which saves picking them out.
         shape = len(variate.choices) + 1, len(by.choices) + 1
-        bins = (variate.values + 1) * shape[1] + by.values + 1
+        bins = variate.values * shape[1] + by.values + (shape[1] + 1)
         cells = [np.bincount(bins, power, shape[0] * shape[1]).reshape(shape)[1:, 1:] for power in powers]
         return Shares(variate, by, design, _sums(cells), _sums([each.sum(axis=0) for each in cells]))
     ticks, members = np.column_stack([variate.ticks, variate.answered]).T.astype(float), by.ticks.astype(float)
@@ -133,7 +133,7 @@ def with_nets(tables: Sequence[Shares], nets: Mapping[str, Collection[str]]) -> 
     rows |= {OTHER_ANSWERS: {OTHER_ANSWERS, *variate.withheld}} if variate.withheld else {}
     holds = np.array([[choice in own for choice in variate.choices] for own in (*rows.values(), *nets.values())], bool)
     if variate.has_one_choice:
-        ticks = np.vstack([holds.T, np.zeros(len(holds), bool)])[variate.values]
+        ticks = np.vstack([holds.T, np.zeros(len(holds), bool)]).take(variate.values, axis=0)
     else:
         ticks = variate.values @ holds.T
     netted = Variate(variate.name, variate.text, Kind.MULTIPLE, ticks, (*rows, *nets))

@@ -1,14 +1,15 @@
 """From a study, a file or a DataFrame to its banner book."""
 
 import html
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from ....data.document import PERCENT, decimals
 from ....data.errors import InputError, listing
@@ -31,6 +32,7 @@ from ...settings.patterns import expanded
 from ..delimited import csv_bytes
 from ..held_back import held_back_from
 from .columns import Header, header_of
+from .contents import BookContents
 from .notes import HIDDEN, notes_on
 from .rows import stubs_of
 from .tables import BannerTable, Tabulator
@@ -41,20 +43,11 @@ _FIRST_COLUMNS = ["question", "answer", "by", "group", "base", "effective_base",
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BannerBook(Result):
+class BannerBook(BookContents, Result):
     """`cells` has a row for each answer and group, and `tests` the overall test of each table and banner variable.
 
     `notes` gives the method, the filter and the weights, and `held_back` says in a line what the book lacks.
     """
-
-    tests: pd.DataFrame
-    generated: bool
-    held_back: str
-    notes: Mapping[str, str] = field(repr=False)
-    header: Header = field(repr=False)
-    tables: Sequence[BannerTable] = field(repr=False)
-    settings: BannerSettings = field(repr=False)
-    is_weighted: bool = field(repr=False)
 
     @property
     def hiding(self) -> str:
@@ -202,7 +195,9 @@ def banner_book(
     allow_subtraction |= variables.allows_subtraction
     tabulator = Tabulator(variables, header, settings.small_base, allow_subtraction, cache(lambda: _in_report(history)))
     themes = {name: theme for each in waves for name, theme in each.themes.items()}
-    tables = [tabulator.table(stub) for stub in stubs_of(variables, themes, settings) if stub.variate.answered.any()]
+    stubs = (stub for stub in stubs_of(variables, themes, settings) if stub.variate.answered.any())
+    with threadpool_limits(1):  # on matrices this small, threads mostly wait for each other
+        tables = list(map(tabulator.table, stubs))
     if not tables:
         raise InputError(f"{variables.place}: nobody answered the questions of the banner book.")
     whole = [table.stub.variate.name for table in tables if not table.stub.variate.withheld]

@@ -1,22 +1,18 @@
 """A sheet of banner tables, under one frozen header."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ....data.files.workbooks import HEADER, NO_CELL, P_PATTERN, SOFT, WARNING, RowSheet, height_for
 from ....data.results import SAMPLE_NOTICE
+from .contents import BookContents
 from .notes import HIDDEN, SMALL
 from .tables import HIDDEN_TEST, BannerTable, Line
-
-if TYPE_CHECKING:
-    from .book import BannerBook
 
 _LEAST_LABEL_WIDTH, _MOST_LABEL_WIDTH, _LEAST_WIDTH, _MOST_WIDTH = 26, 46, 10, 18
 _PAGE_WIDTH, _PAGE_POINTS = 124, 490
@@ -30,7 +26,7 @@ _SMALL = {"font_color": "#7A828C", "italic": True}
 
 
 class TableSheet:
-    def __init__(self, sheet: RowSheet, style: Callable[..., int], book: BannerBook) -> None:
+    def __init__(self, sheet: RowSheet, style: Callable[..., int], book: BookContents) -> None:
         self.sheet, self.style, self.book = sheet, style, book
         self.spans = book.header.spans
         self.opens_span = [place == 0 for span in self.spans for place in range(len(span.groups.choices))]

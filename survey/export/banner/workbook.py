@@ -1,9 +1,6 @@
 """A banner book in Excel: contents, tables and notes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from xlsxwriter import Workbook
 
@@ -19,16 +16,14 @@ from ....data.files.workbooks import (
     tab_name,
 )
 from ....data.results import SAMPLE_NOTICE
+from .contents import BookContents
 from .sheet import TableSheet
-
-if TYPE_CHECKING:
-    from .book import BannerBook
 
 _CONTENTS_WIDTHS, _NOTES_WIDTHS = (11, 110, 10), (18, 110)
 _FONT = {"font_name": "Arial", "font_size": 10}
 
 
-def write_banner(workbook: Workbook, book: BannerBook) -> None:
+def write_banner(workbook: Workbook, book: BookContents) -> None:
     workbook.formats[0].set_font_name(_FONT["font_name"])  # column widths are measured in this one
     workbook.formats[0].set_font_size(_FONT["font_size"])
     style = styles_of(workbook, valign="top", **_FONT)
@@ -55,7 +50,7 @@ def write_banner(workbook: Workbook, book: BannerBook) -> None:
     contents.add_row([contents.text("Notes", link), contents.text("The method, the filter and the weights", wrapped)])
 
 
-def _sheets(book: BannerBook) -> list[tuple[str, Sequence[int]]]:
+def _sheets(book: BookContents) -> list[tuple[str, Sequence[int]]]:
     """Each sheet's name, with the numbers of its tables."""
     if book.settings.sheets == "one":
         return [("Tables", range(1, len(book.tables) + 1))]
@@ -63,7 +58,7 @@ def _sheets(book: BannerBook) -> list[tuple[str, Sequence[int]]]:
 
 
 def _text_sheet(
-    workbook: Workbook, style: Callable[..., int], book: BannerBook, name: str, widths: Sequence[float]
+    workbook: Workbook, style: Callable[..., int], book: BookContents, name: str, widths: Sequence[float]
 ) -> RowSheet:
     sheet = add_sheet(workbook, name)
     sheet.set_up(widths)
