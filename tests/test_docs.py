@@ -75,7 +75,7 @@ def test_a_pages_examples_run_in_order_and_print_what_it_shows(page, follow):
 def test_a_walk_through_that_shows_other_output_fails(tmp_path, follow):
     page = tmp_path / "first-mistake.md"
     page.write_text("```sh\naltruism init study\n```\n\n```text\nWrote nothing …\n```\n", encoding="utf-8")
-    with pytest.raises(AssertionError, match="but its example prints\n *Wrote the sample study"):
+    with pytest.raises(AssertionError, match=r"but its example prints\n *Wrote the sample study"):
         follow(page)
 
 
