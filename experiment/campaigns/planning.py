@@ -39,7 +39,7 @@ class Campaign(Result):
 
     Of the `counted` users, who are in the `audience` and no members, `reach_before` and `reach_after` have a target
     item in their list. `random_gains` are the gains of three random sets of volunteers who add the same items. `auc`
-    says how well a detector tells members from others, from 0.5 (not at all) to 1. `items` counts each item's clicks.
+    says how well a detector tells members from others, as in `measure_exposure`. `items` counts each item's clicks.
     The plan is empty if none was found that gains. `planned_on` is "ease" for a learner of your own.
     """
 
@@ -97,21 +97,30 @@ def plan_campaign(
     memory: float = MEMORY,
     **reading: Unpack[ReadingOptions],
 ) -> Campaign:
-    """Say who should add which of the items `to`, so that the most non-members find one in their `top` list.
+    """Plan who should add which of a target's items, so that the most non-members are recommended one.
 
-    The plan has at most `clicks` rows, and its members are `volunteers` if any are listed. The `audience` is "all" or
-    the target's "fans". With `reach`, it is the shortest plan found that reaches so many users, by default within as
-    many clicks as there are volunteers. If there is none, it is the best one, and `reach_after` falls short. The other
-    options are those of `measure_exposure`.
+    Args:
+        ratings, settings, audience, liked, learn_from, top, seed, labels, memory, reading: See `altruism.experiment`.
+        to: The target: one item, or a file of items.
+        clicks: The budget: the most items that members add in all.
+        reach: Find the shortest plan that reaches this many users, by default within as many clicks as there are
+            volunteers. If none is found, the best plan is given, and its `reach_after` falls short.
+        learner: One learner, as in `measure_exposure`.
+        volunteers: The users who may join: a list of ids, or a file with one a line. By default, all.
 
-    >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": ["pop"] * 5 + ["rock", "rock", "jazz"], "rating": 5})
-    >>> campaign = plan_campaign(ratings, "jazz", clicks=3, learner="popular", top=1, volunteers=["b", "c"])
-    >>> campaign.plan
-      user  item  rating
-    0    b  jazz     5.0
-    1    c  jazz     5.0
-    >>> campaign.reach_before, campaign.reach_after
-    (0, 2)
+    Returns:
+        A `Campaign`, whose `plan` has a row for each click.
+
+    Example:
+        >>> items = ["pop"] * 5 + ["rock", "rock", "jazz"]
+        >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": items, "rating": 5})
+        >>> campaign = plan_campaign(ratings, "jazz", clicks=3, learner="popular", top=1, volunteers=["b", "c"])
+        >>> campaign.plan
+          user  item  rating
+        0    b  jazz     5.0
+        1    c  jazz     5.0
+        >>> campaign.reach_before, campaign.reach_after
+        (0, 2)
     """
     check_counts(seed, top=top, reach=reach)
     if clicks is None and reach is None:
@@ -124,8 +133,10 @@ def plan_campaign(
         raise InputError("A campaign has one target. To promote several items, list them in a file.")
     feedback = feedback_of(ratings, given, liked, learn_from)
     goal = Goal(target.items, find_name("audience", audience, AUDIENCES), min(top, len(ratings.items)))
-    if not goal.counted(feedback.likes(given)).any():
+    if not (reachable := int(goal.counted(feedback.likes(given)).sum())):
         raise InputError(f"{target.name}: has no fans, as nobody likes any of its items. Plan for all users.")
+    if reach is not None and reach > reachable:
+        raise InputError(f"A reach of {reach:,} is more than the {reachable:,} users who count. Choose a lower one.")
     pool = np.arange(len(ratings.users)) if volunteers is None else user_positions(ratings, volunteers)
     stand_in, planners_learner = planned_on(name, learners)
     gigabytes_needed(needed := {stand_in: planners_learner} | learners, given.shape, memory)

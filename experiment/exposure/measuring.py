@@ -23,7 +23,7 @@ from .contests import Request, Rival, collectives_of, contests_of
 from .detection import SAMPLE
 from .feedback import feedback_of, given_ratings
 from .learners.catalogue import Learners, gigabytes_needed, learners_of
-from .learners.protocol import is_binary
+from .learners.explicit import BiasedMf
 from .measures import MEASURES
 from .results import Exposure, exposure_of
 from .splitting import SPLITS
@@ -73,33 +73,43 @@ def measure_exposure(
     progress: Progress = no_progress,
     **reading: Unpack[ReadingOptions],
 ) -> Exposure:
-    """Let a collective add, avoid or rate the items `to`, and measure what that does to everyone else's `top` lists.
+    """Let a collective add, avoid or rate a target, and measure what that does to everyone else's recommendations.
 
-    `learner` is "ease", "svd", "popular", "als", "bpr", "knn" or "mf", with `settings` such as {"penalty": 200}, or a
-    `Learner` of your own. The collective is a `fraction` of all users (5%) or of the listed `members` (all), whom it
-    may `recruit` at "random", or "nearest" to or "farthest" from the target's fans. Each acts on the whole target, or
-    on `per_member` of its items; the `action` "rate" gives them a `rating`. `to`, `learner`, `action`, `recruit` and
-    `fraction` may be lists, and all combinations are run.
+    `to`, `learner`, `action`, `fraction`, `recruit` and `clicks` may be lists, and all combinations are run.
 
-    A collective may follow a `plan` from `plan_campaign` instead. Or `recruit` is "planned": in each draw, a planner
-    who `sees` a share of the users (all) spends `clicks` to reach its `audience`, "all" or "fans".
+    Args:
+        ratings, to, settings, members, audience, liked, learn_from, top, seed, labels, memory, workers, scheduler,
+            progress, reading: See `altruism.experiment`.
+        learner: "ease", "svd", "popular", "als", "bpr", "knn", "mf", or a `Learner` of your own.
+        action: What members do to the target: "add", "avoid" or "rate".
+        rating: The rating that they give with the action "rate".
+        fraction: The share that joins. By default 5% of all users, or all of the `members`.
+        recruit: Who joins: users at "random", those "nearest" to or "farthest" from the target's fans, or those
+            "planned" afresh in each draw.
+        per_member: Each member acts on this many of the target's items. By default, on all.
+        plan: A plan to follow, as `plan_campaign` makes it: a table of `user`, `item` and `rating`.
+        clicks: The budget of a "planned" collective.
+        sees: The share of users whose ratings its planner sees.
+        rival: A `Rival`: a second collective that acts at the same time.
+        holdout: The share of each user's ratings that is held out, to measure her welfare.
+        split: Which are held out: "random" ones, or her "latest".
+        time_column: The column of times, if it is not found by its name.
+        control: Repeat each draw on other items that are as popular.
+        one_population: Measure the same users in all scenarios. A rival, a plan or several ways to recruit imply it.
+        correct: Correct the verdicts for the number of tests.
+        draws: The number of runs, each with its own collective, split and learner's seed. By default 10, or 1 if
+            nothing is left to chance.
 
-    Welfare counts ratings of at least `liked`: by default the top fifth of a scale of grades. If you name it, learners
-    of ones and zeros `learn_from` only the "liked" ratings, unless you say "all".
+    Returns:
+        An `Exposure`, with the frames `effects`, `draws` and `items`.
 
-    Each of the `draws` (10, or 1 if nothing is left to chance) has its own collective and learner's seed, and holds
-    out a `holdout` of each user's ratings: with the `split` "random" any, and with "latest" her last by the
-    `time_column`. With `control`, each is repeated on other items that are as popular. With `one_population`, a rival,
-    a plan or several ways to recruit, all scenarios measure the same users. With `correct`, verdicts allow for their
-    number. Learners may take `memory` gigabytes. `seed`, `labels`, `workers`, `scheduler` and `reading` are as in
-    `simulate`.
-
-    >>> import pandas as pd
-    >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": ["pop"] * 5 + ["rock", "rock", "jazz"], "rating": 5})
-    >>> result = measure_exposure(ratings, "jazz", "popular", members=["b", "c"], top=1, holdout=0)
-    >>> result.draws[["members", "reach_before", "reach_after"]]
-       members  reach_before  reach_after
-    0        2             0            2
+    Example:
+        >>> items = ["pop"] * 5 + ["rock", "rock", "jazz"]
+        >>> ratings = pd.DataFrame({"user": list("abcdeaba"), "item": items, "rating": 5})
+        >>> result = measure_exposure(ratings, "jazz", "popular", members=["b", "c"], top=1, holdout=0)
+        >>> result.draws[["members", "reach_before", "reach_after"]]
+           members  reach_before  reach_after
+        0        2             0            2
     """
     check_counts(seed, top=top, draws=draws, workers=workers)
     if (holdout := quantity(holdout, "holdout", 1)) == 1:
@@ -113,6 +123,8 @@ def measure_exposure(
     asked = Request(action, members, fraction, recruit, per_member, rating, plan, clicks, audience, sees)
     collectives = collectives_of(ratings, feedback, targets_of(ratings, to, titles=shown.items), asked)
     contests = contests_of(ratings, feedback, collectives, rival, control, shown.items)
+    if learn_from is None and any(0 < each < feedback.liked for contest in contests for each in contest.ratings):
+        feedback = replace(feedback, learnt=feedback.liked)  # or a low rating would count in the item's favour
 
     moments = _times_of(ratings, given) if times else None
     trials = Trials(given, moments, feedback, min(top, len(ratings.items)), holdout, control, seed, SAMPLE)
@@ -146,23 +158,23 @@ def _times_of(ratings: Ratings, given: sparse.csr_array) -> np.ndarray:
             f"{ratings.source}: has no times, which the split 'latest' needs. Give a file with a row for each user, "
             "item, rating and time."
         )
-    return ratings.times[given.nonzero()]
+    times, starts = ratings.times[given.nonzero()], given.indptr[:-1][np.diff(given.indptr) > 0]
+    if (np.minimum.reduceat(times, starts) == np.maximum.reduceat(times, starts)).all():
+        raise InputError(
+            f"{ratings.source}: all of a user's ratings have the same time, so none is her latest. "
+            "Name another time column, or choose the split 'random'."
+        )
+    return times
 
 
 def _warn_of_idle_options(sweep: ExposureSweep, ratings: Ratings) -> None:
     """Settings under which a result would say nothing about what was asked."""
-    top, feedback = sweep.trials.top, sweep.trials.feedback
-    if top >= len(ratings.items):
+    if (top := sweep.trials.top) >= len(ratings.items):
         _log.warning(
             "%s: lists of %d have room for every item. Use ratings by item, or a lower top.", ratings.source, top
         )
-    given = {each.rating for contest in sweep.contests for each in contest.collectives if isinstance(each, Crowd)}
-    blind = [name for name, learner in sweep.learners.items() if is_binary(learner)]
-    if blind and not feedback.learnt and any(0 < rating < feedback.liked for rating in given):
-        _log.warning(
-            "To %s, a low rating is an interaction like any other. Name --liked, or choose the learner mf.",
-            " and ".join(blind),
-        )
+    if not sweep.trials.feedback.is_graded and any(isinstance(each, BiasedMf) for each in sweep.learners.values()):
+        _log.warning("%s: mf is made for grades, such as 1 to 5 stars, and these ratings are none.", ratings.source)
 
 
 def _check_size(sweep: ExposureSweep) -> None:

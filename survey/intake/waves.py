@@ -26,7 +26,7 @@ from .named_rules import with_named_rules
 from .panel import panel_doubt, person_ids, person_keys
 from .pseudonyms import pseudonyms
 from .reading import Downloads, read_downloads, require_waves
-from .release import Gate
+from .release import ReleaseRules
 from .responses import Responses
 from .wave import Wave, answer_frame
 
@@ -35,16 +35,38 @@ _CHOICES = "question's `choices`"
 
 
 def load_waves(study: StudySource = None, through: str | None = None, *, release: Collection[str] = ()) -> list[Wave]:
-    """A study's waves, oldest first, cleaned by the study's rules: all of them, or up to the one named.
+    """Load a study's waves, each as `load_wave` does.
 
-    Typed answers are held back, except to the questions that the study releases and those in `release`.
+    Args:
+        study: See `altruism.survey`.
+        through: The name of the last wave to load. By default, all are loaded.
+        release: As in `load_wave`.
+
+    Returns:
+        A list of `Wave`, oldest first.
+
+    Example:
+        >>> [(wave.name, len(wave.answers)) for wave in load_waves()]
+        [('2025-05', 100)]
     """
     downloads = _checked(study, through, release)
     return [settled_wave(downloads, position) for position in range(len(downloads.responses))]
 
 
 def load_wave(study: StudySource = None, wave: str | None = None, *, release: Collection[str] = ()) -> Wave:
-    """One wave of a study, as `load_waves` gives it: the latest, unless it is named."""
+    """Load one wave of a study, without the responses that its rules exclude.
+
+    Args:
+        study, wave: See `altruism.survey`.
+        release: Questions whose typed answers are wanted. Others' are held back, unless the study releases them.
+
+    Returns:
+        A `Wave`, whose `answers` has a row for each respondent.
+
+    Example:
+        >>> load_wave().answers["own_aware"].value_counts().to_dict()
+        {'Yes': 92, 'No': 6, 'Unsure': 2}
+    """
     downloads = _checked(study, wave, release)
     return settled_wave(downloads, len(downloads.responses) - 1)
 
@@ -84,7 +106,7 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
     answers, shown = logic.answers, logic.shown
     spoken_of, present = (*settings.declared, *settings.scale, *responses.unfitted), {*answers, *logic.blocked}
     unchecked += [name for name in settings.exclude.deciding if not responses.can_check(name)]
-    gate = Gate(responses, answers, logic.made_from, rows, downloads.coded, downloads.released)
+    gate = ReleaseRules(responses, answers, logic.made_from, rows, downloads.coded, downloads.released)
     verdicts = {name: gate.verdict(name) for name in answers}
     safe = {name: verdict.shown for name, verdict in verdicts.items() if verdict.release != "no"}
     texts = {name: gate.text(name, verdicts[name].true, shown[name]).take(rows) for name in safe if gate.is_coded(name)}
@@ -179,7 +201,7 @@ def _persons(waves: Sequence[Responses], rows: np.ndarray, index: pd.Index) -> p
 
 
 def _assigned(arms: Answers, released: Answers, flags: pd.DataFrame) -> dict[str, int]:
-    """An arm that lost everyone counts too, unless so few had it that it may be typed text."""
+    """The number of people in each arm, dropped ones included. A very small arm that lost all may be typed text."""
     counts = arms.counts(np.flatnonzero(~flags.filter(NO_PARTICIPANT).any(axis="columns")))
     emptied = counts.keys() - arms.counts(np.flatnonzero(~flags.any(axis="columns"))).keys()
     named = [*released.question.choices, *sorted(arm for arm in emptied if counts[arm] >= FEWEST_SHOWN)]
