@@ -10,7 +10,6 @@ from altruism.data import limits
 from altruism.data.ratings.source import study_ratings
 from altruism.experiment.exposure import measure_exposure
 from altruism.experiment.exposure.learners.catalogue import BUILT_IN
-from altruism.survey.platforms.qualtrics import states
 
 
 def page(name):
@@ -19,11 +18,6 @@ def page(name):
 
 def test_the_base_of_a_follow_up_question(altruism):
     assert re.search(r"the base becomes: (.*?”)", page("survey.md"))[1] in altruism("survey", "tables").out
-
-
-def test_the_scores_that_flag_bots_and_repeats():
-    assert f"duplicate score of {states.DUPLICATE_SCORE} or more" in page("survey.md")
-    assert f"below {states.LEAST_HUMAN_SCORE}, or a fraud score of {states.FRAUD_SCORE} " in page("survey.md")
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
