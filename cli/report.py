@@ -25,6 +25,15 @@ def report(
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit with 1 if the report is stale.")] = False,
 ) -> None:
     """Write the study's report, and say which figures changed."""
+    from ..data.study import open_study
+    from ..reports.formats import chosen_formats
+    from ..reports.receipts import Receipts
+
+    if not check and (standing := Receipts(open_study(study), out, chosen_formats(formats)).standing()):
+        if standing.notice:
+            note(standing.notice)
+        note(f"Nothing has changed since the last run, so the report in {out} stays as it is.")
+        return
     from ..reports.writing import check_report, write_report
 
     if check:

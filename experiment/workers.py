@@ -1,14 +1,14 @@
 """Where the tasks of a sweep run: in this process, on this machine's cores, or on a Dask cluster."""
 
-import multiprocessing
-import os
 import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from concurrent.futures import CancelledError
+from functools import partial
 from typing import Any, TypeVar
 
 from ..data.errors import InputError, install_advice
+from ..data.processes import usable_cores, worker_pool
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -16,8 +16,6 @@ Answer = TypeVar("Answer")
 _TRIAL_SECONDS, _STARTING_SECONDS = 0.25, 2
 _LEAST_CORE_SHARE = 0.8
 """A process that gets less than this share of a core is on a busy machine, where more processes would not help."""
-_MOST_WORKERS = 61
-"""The most that Windows allows."""
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 60
 
@@ -34,7 +32,7 @@ def spread(
     if scheduler is not None:
         yield from _on_cluster(work, tasks, scheduler)
         return
-    most, waited, worked = min(workers or _MOST_WORKERS, os.cpu_count() or 1, _MOST_WORKERS), 0.0, 0.0
+    most, waited, worked = usable_cores(workers), 0.0, 0.0
     for done, task in enumerate(tasks):
         left = len(tasks) - done
         useful = min(most, left)
@@ -52,16 +50,8 @@ def spread(
 
 
 def _in_processes(work: Callable[[Task], Answer], tasks: Sequence[Task], workers: int) -> Iterator[Answer]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _receive, (work,))
-    try:
+    with worker_pool(workers, partial(_receive, work)) as pool:
         yield from pool.map(_perform, tasks)
-    except BrokenExecutor:
-        raise InputError(
-            "A worker process died. Use fewer workers if memory ran out; "
-            'in a script, start the work under `if __name__ == "__main__":`.'
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _receive(work: Callable[[Any], Any]) -> None:

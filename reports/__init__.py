@@ -4,7 +4,7 @@ Shared parameters:
     study: A study folder. `None` is the generated sample study.
     out: The report's folder.
     progress: A function that is called with the work done so far and the work in all.
-    workers: The most processes that the experiment uses. With `None`, a long one takes every core.
+    workers: The most processes to use, for a long experiment and for drawing. `None` allows every core.
 """
 
 import lazy_loader

@@ -8,11 +8,13 @@ from ..data.document import Document
 from ..data.files import StrPath, recording_inputs
 from ..data.files.edits import file_digest
 from ..data.results import Progress, Result, no_progress
-from ..data.study import StudySource, open_study
-from .composing import compose
+from ..data.study import Study, StudySource, open_study
 from .folder import replace_files
-from .formats import chosen_formats, render
-from .provenance import PROVENANCE_FILE, Provenance, changes, digest, provenance_of, read_provenance
+from .formats import chosen_formats
+from .provenance import PROVENANCE_FILE, changes, digest, provenance_of, read_provenance
+from .receipts import Receipts
+from .render.fonts import needs_other_fonts
+from .rendering import drawing_pool, render
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +54,14 @@ def write_report(
         ['report.xlsx', 'provenance.json']
     """
     out, formats = Path(out), chosen_formats(formats)
-    document, now = _composed(study, progress, workers)
-    files = render(document, formats)
+    receipts = Receipts(study := open_study(study), out, formats)
+    if standing := receipts.standing():
+        document, _ = _composed(study, progress, workers)
+        return Report(tuple(map(out.joinpath, standing.files)), (), (), bool(document.notice), document)
+    with drawing_pool(formats, workers) as drawers:
+        document, inputs = _composed(study, progress, workers)
+        now = provenance_of(study, document, inputs)
+        files = render(document, formats, drawers)
     before = read_provenance(out)
     made = before.outputs if before else {}
     # Formats that this run does not write are kept if the report's content has not changed.
@@ -63,6 +71,8 @@ def write_report(
     now.outputs = dict(sorted((current | {name: digest(content) for name, content in files.items()}).items()))
     files[PROVENANCE_FILE] = now.encoded()
     kept = replace_files(out, files, made, [name for name in made if name not in now.outputs])
+    if not needs_other_fonts(repr(document)):  # or else installing a font may change the files
+        receipts.issue([study.file, *inputs], files, current, document.notice)
     changed = changes(before, now) if before else []
     return Report(tuple(out / name for name in files), tuple(changed), tuple(kept), bool(document.notice), document)
 
@@ -90,7 +100,8 @@ def check_report(
         ['report holds no report.']
     """
     out, wanted = Path(out), chosen_formats(formats) if formats else []
-    _, now = _composed(study, progress, workers)
+    study = open_study(study)
+    now = provenance_of(study, *_composed(study, progress, workers))
     if (before := read_provenance(out)) is None:
         return [f"{out} holds no report."]
     lacking = [f"report.{name}" for name in wanted if name != "figures" and f"report.{name}" not in before.outputs]
@@ -98,8 +109,9 @@ def check_report(
     return changes(before, now) + [f"{name} is missing or was edited." for name in (*lacking, *altered)]
 
 
-def _composed(source: StudySource, progress: Progress, workers: int | None) -> tuple[Document, Provenance]:
-    study = open_study(source)
+def _composed(study: Study, progress: Progress, workers: int | None) -> tuple[Document, set[Path]]:
+    """The document, and the files that it was made from."""
+    from .composing import compose  # its libraries load while the drawers load theirs
+
     with recording_inputs() as inputs:
-        document = compose(study, progress, workers)
-    return document, provenance_of(study, document, inputs)
+        return compose(study, progress, workers), inputs

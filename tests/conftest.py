@@ -24,6 +24,11 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["ALTRUISM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def sample_study(tmp_path):
     """A copy of the sample study that a test may change."""

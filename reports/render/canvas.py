@@ -1,6 +1,10 @@
 """How much room a figure has. A phone gets its own drawing, as shrinking a page's would shrink the text too."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+Pictures = Mapping[str, bytes]
+"""Each picture by its path in the report folder."""
 
 
 @dataclass(frozen=True)

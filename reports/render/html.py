@@ -6,8 +6,7 @@ from pathlib import Path
 import jinja2
 
 from ...data.document import Document, Table
-from .canvas import PHONE
-from .pictures import Pictures, draw_svg
+from .canvas import Pictures
 
 
 def render_html(document: Document, pictures: Pictures) -> bytes:
@@ -21,7 +20,6 @@ def render_html(document: Document, pictures: Pictures) -> bytes:
     templates.filters["kind"] = lambda node: type(node).__name__
     templates.tests["labelled_twice"] = _is_labelled_twice
     templates.filters["embedded"] = lambda path: _embedded(pictures[path])
-    templates.filters["for_phones"] = lambda figure: _embedded(draw_svg(figure, PHONE))
     return templates.get_template("report.html").render(document=document).encode()
 
 

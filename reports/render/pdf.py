@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...data.document import Block, Bullets, Column, Document, Figure, Paragraph, Quote, Section, Span, Table, walk
 from ...data.document.prose import Inline
+from .canvas import Pictures
 from .layout import in_pieces, narrowed, widths_of
-from .pictures import Pictures
 from .typesetting import typeset
 
 _LONGEST_LINE = 124

@@ -5,7 +5,7 @@ import functools
 import io
 import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
@@ -19,9 +19,6 @@ from ...data.document import Bars, Chart, Curves, Dots, Figure, Heatmap, Stacks,
 from .canvas import PAGE, Canvas
 from .drawing import Rows, draw_bars, draw_curves, draw_heatmap, heatmap_height, rows_height, wrapped
 from .palette import PALE
-
-Pictures = Mapping[str, bytes]
-"""Each picture by its path in the report folder."""
 
 _PANEL_INCHES, _LINE_INCHES = 2.7, 0.2
 _KEY_CHARACTERS, _HALF_TITLE_CHARACTERS = 8, 28

@@ -1,6 +1,5 @@
 """Running typst, which sets the PDF report and turns each SVG figure into PDF and PNG."""
 
-import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Literal
 import matplotlib
 import typst
 
+from .fonts import needs_other_fonts
+
 _FIGURE_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
-_BEYOND_BUILT_IN_FONTS = re.compile("[\u0530-\u1dff\u2300-\U0010ffff]")
 _PIXELS_PER_INCH = 220
 _ONE_PICTURE = '#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt)\n#image("figure.svg")'
 
@@ -21,7 +21,7 @@ def typeset(
     """Compile typst `source`, which may show the SVG `pictures` by their paths."""
     files = {"main.typ": source.encode(), **pictures}
     # Searching the machine's fonts is slow and makes the result depend on it, so only other scripts do.
-    built_in = not any(_BEYOND_BUILT_IN_FONTS.search(content.decode()) for content in files.values())
+    built_in = not any(needs_other_fonts(content.decode()) for content in files.values())
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "figures").mkdir()
         for name, content in files.items():

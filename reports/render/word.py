@@ -13,9 +13,8 @@ from docx.shared import Emu, Inches
 from ...data.document import Block, Bullets, Document, Figure, Paragraph, Quote, Section, Span, Table
 from ...data.files.workbooks import EPOCH
 from . import word_xml
-from .canvas import PAGE
+from .canvas import PAGE, Pictures
 from .layout import fits, in_pieces, narrowed
-from .pictures import Pictures
 from .word_styles import NOTE, NOTICE, page_xml, set_up
 
 _TALLEST = Inches(8)

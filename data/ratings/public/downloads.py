@@ -1,11 +1,9 @@
 """Downloads into a cache: resumed where they broke off, and checked against the hash taken when they arrived."""
 
 import hashlib
-import os
 import re
 from pathlib import Path
 
-import platformdirs
 import requests
 import requests.adapters
 import urllib3
@@ -13,6 +11,7 @@ from filelock import FileLock
 
 from ...errors import InputError
 from ...files import sha256, write_bytes
+from ...files.cache import cache_root
 from ...results import Progress
 
 _ATTEMPTS = 5
@@ -23,8 +22,7 @@ _RETRY = urllib3.Retry(_ATTEMPTS, backoff_factor=0.1, status_forcelist=(429, 502
 
 def cache_folder(dataset: str, address: str) -> Path:
     """Each address has a folder of its own, so that files from different copies never mix."""
-    root = Path(os.environ.get("ALTRUISM_CACHE") or platformdirs.user_cache_dir("altruism", appauthor=False))
-    return root.expanduser() / f"{dataset}-{hashlib.sha256(address.encode()).hexdigest()[:8]}"
+    return cache_root() / f"{dataset}-{hashlib.sha256(address.encode()).hexdigest()[:8]}"
 
 
 def cached_download(address: str, path: Path, progress: Progress) -> str:

@@ -14,7 +14,7 @@ from ....data.results import SAMPLE_NOTICE
 from ....data.study.outputs import writing_outputs
 from ....experiment import Simulation
 from ....experiment.tipping_point import RELIABLE
-from ...formats import render
+from ...rendering import render
 from .charts import gain_by_effort, gain_by_size, welfare_by_alpha
 from .wording import called, effort_kind, ratio
 

@@ -28,8 +28,9 @@ from altruism.data.document import (
     texts,
 )
 from altruism.data.document.resolving import printable, rewritten, with_labels
-from altruism.reports.formats import FORMATS, render
+from altruism.reports.formats import FORMATS
 from altruism.reports.render.markdown import render_markdown
+from altruism.reports.rendering import render
 
 HOSTILE = ["=1+1", "<script>alert(1)</script>", "50% & $5_a$", '#let x = "\\', "<r>x</r>", "[a](b) *c* | \\input{d}"]
 OTHER_SCRIPTS = ["bell\x07", "🙂", "مرحبا", "你好"]

@@ -27,8 +27,8 @@ from altruism.data.document import (
     texts,
 )
 from altruism.data.document.resolving import with_labels
-from altruism.reports.formats import render
 from altruism.reports.render import pdf
+from altruism.reports.rendering import render
 
 
 def rendered(name, *blocks):
