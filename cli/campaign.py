@@ -117,7 +117,7 @@ def _print_campaign(result: Campaign, wanted: int | None) -> None:
     )
     say(
         f"Reach, confirmed by a refit: {result.reach_before:,} before and {result.reach_after:,} after ({gain:+,}), "
-        f"of {result.counted:,} {who} who are no members."
+        f"of {result.counted:,} {who} who are not members."
     )
     gains = ", ".join(f"{each:+,}" for each in result.random_gains)
     say(f"The same items, added by random members, in {len(result.random_gains)} tries: {gains}.")

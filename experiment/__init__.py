@@ -13,7 +13,7 @@ Shared parameters:
     settings: The learner's settings, such as `{"penalty": 200}`.
     audience: Whom a plan tries to reach: "all" users, or the target's "fans".
     liked: The least rating that counts as liked, for welfare and fans. By default, the top fifth of a scale of grades.
-    learn_from: Which ratings a learner of ones and zeros takes for interactions: "all" or "liked". By default all, or
+    learn_from: Which ratings a learner that ignores their values learns from: "all" or "liked". By default all, or
         the liked ones if you give `liked` or members give a low rating.
     top: The length of each user's list of recommendations.
     seed: The seed of all random choices. Results do not depend on `workers` or `scheduler`.

@@ -37,7 +37,7 @@ RANDOM_DRAWS = 3
 class Campaign(Result):
     """A `plan` with a row for each click, and what a refit of the `learner` makes of it.
 
-    Of the `counted` users, who are in the `audience` and no members, `reach_before` and `reach_after` have a target
+    Of the `counted` users, who are in the `audience` and not members, `reach_before` and `reach_after` have a target
     item in their list. `random_gains` are the gains of three random sets of volunteers who add the same items. `auc`
     says how well a detector tells members from others, as in `measure_exposure`. `items` counts each item's clicks.
     The plan is empty if none was found that gains. `planned_on` is "ease" for a learner of your own.

@@ -40,9 +40,9 @@ class Feedback:
     @property
     def in_words(self) -> str:
         liked = f"A rating of {self.liked:g} or more" if self.liked else "Every rating above zero"
-        learnt = "only liked ratings" if self.learnt else "every rating, however low,"
+        learnt = "only liked ratings" if self.learnt else "every rating, however low"
         return (
-            f"{liked} counts as liked. Learners of ones and zeros take {learnt} for an interaction. "
+            f"{liked} counts as liked. Learners that ignore the values of ratings learn from {learnt}. "
             f"An item that is added gets the rating {self.added:g}."
         )
 

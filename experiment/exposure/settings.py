@@ -59,7 +59,7 @@ class ExposureSettings(_CollectiveSettings):
     )
     learn_from: str | None = Field(
         default=None,
-        description='Whether learners of ones and zeros take "all" ratings for interactions, or the "liked" ones. '
+        description='Whether learners that ignore the values of ratings learn from "all", or the "liked" ones. '
         'By default "liked" if `liked` is set, and else "all".',
     )
     top: int = Field(default=TOP, ge=1, description="The length of a user's list.")

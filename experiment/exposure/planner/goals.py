@@ -28,7 +28,7 @@ class Goal:
 
 
 class Outcome(NamedTuple):
-    """How many of the `counted` users, who are in the audience and no members, a plan reaches."""
+    """How many of the `counted` users, who are in the audience and not members, a plan reaches."""
 
     plan: Edit
     counted: int

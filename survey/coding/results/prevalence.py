@@ -1,5 +1,6 @@
 """A theme's share of all answers, with an interval that holds when people coded only some of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -13,11 +14,14 @@ _MOST_UNCODED = 0.1
 _CONTINUITY = 0.25
 _Value = TypeVar("_Value")
 
-EVIDENCE = np.dtype([("is_given", bool), ("stands_for_all", bool), ("mark", float), ("score", float)])
+EVIDENCE = np.dtype(
+    [("is_given", bool), ("stands_for_all", bool), ("mark", float), ("score", float), ("parts", object)]
+)
 """What is known of one answer and one theme. Zeros are no answer.
 
 The answers that stand for all are everyone's, or a random sample. Only those have a `mark`: 1, 0, or NaN while they
 have no final code. `score` is a suggestion that was made without the answer's own marks, or NaN.
+A net whose share draws on suggestions has the evidence on each of its themes in `parts`, by their names.
 """
 
 
@@ -62,8 +66,19 @@ def evidence_of(
     used, known = min((everyone, known), (sampled, blind), key=lambda design: _rough_width(design[1][design[0]]))
     evidence = np.ones(len(final), EVIDENCE)
     evidence["stands_for_all"], evidence["mark"] = used, np.where(used & known, final, np.nan)
-    evidence["score"] = np.nan if scores is None or used is everyone else scores
+    evidence["score"], evidence["parts"] = np.nan if scores is None or used is everyone else scores, 0
     return evidence
+
+
+def with_parts(net: np.ndarray, parts: Mapping[str, np.ndarray]) -> np.ndarray:
+    """A net's evidence with that of its themes, where suggestions could correct them apart."""
+    if all(np.isnan(own["score"]).all() for own in (net, *parts.values())):
+        return net
+    net = net.copy()
+    net["parts"] = [
+        dict(zip(parts, answer, strict=True)) for answer in zip(*map(np.ndarray.tolist, parts.values()), strict=True)
+    ]
+    return net
 
 
 def prevalence(evidence: np.ndarray, unresolved: np.ndarray, weights: np.ndarray | None = None) -> Prevalence:
@@ -93,7 +108,16 @@ def theme_share(evidence: np.ndarray, weights: np.ndarray | None = None) -> Shar
     found = _estimate(marks, known, scores, weights)
     low = _estimate(np.where(known, marks, 0), used, scores, weights).low
     high = _estimate(np.where(known, marks, 1), used, scores, weights).high
-    return found._replace(low=min(low, found.share), high=max(high, found.share))
+    share = float(np.clip(found.share, *_bounds(evidence["parts"][given], weights)))
+    return ShareEstimate(share, min(low, share), max(high, share), found.size)
+
+
+def _bounds(parts: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """A net is at least as large as its largest theme, and at most as large as their sum."""
+    if not all(parts) or any(answer.keys() != parts[0].keys() for answer in parts):
+        return 0, 1
+    shares = [theme_share(np.array([answer[name] for answer in parts], EVIDENCE), weights).share for name in parts[0]]
+    return (0, 1) if np.isnan(shares).any() else (max(shares), sum(shares))
 
 
 def _rough_width(known: np.ndarray) -> float:

@@ -1,7 +1,7 @@
 """What a wave's text answers say: each theme's share, who coded it, and how well they agreed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from ..store.sampling import random_sample
 from ..store.scores import read_scores
 from .agreement import agreement_statistics
 from .machine_quality import imported_behind, imported_blocks
-from .prevalence import Prevalence, evidence_of, prevalence
+from .prevalence import Prevalence, evidence_of, prevalence, with_parts
 from .theme_tables import theme_blocks
 
 _COLUMNS = ["question", "code", "label", *(column.name for column in fields(Prevalence)), "coders", "is_net"]
@@ -86,6 +86,7 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
     rows = coded.wave.respondents.get_indexer(coded.answers.index.get_level_values("respondent"))
     for question, codes in coded.scheme.items():
         asked = coded.asked(question)
+        themes: list[CodedTheme] = []
         for theme, parts in _with_nets(coded.codebook, codes):
             names = list(parts or [theme.name])
             sample = sampled[names].all(axis="columns").to_numpy()[asked]
@@ -93,7 +94,11 @@ def coded_themes(coded: CodedWave) -> Iterator[CodedTheme]:
             # Answers that arrived after the suggestions were made get the mean score.
             guesses = None if scored is None else scored.fillna(scored.mean()).to_numpy()
             evidence, unresolved = _evidence(coded, names, asked, sample, guesses)
-            yield CodedTheme(question, theme.name, theme.label, rows[asked], evidence, unresolved, parts)
+            themes.append(CodedTheme(question, theme.name, theme.label, rows[asked], evidence, unresolved, parts))
+        by_code = {each.code: each.evidence for each in themes}
+        for each in themes:
+            parts = {name: by_code[name] for name in each.parts}
+            yield replace(each, evidence=with_parts(each.evidence, parts)) if parts else each
 
 
 def _with_nets(codebook: Codebook, names: Sequence[str]) -> Iterator[tuple[Code, tuple[str, ...]]]:

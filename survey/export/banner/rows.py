@@ -93,7 +93,15 @@ def _themes(question: str, text: str, themes: Mapping[str, Variate]) -> Iterator
         ticks = np.column_stack([marks == 1, (marks == 0).all(axis=1)])
         variate = Variate(question, f"Themes in “{text}”", Kind.MULTIPLE, ticks, (*together, _NO_THEME))
         evidence = np.hstack([np.asarray(theme.evidence) for theme in together.values()])
-        yield Stub(
-            replace(variate, evidence=evidence),
-            note="The base is the coded answers. An answer can have several themes.",
+        yield Stub(replace(variate, evidence=evidence), note=" ".join(_basis(evidence[evidence["is_given"]])))
+
+
+def _basis(evidence: np.ndarray) -> Iterator[str]:
+    is_sample = not evidence["stands_for_all"].all()
+    yield f"The base is {'a random sample of the answers, which people coded' if is_sample else 'the coded answers'}."
+    yield "An answer can have several themes."
+    if not np.isnan(evidence["score"]).all():
+        yield (
+            "The percents draw on model-labelled codes for all answers, and the sample corrects their errors in each "
+            "column. So a percent is not its count over its base, and the total need not lie between the columns."
         )

@@ -10,7 +10,17 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from altruism.data.errors import InputError
 from altruism.reports import write_report
-from altruism.survey import coding_sheet, final_codes, forget, load_wave, merge_codes, rename_code, suggest_wave, themes
+from altruism.survey import (
+    banner_book,
+    coding_sheet,
+    final_codes,
+    forget,
+    load_wave,
+    merge_codes,
+    rename_code,
+    suggest_wave,
+    themes,
+)
 from altruism.survey.coding.machine import suggestions
 from altruism.survey.coding.machine.code_tables import read_machine_codes
 from altruism.survey.coding.store.coded import open_coding
@@ -162,6 +172,15 @@ def test_the_blind_sample_measures_and_corrects_imported_codes_which_are_no_mark
         assert found["share"][name] == pytest.approx(np.polyval(line, EAGER[name].mean()))
     assert found["low"]["parking"] < TRUE["parking"].mean() < found["high"]["parking"] < EAGER["parking"].mean()
     assert suggest_wave(sampled).quality.set_index("code").equals(quality)
+
+
+def test_a_banner_book_says_when_its_percents_draw_on_a_model(sampled):
+    def note():
+        return banner_book(sampled, "wave", questions="why").tables[0].stub.note
+
+    assert "random sample" in note() and "model" not in note()
+    suggest_wave(sampled, machine_codes=EAGER)
+    assert "model-labelled codes" in note()
 
 
 def test_codes_for_the_sample_alone_are_measured_and_narrow_nothing(sampled, altruism, tmp_path):

@@ -6,7 +6,7 @@ from scipy.special import expit
 from scipy.stats import binomtest
 from statsmodels.stats.proportion import proportion_confint
 
-from altruism.survey.coding.results.prevalence import evidence_of, prevalence
+from altruism.survey.coding.results.prevalence import evidence_of, prevalence, theme_share, with_parts
 
 _ = np.nan
 
@@ -83,3 +83,20 @@ def test_a_share_lies_in_its_interval_and_that_in_0_to_1(answers):
     found = estimate(final, sampled=np.flatnonzero(sampled), scores=scores)
     assert 0 <= found.low < found.high <= 1
     assert found.method == "incomplete" or found.low <= found.share <= found.high
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_net_lies_between_its_largest_theme_and_their_sum_in_any_group(seed):
+    random = np.random.default_rng(seed)
+    sampled, weights = np.arange(1000) < 150, random.lognormal(0, 0.5, 1000)
+    common = random.random(1000) < 0.15
+    rare = common & (random.random(1000) < 0.2) if seed % 2 else ~common & (random.random(1000) < 0.1)
+    truths = {"common": common, "rare": rare, "net": common | rare}
+    guesses = {name: 1.0 * (truths[name] ^ (random.random(1000) < 0.1)) for name in ("common", "rare")}
+    guesses["net"] = np.maximum(*guesses.values())
+    found = {name: evidence_of(np.where(sampled, own, np.nan), sampled, guesses[name]) for name, own in truths.items()}
+    net = with_parts(found.pop("net"), found)
+    for group in (slice(None), slice(None, None, 3)):
+        shares = [theme_share(own[group], weights[group]).share for own in found.values()]
+        share, low, high, _ = theme_share(net[group], weights[group])
+        assert max(shares) <= share <= sum(shares) and low <= share <= high
