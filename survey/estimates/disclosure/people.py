@@ -193,7 +193,7 @@ def _hidden_in_topic(sets: tuple[People, ...], beside_totals: bool) -> list[bool
 
 
 def _larger_first(people: People) -> int:
-    return -len(people.rows)
+    return -len(people.variables.design if people.members is None else people.members)
 
 
 def hidden_beside(shown: Sequence[People], wanted: Sequence[People]) -> np.ndarray:

@@ -210,8 +210,7 @@ def equal_means(means: Means, tested: np.ndarray | bool = True, reference: int =
         doubt = np.sum((1 - precision / precision.sum()) ** 2 / means.df[groups]) / (len(groups) ** 2 - 1)
         name, f, df_error = "Welch's F", f / (1 + 2 * (df - 1) * doubt), 1 / (3 * doubt)
     else:
-        inside = means.by.ticks[:, groups].any(axis=1) & ~np.isnan(means.numbers)
-        people = means.design.take(inside).people
+        people = means.people_in(groups)
         name, df_error = "design-based F", people - len(groups)
         if is_paired:
             name, f, df_error = "Hotelling's F", f * (people - df) / (people - 1), people - df

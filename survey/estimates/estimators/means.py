@@ -26,7 +26,7 @@ class Means:
     """The mean of `numbers` in each group of `by`. Groups covary where they overlap or hold the same people.
 
     `bases` count rows, `effective_bases` are Kish's, and `people[group, group]` counts those who are in
-    both. `sd` is weighted as the mean is.
+    both. `sd` is weighted as the mean is. `weights` has each group's sum of them, and `spread` its sum of squares.
     """
 
     COLUMNS: ClassVar = ["base", "mean", "sd", "se", "low", "high", "df"]
@@ -39,6 +39,8 @@ class Means:
     effective_bases: np.ndarray
     people: np.ndarray
     sd: np.ndarray
+    weights: np.ndarray
+    spread: np.ndarray
 
     @property
     def df(self) -> np.ndarray:
@@ -48,6 +50,12 @@ class Means:
     @property
     def variances(self) -> np.ndarray:
         return self.covariance.diagonal().clip(0)
+
+    def people_in(self, groups: np.ndarray) -> int:
+        """How many different people have a number in any of these groups."""
+        if self.by.has_one_choice and not self.design.repeats_people:
+            return int(self.bases[groups].sum())
+        return self.design.take(self.by.ticks[:, groups].any(axis=1) & ~np.isnan(self.numbers)).people
 
     def against_zero(self) -> TTest:
         """Each mean's own interval, and its test against zero."""
@@ -85,7 +93,7 @@ def group_means(numbers: np.ndarray, design: Design, by: Variate | None = None, 
     factor = ratio(own, own - 1) if is_textbook else np.where(own > 1, design.correction, np.nan)
     scale, sd = ratio(np.sqrt(factor), totals), np.sqrt(ratio(spread, totals) * ratio(rows, rows - 1))
     covariance, effective = products * np.outer(scale, scale), np.nan_to_num(ratio(totals**2, squared))
-    return Means(numbers, design, by, means, covariance, rows.astype(int), effective, people, sd)
+    return Means(numbers, design, by, means, covariance, rows.astype(int), effective, people, sd, totals, spread)
 
 
 def _about_one(numbers: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:

@@ -111,7 +111,7 @@ def _choices(column: pd.Series) -> Variate:
     if is_categorical:
         listed = _declared_list(choices) if column.cat.ordered else None
     else:
-        listed = _known_list(choices, np.bincount(positions + 1)[1:], labels)
+        listed = _known_list(choices, positions, labels)
         choices = in_order_of(listed, in_order(choices))
     kind, role = Kind.ORDINAL if listed else Kind.SINGLE, "codes" if is_categorical else ""
     return replace(variate_of(Question(name, name, kind, choices, answer_list=listed), labels, positions), role=role)
@@ -125,10 +125,11 @@ def _declared_list(choices: tuple[str, ...]) -> AnswerList:
     return AnswerList(Basis.DECLARED, points, scores, unscored, tuple(sorted(scores)))
 
 
-def _known_list(choices: tuple[str, ...], counts: np.ndarray, labels: list[str]) -> AnswerList | None:
+def _known_list(choices: tuple[str, ...], positions: np.ndarray, labels: list[str]) -> AnswerList | None:
     """Words have scores where they would in a file: on a standard scale, or with their numbers."""
     if not 1 < len(choices) <= 2 * MOST_POINTS or all(map(is_numeral, choices)):
         return None
-    cells = pd.DataFrame({"answer": np.repeat(labels, np.minimum(counts, _ENOUGH))})
+    counts = np.minimum(np.bincount(positions + 1)[1:], _ENOUGH)
+    cells = pd.DataFrame({"answer": pd.array(labels, "str").repeat(counts)})
     listed = decide(open_export(cells).read(), ["answer"], {"answer": Declared("question")})["answer"].answer_list
     return listed if listed and listed.is_known and set(listed.answers) == set(choices) else None

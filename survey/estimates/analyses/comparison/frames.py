@@ -1,6 +1,7 @@
 """The frames of a comparison: its groups, their contrasts and the overall tests."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -56,6 +57,8 @@ class ComparedMeans(Analysis):
     contrasts: pd.DataFrame
     overall: pd.DataFrame
     explained: pd.DataFrame
+    _all: Means
+    _large: Means
 
     @classmethod
     def of(cls, variables: Variables, question: str, by: str, settings: CompareSettings) -> Self:
@@ -63,7 +66,7 @@ class ComparedMeans(Analysis):
         groups.require_groups()
         leader = settings.reference and groups.choice(settings.reference)
         values = variate.gave(variate.event) if variate.event else variate.numbers
-        groups = groups.occupied(~np.isnan(values))
+        groups = groups.occupied(~blank if (blank := np.isnan(values)).any() else slice(None))
         if len(groups.choices) > MOST_GROUPS:
             raise NotEstimableError(f"“{groups.text}” has more than {MOST_GROUPS} groups to compare")
         people = each_group(variables, variate.name, groups, is_mean=not variate.event)
@@ -77,12 +80,16 @@ class ComparedMeans(Analysis):
         first, second = order[pairs]
 
         means = group_means(values, variables.design, groups)
-        rows, steps = (_of_shares if variate.event else _of_means)(variate, means, first, second)
+        if variate.event:
+            rows, steps = _of_shares(variate, means, first, second)
+        else:
+            rows, steps = pd.DataFrame(means.rows(), columns=Means.COLUMNS), mean_differences(means, first, second)
         large = large_groups(groups, people)
         among_large = means if large is groups else group_means(values, variables.design, large)
-        tests = _overall(
-            variate, among_large, large.choices.index(leader) if leader in large.choices else 0, variables.seed
-        )
+        if variate.event:
+            test = equal_shares(shares_of(variate.marking(variate.event), variables.design, large), variables.seed)
+        else:
+            test = equal_means(among_large, reference=large.choices.index(leader) if leader in large.choices else 0)
         labels = np.array(groups.choices, object)
         contrasts = with_holm(
             pd.DataFrame(steps | {"first": labels[first], "second": labels[second]}, columns=_CONTRAST)
@@ -102,8 +109,10 @@ class ComparedMeans(Analysis):
             reference=leader,
             means=with_people(rows.assign(group=labels), zip(people)).iloc[order[is_named[order]]],
             contrasts=contrasts[is_named[first] & is_named[second]],
-            overall=frame_of([test._asdict() | {ABOUT: tested(people, large)} for test in tests]),
+            overall=frame_of([test._asdict() | {ABOUT: tested(people, large)}]),
             explained=frame_of([{"eta_squared": _eta_squared(means), ABOUT: tuple(people)}]),
+            _all=means,
+            _large=among_large,
         )
 
     @property
@@ -116,15 +125,14 @@ class ComparedMeans(Analysis):
 
     @property
     def test(self) -> Significance:
-        return self._overall(0)._replace(effect=self.explained["eta_squared"].item())
+        *test, is_hidden = self.overall.iloc[0]
+        found = NOTHING_TO_TEST if is_hidden else Significance(*test)
+        return found._replace(effect=self.explained["eta_squared"].item())
 
-    @property
+    @cached_property
     def rank_test(self) -> Significance:
-        return self._overall(1)
-
-    def _overall(self, place: int) -> Significance:
-        *test, is_hidden = self.overall.iloc[place]
-        return NOTHING_TO_TEST if is_hidden else Significance(*test)
+        """Like `shapes`, it sorts every row, so it waits until it is asked for."""
+        return NOTHING_TO_TEST if self.answer or self.overall["hidden"].item() else equal_ranks(self._large)
 
     @property
     def answer(self) -> str:
@@ -134,13 +142,18 @@ class ComparedMeans(Analysis):
     def ends(self) -> str:
         return "" if self.answer else self.variables[self.question].ends
 
-    @property
+    @cached_property
     def shapes(self) -> dict[str, np.ndarray]:
-        shown = self.means[~self.means["hidden"]].dropna(subset="shape")
-        return dict(zip(shown["group"], shown["shape"], strict=True))
+        variate, means = self.variables[self.question], self._all
+        is_private = variate.is_held_back or variate.withheld
+        if self.answer or is_private or len(variate.choices) == 2 or len(means.bases) > MOST_GROUPS_DRAWN:
+            return {}
+        shown = self.means[~self.means["hidden"] & (self.means["base"] >= _LEAST_FOR_A_SHAPE)]
+        rows = {group: means.by.values == means.by.choices.index(group) for group in shown["group"]}
+        return {group: quantiles(means.numbers[own], means.design.take(own), _LEVELS) for group, own in rows.items()}
 
     def tidy(self) -> pd.DataFrame:
-        means = as_tidy(self.means.drop(columns=["shape", "group"]), self.means["group"], "mean").assign(kind="mean")
+        means = as_tidy(self.means.drop(columns="group"), self.means["group"], "mean").assign(kind="mean")
         steps = self.contrasts.drop(
             columns=["first", "second", "first_base", "second_base", "first_mean", "second_mean"]
         )
@@ -179,16 +192,6 @@ class ComparedMeans(Analysis):
         return " points" if self.answer else ""
 
 
-def _of_means(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray) -> tuple[pd.DataFrame, Row]:
-    """The groups and their contrasts."""
-    rows = pd.DataFrame(means.rows(), columns=Means.COLUMNS).assign(shape=None)
-    if len(rows) <= MOST_GROUPS_DRAWN and len(variate.choices) != 2 and not (variate.is_held_back or variate.withheld):
-        for group in np.flatnonzero(means.bases >= _LEAST_FOR_A_SHAPE).tolist():
-            own = means.by.values == group
-            rows.at[group, "shape"] = quantiles(means.numbers[own], means.design.take(own), _LEVELS)  # pyright: ignore[reportArgumentType]
-    return rows, mean_differences(means, first, second)
-
-
 def _of_shares(variate: Variate, means: Means, first: np.ndarray, second: np.ndarray) -> tuple[pd.DataFrame, Row]:
     """The share of Yes has the intervals and tests that a crosstab or a change between waves gives it."""
     table = shares_of(variate.marking(variate.event), means.design, means.by)
@@ -197,18 +200,11 @@ def _of_shares(variate: Variate, means: Means, first: np.ndarray, second: np.nda
     steps = {part: both[0] for part, both in share_differences(table, first, second).items()}
     steps |= {f"{side}_mean": steps[f"{side}_share"] for side in ("first", "second")}
     steps |= {part: own for part, own in mean_differences(means, first, second).items() if part in ("se", "d")}
-    return rows.assign(mean=share, low=low, high=high, df=np.nan, shape=None), steps
-
-
-def _overall(variate: Variate, means: Means, reference: int, seed: int) -> tuple[Significance, Significance]:
-    if not variate.event:
-        return equal_means(means, reference=reference), equal_ranks(means)
-    return equal_shares(shares_of(variate.marking(variate.event), means.design, means.by), seed), NOTHING_TO_TEST
+    return rows.assign(mean=share, low=low, high=high, df=np.nan), steps
 
 
 def _eta_squared(means: Means) -> float:
     """The share of the variance that lies between the groups."""
-    rows = means.by.answered & ~np.isnan(means.numbers)
-    weights, values = means.design.weights[rows], means.numbers[rows]
-    centre = ratio(weights @ values, weights.sum())
-    return float(ratio(weights @ (means.values[means.by.values[rows]] - centre) ** 2, weights @ (values - centre) ** 2))
+    gaps = means.values - means.values[:1]  # exactly zero where all are alike
+    between = means.weights @ (gaps - ratio(means.weights @ gaps, means.weights.sum())) ** 2
+    return float(ratio(between, between + means.spread.sum()))
