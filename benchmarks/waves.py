@@ -87,7 +87,7 @@ def race(export: Path, scripts: dict[str, str], **more: object) -> dict[str, flo
 
 
 def large_csv(folder: Path) -> None:
-    export, study = write_export(folder / "export.csv", 100_000, 200), folder / "study"
+    export, study = write_export(folder / "export.csv", 80_000, 240), folder / "study"
 
     def add() -> None:
         shutil.rmtree(study, ignore_errors=True)
@@ -96,7 +96,7 @@ def large_csv(folder: Path) -> None:
         altruism("survey", "add", study, export)
 
     seconds = race(export, SCRIPTS, add=add)
-    print(f"100,000 generated responses x 200 columns, {export.stat().st_size / 1e6:.0f} MB")
+    print(f"80,000 generated responses x 240 columns, {export.stat().st_size / 1e6:.0f} MB")
     for name in SCRIPTS:
         print_ratio("survey count", seconds["count"], name, seconds[name], target=2)
     plain = next(iter(SCRIPTS))
