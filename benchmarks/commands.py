@@ -2,7 +2,7 @@
 
     python benchmarks/commands.py [WORD]    # only the commands that contain WORD
 
-`fetch` is `matrix` after a download, and `survey suggest`, `propose` and `serve` have benchmarks of their own.
+`fetch` is `matrix` after a download. `survey serve`, `propose` and our own `suggest` have other benchmarks.
 """
 
 import contextlib
@@ -24,6 +24,7 @@ from altruism import data, experiment, reports, survey
 SIZES = {"small": (100, 1_000, 10_000), "large": (3_000, 100_000, 1_000_000), "x10": (30_000, 1_000_000, 10_000_000)}
 """Respondents, users and events."""
 WAVE = Path("study/waves/2025-05")
+ITEMS = ["Q35_1", "Q35_2", "Q35_3", "Q35_4"]
 
 
 def write_survey(respondents: int, random: np.random.Generator) -> None:
@@ -43,6 +44,8 @@ def write_survey(respondents: int, random: np.random.Generator) -> None:
     )
     codes = pd.DataFrame(marks, columns=["response", "question", "coder", "code"])
     codes.assign(value=random.integers(0, 2, len(codes))).to_csv(WAVE / "codes.csv", index=False)
+    machine = codes[codes["coder"] == "a"].drop(columns="coder")
+    machine.assign(score=random.random(len(machine))).to_csv("machine.csv", index=False)
 
 
 def write_ratings(users: int, events: int, random: np.random.Generator) -> float:
@@ -70,9 +73,16 @@ def jobs(alpha: float) -> dict[str, Callable[[], object]]:
         "survey tables study": lambda: survey.analyse("study"),
         "survey scales study": lambda: survey.scales("study"),
         "survey compare study willing --by arm": lambda: survey.compare("study", "willing", "arm"),
+        "survey crosstab study Q9 --by arm": lambda: survey.crosstab("study", "Q9", "arm"),
+        f"survey correlate study {' '.join(ITEMS)}": lambda: survey.correlate("study", ITEMS),
+        "survey regress study willing~arm*age": lambda: survey.regress("study", "willing~arm*age"),
+        "survey mediate study Q35_1 arm Q35_2": lambda: survey.mediate("study", "Q35_1", "arm", "Q35_2"),
+        f"survey factors study {' '.join(ITEMS)} --count 1": lambda: survey.factors("study", ITEMS, 1),
+        "survey lists study": lambda: survey.answer_lists("study"),
         "survey payments study --out out": lambda: survey.payments("study").write("out"),
         "survey sheet study --coder a --out out/a.xlsx": lambda: survey.coding_sheet("study", "out/a.xlsx", "a"),
         "survey merge study coded.xlsx": lambda: survey.merge_sheet("study", "coded.xlsx"),
+        "survey suggest study --from machine.csv": lambda: survey.suggest_wave("study", machine_codes="machine.csv"),
         "survey agreement study": lambda: survey.agreement("study"),
         "survey themes study": lambda: survey.themes("study"),
         "survey banner study --by gender --by age --out out/b.xlsx": lambda: survey.banner_book(
@@ -89,6 +99,9 @@ def jobs(alpha: float) -> dict[str, Callable[[], object]]:
         "tipping matrix.csv --from a --to l": lambda: experiment.tipping("matrix.csv", "a", "l"),
         "exposure matrix.csv --to l --learner ease --top 1 --draws 1": lambda: experiment.measure_exposure(
             "matrix.csv", "l", "ease", top=1, draws=1
+        ),
+        "campaign matrix.csv --to l --top 1 --clicks 50 --out out/plan.csv": lambda: experiment.plan_campaign(
+            "matrix.csv", "l", clicks=50, top=1
         ),
         f"plan matrix.csv --item l --alpha {alpha} --members members.txt": lambda: experiment.plan(
             "matrix.csv", "l", alpha, "members.txt"
