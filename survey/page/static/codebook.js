@@ -9,6 +9,7 @@ import { aimed, later, main, openView, present, verdict } from "./session.js";
 const FIELDS = { label: "Label", name: "Short name", group: "Group", description: "When it applies" };
 
 const toMerge = new Set();
+const mergeTags = h("span");
 const merged = h("input", { name: "merged", dir: "auto", required: true });
 const themes = h("input.size", { name: "themes", type: "number", min: 1, max: 100, value: 30, required: true });
 
@@ -17,6 +18,8 @@ export const codebook = {
 
   async show() {
     const { drafts, proposed, deleted } = await ask("drafts");
+    for (const name of toMerge) if (!study.codes.some((code) => code.name === name)) toMerge.delete(name);
+    nameTicked();
     const groups = [...new Set(study.codes.map(({ group }) => group))].map((group) => new Option(group));
     const left = h("section", {}, codeList(proposed), deletedList(deleted), h("datalist", { id: "groups" }, groups));
     fill(main, h("div.desk", {}, left, h("section", {}, draftList(drafts))));
@@ -30,6 +33,7 @@ export const codebook = {
 async function change(action, values, boxes = []) {
   const sent = boxes.map((box) => box.value);
   const { reopened } = await save(action, values);
+  if (action === "merge") toMerge.clear();
   for (const [place, box] of boxes.entries()) if (draftOf(box.name) === sent[place]) setDraft(box.name);
   await refresh();
   await codebook.show();
@@ -50,23 +54,29 @@ function codeList(proposed) {
     change("create", { label: label.value, description: description.value }, [label, description]),
   );
   const merge = aimed(async () => {
-    await change("merge", {
-      codes: study.codes.map(({ name }) => name).filter((name) => toMerge.has(name)),
-      label: merged.value,
-    });
+    await change("merge", { codes: ticked().map(({ name }) => name), label: merged.value });
     merged.value = "";
   });
+  const mergeField = field(["Merge the ticked codes", mergeTags, " into"], merged);
   return [
     h("h2", {}, "Codes"),
     h("p.faint", {}, "The codes of one group are shown together, and the report gives their net."),
     form(create, field("New code", label), field(FIELDS.description, description), h("button", {}, "Create")),
-    study.codes.length > 1 && form(merge, field("Merge the ticked codes into", merged), h("button", {}, "Merge")),
+    study.codes.length > 1 && form(merge, mergeField, h("button", {}, "Merge")),
     study.codes.map((code) => h("div.item.found", {}, mergeBox(code), codeEditor(code, proposed[code.name]))),
   ];
 }
 
+const ticked = () => study.codes.filter(({ name }) => toMerge.has(name));
+
+/** A ticked code may be out of view, so the form names them all. */
+const nameTicked = () => fill(mergeTags, ...ticked().map(({ label }) => written("span.tag", label)));
+
 function mergeBox({ name, label }) {
-  const onchange = ({ target }) => toMerge[target.checked ? "add" : "delete"](name);
+  const onchange = ({ target }) => {
+    toMerge[target.checked ? "add" : "delete"](name);
+    nameTicked();
+  };
   return checkbox({ name: `merge ${name}`, ariaLabel: `Merge ${label}`, checked: toMerge.has(name), onchange });
 }
 

@@ -70,6 +70,7 @@ def test_the_keys_rule_on_the_disagreement_in_view(tmp_path, serve, visit):
 
 
 def test_saving_one_code_keeps_her_other_edits_and_those_of_another_tab(study, serve, visit):
+    write_codes(study, (0, "a", "staff", 1))
     address = serve(study).address
     page, other = (visit(address).push("Codebook") for _ in range(2))
     price, staff = (page.get_by_role("group", name=name) for name in ("Price", "Staff"))
@@ -84,11 +85,16 @@ def test_saving_one_code_keeps_her_other_edits_and_those_of_another_tab(study, s
     for label in ("Cost", "Parking"):
         page.get_by_label(f"Merge {label}").check()
     page.get_by_label("Merge the ticked").fill("Value")
+    assert page.text("form .tag") == ["Cost", "Parking"]
     with page.holding("merge"):
         page.get_by_role("button", name="Merge", exact=True).dblclick()
         expect(page.get_by_role("status")).to_contain_text("Working")
     assert (read_codebook(study).names, page.text("#problem")) == (["value", "staff"], [])
-    page.push("Undo the merge").push("Delete", staff)
+    page.push("Undo the merge")
+    assert (page.locator("input:checked").count(), page.text("form .tag")) == (0, [])
+    page.get_by_label("Merge Staff").check()
+    assert page.push("Delete", staff).push("Restore").text("form .tag") == []
+    page.push("Delete", staff)
     assert read_codebook(study).names == ["price", "parking"]
 
 
