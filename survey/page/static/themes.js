@@ -6,6 +6,9 @@ import { ask, save, study } from "./server.js";
 import { aimed, later, main, present } from "./session.js";
 
 const PAGE = 50;
+/** Scripts that put no space between words. A selection in them stays as it is. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}]/gu;
+const WORD = /[\p{L}\p{M}\p{N}]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*/gu;
 const [shares, detail] = [h("section.figures"), h("section")];
 
 export const themes = {
@@ -64,7 +67,7 @@ function cells(theme) {
       );
   if (theme.hidden) return [name, "", "", "", "hidden"];
   const figure = share === null ? "–" : percent(share, 1);
-  return [name, `${theme.count} of ${base}`, figure, `${percent(low)} to ${percent(high)}`, method];
+  return [name, `${theme.count} of ${base}`, figure, `${percent(low, 1)} to ${percent(high, 1)}`, method];
 }
 
 async function listQuotes() {
@@ -116,13 +119,26 @@ async function read(theme, start, reveal = false) {
   present(code, answers);
 }
 
+/** What is selected of a paragraph, widened to whole words. */
+function selectedWords(paragraph) {
+  const [selection, { firstChild: node, textContent: text }] = [getSelection(), paragraph];
+  const range = selection.rangeCount > 0 && selection.getRangeAt(0);
+  if (!range || range.collapsed || !range.intersectsNode(node)) return "";
+  let start = range.startContainer === node ? range.startOffset : 0;
+  let end = range.endContainer === node ? range.endOffset : text.length;
+  for (const { 0: word, index } of text.replace(UNSPACED, (sign) => " ".repeat(sign.length)).matchAll(WORD)) {
+    if (index < start && start < index + word.length) start = index;
+    if (index < end && end < index + word.length) end = index + word.length;
+  }
+  return text.slice(start, end).trim();
+}
+
 function item(answer, code, redraw) {
   const { row, text, quotes } = answer;
   const words = written("p", text);
 
   function toggle() {
-    const selection = getSelection();
-    const excerpt = words.contains(selection.anchorNode) ? selection.toString().trim() : "";
+    const excerpt = selectedWords(words);
     aimed(() =>
       (quotes.length ? save("unquote", { row, code }) : save("quote", { row, code, excerpt })).then(redraw),
     )();

@@ -175,3 +175,16 @@ def test_text_that_an_input_method_composes_triggers_no_key(study, serve, visit)
     assert page.get_by_label("Note").input_value() == "メモ"
     assert final_codes(study)["why"].iloc[0].to_dict() == {"price": 0, "staff": 0, "parking": 0, "kakaku": 1, "店員": 1}
     assert final_codes(study)["why"].iloc[1:].isna().all(axis=None)
+
+
+def test_a_quote_has_whole_words_and_an_interval_has_the_reports_format(tmp_path, serve, visit):
+    cuts = {"The speed of experimentation isn't bad": (6, 32), "この価格はveryhighです": (2, 8), "बहुत अच्छा है": (1, 7)}
+    study = make_study(tmp_path / "study", why=list(cuts))
+    write_codes(study, *((number, "a", "price", 1) for number in range(3)))
+    page = visit(serve(study).address).push("Themes").push("Price")
+    assert "43.9% to 100.0%" in page.text(".figures")[0]
+    for text, cut in cuts.items():
+        item = page.locator(".item", has_text=text)
+        item.locator("p").evaluate("({firstChild: t}, [a, b]) => getSelection().setBaseAndExtent(t, b, t, a)", cut)
+        page.push("Quote", item)
+    assert themes(study).quotes["text"].tolist() == ["speed of experimentation isn't", "価格はveryhigh", "बहुत अच्छा"]
