@@ -25,7 +25,13 @@ const draftKey = () => `${answer.row} ${answer.kind === "sample"}`;
 const edits = () => draftOf(draftKey()) ?? new Map();
 const stored = (name) => (Object.hasOwn(answer.marks, name) ? answer.marks[name] : null);
 const markOf = (name) => edits().get(name) ?? stored(name) ?? 0;
-const folded = (text) => text.normalize().trim().toLowerCase();
+const caseless = (text) => text.normalize().trim().toLowerCase();
+
+/** As in Search, accents do not count, and punctuation is a space unless there is nothing else. */
+function folded(text) {
+  const bare = text.normalize("NFD").replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]/g, "");
+  return caseless(bare.replace(/(?:(?![#%])[\p{P}\sʼ`´])+/gu, " ")) || caseless(text);
+}
 
 /** The marks that the screen shows. */
 export const marks = () => Object.fromEntries(codes().map(({ name }) => [name, markOf(name)]));
@@ -94,7 +100,7 @@ function clearFinder() {
 function choose(place) {
   if (place === NOWHERE) return warn("No code matches. Shift+Enter creates one.");
   const typed = finder.value.trim();
-  const chosen = matching(typed)[place] ?? codes().find(({ label }) => folded(label) === folded(typed));
+  const chosen = matching(typed)[place] ?? codes().find(({ label }) => caseless(label) === caseless(typed));
   warn("");
   clearFinder();
   if (typed) aimed(async () => toggle(chosen?.name ?? (await create(typed))))();
@@ -105,9 +111,11 @@ function matching(typed) {
   const wanted = folded(typed);
   const rank = (code) => {
     const [label, name] = [folded(code.label), folded(code.name)];
-    return [label === wanted, name === wanted, label.startsWith(wanted), name.startsWith(wanted), true].indexOf(true);
+    const exact = [caseless(code.label) === caseless(typed), label === wanted, name === wanted];
+    return [...exact, label.startsWith(wanted), name.startsWith(wanted), true].indexOf(true);
   };
-  const has = ({ label, name }) => wanted.split(/\s+/).every((word) => folded(`${label} ${name}`).includes(word));
+  const has = ({ label, name }) =>
+    wanted.split(" ").every((word) => [label, name].some((text) => folded(text).includes(word)));
   return codes()
     .filter(has)
     .sort((a, b) => rank(a) - rank(b));
