@@ -21,6 +21,9 @@ _PARTLY = 1
 class _Choice(msgspec.Struct):
     kind: Queue = "all"
     size: int = 100
+    row: int | None = None
+    answers: str = ""
+    """The digest of the answers among which she left off at `row`. Neither tells anything of a respondent."""
 
 
 class Queues:
@@ -31,9 +34,14 @@ class Queues:
         self._file = desk.folder / QUEUES_FOLDER / f"{slug(desk.coder) or 'coder'}.json"
 
     def last_queue(self) -> dict:
-        with suppress(FileNotFoundError, msgspec.DecodeError):
-            return msgspec.to_builtins(msgspec.json.decode(self._file.read_bytes(), type=_Choice))
-        return msgspec.to_builtins(_Choice())
+        return msgspec.to_builtins(self._stored())
+
+    def keep_place(self, kind: Queue, size: int, row: NonNegativeInt | None = None) -> dict:
+        """Store where she is in her last queue. A tab that is still in an earlier one changes nothing."""
+        choice = _Choice(kind, size, row, self._desk.answers.digest)
+        if self._is_last(kind, size) and choice != self._stored():
+            self._store(choice)
+        return {}
 
     def queue(self, kind: Queue, size: int) -> dict:
         """The `rows` to code, and the `questions` that they answer."""
@@ -42,8 +50,8 @@ class Queues:
         sample, uncertain = (size if kind == sized else None for sized in ("sample", "uncertain"))
         rows = select(coded, desk.questions, uncoded=kind == "uncoded", sample=sample, uncertain=uncertain).rows
         rows = (rows[self._states(rows, kind) == _PARTLY] if kind == "lacking" else rows).tolist()
-        if (choice := {"kind": kind, "size": size}) != self.last_queue():
-            write_bytes(self._file, msgspec.json.encode(choice) + b"\n")
+        if not self._is_last(kind, size):
+            self._store(_Choice(kind, size))
         return {"rows": rows, "questions": [desk.answers.questions[row] for row in rows], **self.progress(rows, kind)}
 
     def progress(self, rows: list[NonNegativeInt], kind: Queue) -> dict:
@@ -54,6 +62,18 @@ class Queues:
         """The rows of a respondent's answers."""
         wanted = respondent.strip().casefold()
         return {"rows": [row for row, name in enumerate(self._desk.answers.respondents) if name.casefold() == wanted]}
+
+    def _stored(self) -> _Choice:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.json.decode(self._file.read_bytes(), type=_Choice)
+        return _Choice()
+
+    def _store(self, choice: _Choice) -> None:
+        write_bytes(self._file, msgspec.json.encode(choice) + b"\n")
+
+    def _is_last(self, kind: Queue, size: int) -> bool:
+        last = self._stored()
+        return (last.kind, last.size) == (kind, size)
 
     def _states(self, rows: np.ndarray, kind: Queue) -> np.ndarray:
         marked = ~np.isnan(self._unblinded.marks_shown(rows, in_sample=kind == "sample"))

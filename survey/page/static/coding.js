@@ -2,7 +2,7 @@
 
 import { button, checkbox, count, field, fill, form, h, isComposing, written } from "./dom.js";
 import { draftOf, dropDrafts, setDraft } from "./drafts.js";
-import { advance, draw, goTo, here, jump, moveTo, progress, queue, update } from "./queue.js";
+import { advance, draw, goTo, here, jump, keepPlace, moveTo, progress, queue, update } from "./queue.js";
 import { ask, refresh, save, say, study, warn } from "./server.js";
 import { aimed, current, inTurn, later, main, openView, remember, steps, undo, verdict } from "./session.js";
 import { codes, dropTicks, finder, marks, showCodes, showUnseen, tick, toggleByKey, tools } from "./ticks.js";
@@ -129,6 +129,7 @@ async function move(step) {
   } finally {
     await load();
   }
+  await keepPlace();
 }
 
 async function load() {

@@ -13,18 +13,31 @@ const times = [];
 /** The row to show, and the kind of queue that it is coded in. */
 export const here = () => queue.visit ?? { row: queue.rows[queue.place], kind: queue.kind };
 
-/** Draw the queue, and start where she left off. */
+/** Draw the queue, and start at the first answer that needs her. */
 export async function draw(kind, size) {
   Object.assign(queue, await ask("queue", { kind, size }), { kind, size, answers: study.answers });
-  sessionStorage.setItem(location.pathname, JSON.stringify({ kind, size }));
   const firsts = [UNTOUCHED, PARTLY].map((state) => queue.states.indexOf(state));
   moveTo(firsts.find((place) => place >= 0) ?? queue.rows.length);
 }
 
-/** Keep her place, unless the wave has other answers now. A reloaded tab keeps its queue, and a new one her last. */
+/** A reloaded tab goes on where it was, and a new one where she last was. A sample goes on at its first gap. */
+async function resume() {
+  const ofThisTab = JSON.parse(sessionStorage.getItem(location.pathname));
+  const { kind, size, row, answers } = ofThisTab ?? (await ask("last_queue"));
+  Object.assign(queue, { kind, size });
+  await draw(kind, size);
+  if (kind !== "sample" && answers === study.answers && queue.rows.includes(row)) goTo({ row });
+}
+
+export async function keepPlace() {
+  const { kind, size, answers, rows, place } = queue;
+  sessionStorage.setItem(location.pathname, JSON.stringify({ kind, size, answers, row: rows[place] }));
+  await ask("keep_place", { kind, size, row: rows[place] }).catch(console.error); // no mark depends on it
+}
+
+/** Keep her place, unless the wave has other answers now. */
 export async function update() {
-  if (!queue.kind)
-    Object.assign(queue, JSON.parse(sessionStorage.getItem(location.pathname)) ?? (await ask("last_queue")));
+  if (!queue.kind) return resume();
   if (queue.answers !== study.answers) return draw(queue.kind, queue.size);
   Object.assign(queue, await ask("progress", { rows: queue.rows, kind: queue.kind }));
 }

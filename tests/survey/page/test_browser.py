@@ -188,3 +188,16 @@ def test_a_quote_has_whole_words_and_an_interval_has_the_reports_format(tmp_path
         item.locator("p").evaluate("({firstChild: t}, [a, b]) => getSelection().setBaseAndExtent(t, b, t, a)", cut)
         page.push("Quote", item)
     assert themes(study).quotes["text"].tolist() == ["speed of experimentation isn't", "価格はveryhigh", "बहुत अच्छा"]
+
+
+def test_the_page_opens_where_she_left_off_and_finds_a_code_without_its_accents(study, serve, visit):
+    add_code(study, "coffee", label="Café-culture")
+    page = visit(serve(study).address).press("#", "3", "Enter", "cafe culture", "Enter", "Enter")
+    assert marks(study, "coffee") == [-1, -1, 1, -1, -1]
+    page.reload()
+    assert page.idle().text(".answer") == ["Fine"]
+    serve.stop()
+    assert page.open(serve(study).address).text(".answer") == ["Fine"]
+    serve.stop()
+    make_study(study, why=["new", *TEXTS])
+    assert page.open(serve(study).address).text(".answer") == ["new"]
