@@ -1,9 +1,9 @@
 // The rule on who agreed to take part.
 
 import { button, checkbox, count, field, fill, h, written } from "./dom.js";
-import { draftOf, dropDrafts, setDraft } from "./drafts.js";
+import { draftOf, dropDrafts, editDraft } from "./drafts.js";
 import { ask, save, warn } from "./server.js";
-import { aimed, later, main, present, remember, undo } from "./session.js";
+import { aimed, later, main, present, undo } from "./session.js";
 
 let found = null;
 
@@ -27,13 +27,13 @@ export const consent = {
 /** Set what a question's answers must be, or with nothing `wanted` take it out of the rule. */
 function edit(name, wanted) {
   const rule = JSON.stringify({ ...shown(), [name]: wanted });
-  setDraft(key(), rule === JSON.stringify(asStored()) ? undefined : JSON.parse(rule));
+  editDraft(key(), rule === JSON.stringify(asStored()) ? undefined : JSON.parse(rule));
   draw();
 }
 
 const store = aimed(async () => {
-  remember(await save("rule_consent", { rule: shown(), before: found.rule }));
-  setDraft(key());
+  const done = await save("rule_consent", { rule: shown(), before: found.rule });
+  editDraft(key(), undefined, undefined, done);
   await consent.show();
 });
 

@@ -2,7 +2,7 @@
 
 import { count, fill, h } from "./dom.js";
 import { say, tell } from "./server.js";
-import { current, later, main, openView } from "./session.js";
+import { current, later, main, openView, remember, steps } from "./session.js";
 
 const drafts = new Map();
 const flag = document.getElementById("unsaved");
@@ -18,10 +18,23 @@ export function setDraft(key, value, place) {
   if (drafts.size) say();
 }
 
+/** The same as a step that she can undo. If the edit was saved as `done`, undoing that brings the edit back. */
+export function editDraft(key, value, place, done = {}) {
+  const before = draftOf(key);
+  remember({ ...done, draft: { key, restore: () => setDraft(key, before, place) } }, place);
+  setDraft(key, value, place);
+}
+
+/** Drop an edit for good, with the unsaved steps that led to it. */
+export function dropDraft(key) {
+  steps.splice(0, Infinity, ...steps.filter((each) => "step" in each || each.draft.key !== key));
+  setDraft(key);
+}
+
 /** Drop a view's edits of things that are gone, and tell whether there were any. */
 export function dropDrafts(view, isGone) {
   const gone = [...drafts].filter(([key, draft]) => draft.view === view && isGone(key));
-  for (const [key] of gone) setDraft(key);
+  for (const [key] of gone) dropDraft(key);
   return gone.length > 0;
 }
 

@@ -1,9 +1,9 @@
 // The answer lists, a card at a time: their order, their scores, and what is set aside.
 
 import { button, count, field, fill, form, h, written } from "./dom.js";
-import { draftOf, dropDrafts, setDraft } from "./drafts.js";
+import { draftOf, dropDrafts, editDraft } from "./drafts.js";
 import { ask, save, warn } from "./server.js";
-import { aimed, later, main, present, remember, undo, verdict } from "./session.js";
+import { aimed, later, main, present, undo, verdict } from "./session.js";
 
 const NUMERAL = /^-?(\d+\.?\d*|\.\d+)$/;
 const TITLES = {
@@ -51,6 +51,7 @@ const isWaiting = ({ stored }) => !stored.confirmed;
 // An edit belongs to the list as it was stored then.
 const keyOf = ({ name, stored }) => JSON.stringify([name, stored]);
 const asStored = ({ stored: { points, unscored, scores } }) => ({ points, unscored, scores: scores.join(" ") });
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const without = (answers, answer) => answers.filter((other) => other !== answer);
 
 function layout() {
@@ -71,7 +72,8 @@ function scoresOf({ points, scores }) {
 function edit(changes) {
   const { points, unscored, scores } = { ...layout(), ...changes };
   const edited = { points, unscored, scores };
-  setDraft(keyOf(card), JSON.stringify(edited) === JSON.stringify(asStored(card)) ? undefined : edited, card.name);
+  const draft = isSame(edited, asStored(card)) ? undefined : edited;
+  if (!isSame(draft, draftOf(keyOf(card)))) editDraft(keyOf(card), draft, card.name);
   draw();
 }
 
@@ -124,8 +126,8 @@ const confirm = verdict(() => {
 async function settle(action, values) {
   const { name, stored } = card;
   const next = cards.slice(cards.indexOf(card) + 1).find(isWaiting);
-  remember(await save(action, { name, before: stored, ...values }), name);
-  setDraft(keyOf(card));
+  const done = await save(action, { name, before: stored, ...values });
+  editDraft(keyOf(card), undefined, name, done);
   await lists.show(next?.name ?? null);
 }
 

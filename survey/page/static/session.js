@@ -62,15 +62,16 @@ export function openView(view, place) {
   return view.show(place);
 }
 
-/** Keep a step for `undo`, with the place at which its view shows it. */
+/** Keep a step for `undo`, with the place at which its view shows it. It has a saved `step`, a `draft`, or both. */
 export const remember = (done, place) => steps.push({ ...done, place, view: current.view });
 
-/** Undo the last step that was made in this view, where she can see it undone. One that is refused stays the last. */
+/** Undo the last step in this view, saved or not, where she can see it undone. One that is refused stays the last. */
 export async function undo() {
   const last = steps.findLast(({ view }) => view === current.view);
   if (!last) return say("Nothing to undo");
-  await save("undo", { step: last.step });
+  if ("step" in last) await save("undo", { step: last.step });
   steps.splice(steps.indexOf(last), 1);
+  last.draft?.restore();
   await current.view.show(last.place);
   say(last.answers === 0 ? "That step had changed nothing" : "Undone");
 }

@@ -1,7 +1,7 @@
 // The codes beside an answer: her stored marks, her unsaved ticks on top of them, and the box that finds a code.
 
 import { button, count, fill, h, isComposing, look, percent, written } from "./dom.js";
-import { draftOf, setDraft } from "./drafts.js";
+import { draftOf, dropDraft, editDraft, setDraft } from "./drafts.js";
 import { refresh, save, study, warn } from "./server.js";
 import { aimed, current, main, present } from "./session.js";
 
@@ -35,7 +35,7 @@ function folded(text) {
 
 /** The marks that the screen shows. */
 export const marks = () => Object.fromEntries(codes().map(({ name }) => [name, markOf(name)]));
-export const dropTicks = () => setDraft(draftKey());
+export const dropTicks = () => dropDraft(draftKey());
 export const tick = (names) => edit(names.map((name) => [name, 1]));
 export const toggleByKey = (digit) => toggle(codes()[KEYS.indexOf(digit)]?.name);
 
@@ -69,7 +69,8 @@ function toggle(name) {
 function edit(changes) {
   const isChange = ([name, mark]) => study.scheme[answer.question]?.includes(name) && mark !== (stored(name) ?? 0);
   const changed = [...new Map([...edits(), ...changes])].filter(isChange);
-  setDraft(draftKey(), changed.length ? new Map(changed) : undefined, { row: answer.row, kind: answer.kind });
+  const keep = changes.some(([name, mark]) => mark !== markOf(name)) ? editDraft : setDraft;
+  keep(draftKey(), changed.length ? new Map(changed) : undefined, { row: answer.row, kind: answer.kind });
   draw();
 }
 

@@ -78,3 +78,18 @@ def test_a_coders_page_has_no_questions_view(study, serve):
     tab = serve(study, questions=["How do you feel?"])
     for action in ("lists", "rare_answers", "columns", "consent", "confirm", "no_scale", "label", "rule_consent"):
         tab(action, 404)
+
+
+def test_undo_takes_back_the_latest_step_saved_or_not_and_keeps_the_work_before_it(study, serve, visit):
+    page = visit(serve(study, None).address)
+    page.get_by_label("Sure thing").check()
+    assert page.push("Save the rule").push("Undo").get_by_label("Sure thing").is_checked()
+    assert not page.push("Undo").get_by_label("Sure thing").is_checked()
+
+    before = settings(study)
+    page.push("Answer lists").press("f", "Enter", "a", "elated", "Enter", "Control+z")
+    assert (page.text(".point > span[dir]"), page.text("#unsaved")) == (MOOD, [])
+    assert settings(study) != before
+    assert page.press("Control+z").text(".unsaved .point > span[dir]") == SIZE[::-1]
+    assert settings(study) == before
+    assert (page.press("Control+z").text(".point > span[dir]"), page.text("#unsaved")) == (SIZE, [])

@@ -32,6 +32,14 @@ class Mark:
     is_bulk: bool = False
 
 
+@dataclass(frozen=True, eq=False)
+class Tick:
+    """An unsaved step, with the edits that were there before it."""
+
+    place: tuple
+    before: dict
+
+
 @dataclass(eq=False)
 class View:
     """What one tab knows: the marks as it last `loaded` them, its unsaved `edits`, and its `steps`."""
@@ -80,6 +88,7 @@ class Coder:
         return view
 
     def edited(self, view, *toggled):
+        view.steps += [Tick(view.place, view.edits[view.place])] if toggled else []
         marks = view.marks | {code: 1 - view.marks[code] for code in toggled}
         view.edits[view.place] = {code: mark for code, mark in marks.items() if mark != view.loaded.get(code, 0)}
 
@@ -96,7 +105,7 @@ class Coder:
             step = new, {cell: self.stored.get(cell) for cell in new}
             self.stored |= new
             if is_heard:
-                view.steps.append(step)
+                view.steps = [each for each in view.steps if getattr(each, "place", None) != view.place] + [step]
                 view.edits[view.place] = {}
         if is_heard:
             assert bool(self.reloaded(view).screen["problem"]) == bool(is_refused)
@@ -192,6 +201,11 @@ class Coder:
     def undo(self, view):
         view.window.press("Control+z")
         if not view.steps:
+            return
+        if isinstance(tick := view.steps[-1], Tick):
+            view.edits[view.steps.pop().place] = tick.before
+            is_current = view.codes == self.codes
+            assert self.reloaded(view).place == tick.place or not is_current
             return
         (new, old), is_done = view.steps[-1], not view.window.text("#problem")
         now = {cell: self.stored.get(cell) for cell in new}
