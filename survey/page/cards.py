@@ -11,6 +11,7 @@ from ..intake.wave import Wave
 from ..platforms.columns import shared_heading
 from ..platforms.prolific import is_demographic
 from ..question import OTHER_ANSWERS
+from ..questionnaire.numbered_points import numbered_label
 from ..questionnaire.rarity import common_answers
 from ..questionnaire.spelling import fold
 from ..settings.answer_lists import AnswerListSettings
@@ -43,11 +44,14 @@ def list_card(name: str, settings: AnswerListSettings, asked: Asked) -> dict:
             for answer, count in wave.true_answers[question].counts().items():
                 counts[_key(answer)] += count
     unlisted, rare = _lacking(settings, asked)
+    numbers = _label_numbers(settings, [*listed, *unlisted])
     wordings = {own: waves[-1].questions[own].text or own for own, waves in asked.items()}
     heading = shared_heading(list(wordings.values())) if len(wordings) > 1 else ""
     return {
         "name": name,
         "stored": settings.model_dump(),
+        "scores": list(_own_scores(settings, numbers).items()),
+        "numbers": list(numbers.items()),
         "heading": heading,
         "questions": [
             {"name": own if own != text else "", "wording": text.removeprefix(heading).removeprefix(" - ")}
@@ -59,6 +63,30 @@ def list_card(name: str, settings: AnswerListSettings, asked: Asked) -> dict:
         "is_number": not settings.points and not any(waves[-1].questions[q].has_choices for q, waves in asked.items()),
         "is_alphabetical": not settings.confirmed and is_alphabetical(settings.points),
     }
+
+
+def _label_numbers(settings: AnswerListSettings, answers: Sequence[str]) -> dict[str, float]:
+    """The numbers in the answers' labels, if most points have one of their own, or several score as theirs says."""
+    numbers = {answer: number for answer in answers if (number := _number_in(answer)) is not None}
+    distinct = {numbers[point] for point in settings.points if point in numbers}
+    agreeing = numbers.items() & settings.scoring.items()
+    return numbers if len(distinct) > len(settings.points) / 2 or len(agreeing) > 1 else {}
+
+
+def _number_in(label: str) -> float | None:
+    if is_numeral(label):
+        return float(label)
+    return numbered.number if (numbered := numbered_label(label.replace("−", "-"))) else None
+
+
+def _own_scores(settings: AnswerListSettings, numbers: Mapping[str, float]) -> dict[str, float]:
+    """The scores that stay with their points. There are none where a point's place decides its score."""
+    scoring = settings.scoring
+    if settings.scores or not numbers:
+        return scoring if settings.scores else {}
+    labelled = {point: numbers[point] for point in scoring if point in numbers}
+    # Nobody typed a draft's 1, 2, 3, so they give way to the labels.
+    return scoring if settings.confirmed or labelled.items() <= scoring.items() else labelled
 
 
 def typed_answers(settings: AnswerListSettings, asked: Asked) -> dict[str, int]:

@@ -50,28 +50,41 @@ export const lists = {
 const isWaiting = ({ stored }) => !stored.confirmed;
 // An edit belongs to the list as it was stored then.
 const keyOf = ({ name, stored }) => JSON.stringify([name, stored]);
-const asStored = ({ stored: { points, unscored, scores } }) => ({ points, unscored, scores: scores.join(" ") });
+// `scores` pairs each answer with a score of its own. `typed` is her text for them, until she makes another edit.
+const asStored = ({ stored: { points, unscored }, scores }) => ({ points, unscored, scores });
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const without = (answers, answer) => answers.filter((other) => other !== answer);
 
 function layout() {
-  const { points, unscored, scores } = draftOf(keyOf(card)) ?? asStored(card);
-  const unlisted = card.unlisted.filter((answer) => !points.includes(answer) && !unscored.includes(answer));
-  return { points, unscored, scores, unlisted };
+  const shown = draftOf(keyOf(card)) ?? asStored(card);
+  const unlisted = card.unlisted.filter((answer) => ![...shown.points, ...shown.unscored].includes(answer));
+  return { ...shown, unlisted };
 }
 
+const numberIn = (answer) => new Map(card.numbers).get(answer) ?? (NUMERAL.test(answer) ? Number(answer) : null);
+const wordsOf = (typed) => typed.split(/[,;]?\s+/).filter(Boolean);
+const inWords = (scores) => scores.map((score) => score ?? "?").join(" ");
+
+/** Each point's score, or null where she must type it. Places count only in a list with no scores or numbers. */
 function scoresOf({ points, scores }) {
-  if (scores.trim())
-    return scores
-      .trim()
-      .split(/[,;]?\s+/)
-      .map(Number);
-  return points.every((point) => NUMERAL.test(point)) ? points.map(Number) : points.map((_, place) => place + 1);
+  const isNumbered = card.numbers.length > 0 || points.every((point) => NUMERAL.test(point));
+  if (!scores.length && !isNumbered) return points.map((_, place) => place + 1);
+  const followsLabels = isNumbered && scores.every(([answer, score]) => (numberIn(answer) ?? score) === score);
+  const own = new Map(scores);
+  return points.map((point) => (own.has(point) ? own.get(point) : followsLabels ? numberIn(point) : null));
 }
+
+function typeScores(typed) {
+  const given = wordsOf(typed).map((word) => (NUMERAL.test(word) ? Number(word) : null));
+  const scores = given.length ? layout().points.map((point, place) => [point, given[place] ?? null]) : [];
+  edit({ scores, typed: typed === boxText({ ...layout(), scores }) ? undefined : typed });
+}
+
+const boxText = (shown) => (shown.scores.length ? inWords(scoresOf(shown)) : "");
 
 function edit(changes) {
   const { points, unscored, scores } = { ...layout(), ...changes };
-  const edited = { points, unscored, scores };
+  const edited = { points, unscored, scores, typed: changes.typed };
   const draft = isSame(edited, asStored(card)) ? undefined : edited;
   if (!isSame(draft, draftOf(keyOf(card)))) editDraft(keyOf(card), draft, card.name);
   draw();
@@ -88,6 +101,15 @@ function put(answer, place) {
   });
 }
 
+/** Make an answer a point: before the first with a higher score, or else the last. */
+function include(answer) {
+  const shown = layout();
+  const scores = scoresOf({ ...shown, points: [...without(shown.points, answer), answer] });
+  const own = scores.pop();
+  const place = scores.findIndex((score) => own !== null && score !== null && score > own);
+  put(answer, place < 0 ? Infinity : place);
+}
+
 function shift(by) {
   const place = layout().points.indexOf(chosen);
   if (place >= 0 || by < 0) put(chosen, place < 0 ? Infinity : place + by);
@@ -95,7 +117,7 @@ function shift(by) {
 
 function toggle(answer) {
   const { points, unscored } = layout();
-  if (unscored.includes(answer)) return put(answer, Infinity);
+  if (unscored.includes(answer)) return include(answer);
   if (answer !== undefined) edit({ points: without(points, answer), unscored: [...unscored, answer] });
 }
 
@@ -118,10 +140,25 @@ const flip = aimed(() => edit({ points: layout().points.toReversed() }));
 const noScale = verdict(() => settle("no_scale", {}));
 const confirm = verdict(() => {
   const { points, unscored } = layout();
-  const scores = scoresOf(layout());
-  if (scores.some(Number.isNaN)) throw new Error("Not saved. Write the scores as numbers with spaces between them.");
+  const [scores, fault] = [scoresOf(layout()), faultOfScores(layout())];
+  if (fault) throw new Error(`Not saved. ${fault}`);
   return settle("confirm", card.is_number ? { points: [], scores: [], unscored } : { points, scores, unscored });
 });
+
+function faultOfScores(shown) {
+  const { points, typed = "" } = shown;
+  const lacking = !card.is_number && points[scoresOf(shown).indexOf(null)];
+  if (lacking) return `“${lacking}” needs a score. Under “Other scores”, type a number for each point.`;
+  return wordsOf(typed).length > points.length && `There are more scores than the ${count(points.length, "point")}.`;
+}
+
+function noteOnScores(shown) {
+  const [scores, numbers] = [scoresOf(shown), new Map(card.numbers)];
+  const other = shown.points.find((point, place) => numbers.has(point) && numbers.get(point) !== scores[place]);
+  if (other) return `The score of “${other}” is not the number in its label.`;
+  const falls = scores.some((score, place) => score < scores[place - 1]);
+  return falls && "These scores do not rise, as each stays with its answer. To change them, type others.";
+}
 
 async function settle(action, values) {
   const { name, stored } = card;
@@ -249,7 +286,7 @@ function answersUnder(part, shown) {
         part === "unlisted" &&
           button(
             "Count it",
-            aimed(() => put(answer, Infinity)),
+            aimed(() => include(answer)),
           ),
       ),
       button(
@@ -265,21 +302,22 @@ function answersUnder(part, shown) {
   );
 }
 
-function pointsForm({ scores }) {
+function pointsForm(shown) {
   const point = h("input", {
     name: "point",
     dir: "auto",
     required: true,
     value: sheet.querySelector("[name=point]")?.value ?? "",
   });
-  const own = h("input", { name: "scores", value: scores, placeholder: "as in 0 1 4 30" });
-  own.oninput = () => edit({ scores: own.value });
+  const own = h("input", { name: "scores", value: shown.typed ?? boxText(shown), placeholder: "as in 0 1 4 30" });
+  own.oninput = () => typeScores(own.value);
   const add = () => {
     const answer = point.value.trim();
     point.value = "";
     main.focus();
-    if (answer) aimed(() => put(answer, Infinity))();
+    if (answer) aimed(() => include(answer))();
   };
   const adding = form(add, field("A point that nobody chose (press A)", point), h("button", {}, "Add"));
-  return h("div.desk", {}, adding, field("Other scores", own));
+  const note = faultOfScores(shown) || noteOnScores(shown);
+  return [h("div.desk", {}, adding, field("Other scores", own)), note && h("p.aside", {}, note)];
 }

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 from altruism.survey import init_study, load_wave
+from altruism.survey.page.cards import list_card
+from altruism.survey.settings.answer_lists import AnswerListSettings
 
 SIZE, MOOD = ["Bucket", "Cup", "Thimble", "Whatever"], ["Bleak", "Cheery", "Flat"]
 CONSENT, RARE = "Do you consent to take part?", "My uncle Bartholomew decides"
@@ -93,3 +95,31 @@ def test_undo_takes_back_the_latest_step_saved_or_not_and_keeps_the_work_before_
     assert page.press("Control+z").text(".unsaved .point > span[dir]") == SIZE[::-1]
     assert settings(study) == before
     assert (page.press("Control+z").text(".point > span[dir]"), page.text("#unsaved")) == (SIZE, [])
+
+
+def test_a_score_stays_with_its_point_through_every_edit_or_the_card_asks(tmp_path, serve, visit):
+    votes = {"disapprove (-1)": -1, "neutral (0)": 0, "approve (1)": 1}
+    pd.DataFrame({"Vote": [*votes] * 20}).to_csv(tmp_path / "export.csv", index=False)
+    init_study(study := tmp_path / "study", export=tmp_path / "export.csv")
+    page = visit(serve(study, None).address)
+    assert page.press("ArrowDown", "x").text(".point b") == ["-1", "1"]
+    assert page.press("x").text(".point b") == ["-1", "0", "1"]
+    assert page.press("f", "Shift+ArrowUp").text(".point b") == ["0", "1", "-1"]
+    assert "“adore” needs a score" in page.press("a", "adore", "Enter", "Enter").text("#problem")[0]
+    page.get_by_label("Other scores").fill("0 1 -1 2")
+    page.press("Escape", "1", "Enter")
+    assert load_wave(study).questions["Vote"].answer_list.scoring == votes | {"adore": 2}
+
+
+@pytest.mark.parametrize(
+    ("points", "confirmed", "scores"),
+    [
+        (["Low (1)", "Mild", "Fair", "Strong", "High (5)"], False, [1, 2, 3, 4, 5]),
+        (["No idea", "Bad (0)", "Good (1)"], False, [None, 0, 1]),
+        (["Bad (0)", "Good (1)"], True, [1, 2]),
+        (["Under 18", "18-24", "25-64", "65 or older"], False, [None] * 4),
+    ],
+)
+def test_labels_with_numbers_give_a_list_scores_of_its_own(points, confirmed, scores):
+    card = list_card("list", AnswerListSettings(questions=["Q"], points=points, confirmed=confirmed), {})
+    assert list(map(dict(card["scores"]).get, points)) == scores
