@@ -77,11 +77,12 @@ class Coder:
     def twin_values(self, row):
         return {cell: mark.value for cell, mark in self.stored.items() if cell[0] in self.twins_of(row)}
 
-    def reloaded(self, view):
-        """The tab has asked for an answer. Which one it chose is read from the screen."""
+    def reloaded(self, view, visit=None):
+        """The tab has asked for an answer. The screen tells which, but not whether a `visit` is to the sample."""
         view.screen = view.window.idle().evaluate(SCREEN)
         row = self.rows.get(view.screen["respondent"])
-        view.place = row, view.screen["queue"] == "Random sample" and not view.screen["outside"]
+        in_sample = (visit or view.place)[1] if view.screen["outside"] else view.screen["queue"] == "Random sample"
+        view.place = row, in_sample
         if row is not None:
             view.codes, view.loaded, view.twins = list(self.codes), self.visible(*view.place), self.twin_values(row)
             self.edited(view)
@@ -102,7 +103,7 @@ class Coder:
         is_behind = now != view.loaded or (with_twins and view.twins != self.twin_values(row))
         is_refused = view.codes != self.codes or (is_behind and new)
         if not is_refused:
-            step = new, {cell: self.stored.get(cell) for cell in new}
+            step = new, {cell: self.stored.get(cell) for cell in new}, view.place
             self.stored |= new
             if is_heard:
                 view.steps = [each for each in view.steps if getattr(each, "place", None) != view.place] + [step]
@@ -189,8 +190,8 @@ class Coder:
         view.window.press("#").keyboard.insert_text(other.screen["respondent"] or next(iter(self.rows)))
         view.window.press("Enter")
         view.window.get_by_label("Go to").fill("")
-        view.window.press("Escape")
-        self.reloaded(view)
+        is_refused = bool(view.window.press("Escape").text("#problem"))
+        self.reloaded(view, None if is_refused else (None, False))
 
     def choose_a_queue(self, view):
         view.window.push(self.random.choice(["All answers", "All answers", "Random sample", "Lacking a code"]))
@@ -205,9 +206,9 @@ class Coder:
         if isinstance(tick := view.steps[-1], Tick):
             view.edits[view.steps.pop().place] = tick.before
             is_current = view.codes == self.codes
-            assert self.reloaded(view).place == tick.place or not is_current
+            assert self.reloaded(view, tick.place if is_current else None).place == tick.place or not is_current
             return
-        (new, old), is_done = view.steps[-1], not view.window.text("#problem")
+        (new, old, place), is_done = view.steps[-1], not view.window.text("#problem")
         now = {cell: self.stored.get(cell) for cell in new}
         if now == new and view.codes == self.codes and view.place[0] is not None:
             assert is_done
@@ -218,7 +219,7 @@ class Coder:
         elif view.codes == self.codes:
             assert view.window.press("Control+z").text("#problem")
         if is_done or view.codes != self.codes:
-            self.reloaded(view)
+            self.reloaded(view, place if is_done else None)
 
     def restart(self, _):
         with pytest.MonkeyPatch.context() as patch:
