@@ -15,7 +15,7 @@ from .desk import QUEUES_FOLDER, Desk
 
 Queue = Literal["all", "uncoded", "lacking", "sample", "uncertain"]
 
-_PARTLY = 1
+_UNTOUCHED, _PARTLY = 0, 1
 
 
 class _Choice(msgspec.Struct):
@@ -49,7 +49,7 @@ class Queues:
         coded = desk.coding() if kind in ("uncoded", "uncertain") else desk.layout
         sample, uncertain = (size if kind == sized else None for sized in ("sample", "uncertain"))
         rows = select(coded, desk.questions, uncoded=kind == "uncoded", sample=sample, uncertain=uncertain).rows
-        rows = (rows[self._states(rows, kind) == _PARTLY] if kind == "lacking" else rows).tolist()
+        rows = (rows[self._are_lacking(rows)] if kind == "lacking" else rows).tolist()
         if not self._is_last(kind, size):
             self._store(_Choice(kind, size))
         return {"rows": rows, "questions": [desk.answers.questions[row] for row in rows], **self.progress(rows, kind)}
@@ -74,6 +74,12 @@ class Queues:
     def _is_last(self, kind: Queue, size: int) -> bool:
         last = self._stored()
         return (last.kind, last.size) == (kind, size)
+
+    def _are_lacking(self, rows: np.ndarray) -> np.ndarray:
+        """Whether she has coded each answer in part, if only with a merged code that is gone."""
+        coded, states = self._desk.layout, self._states(rows, "lacking")
+        left = coded.left_by_merges[coded.left_by_merges["coder"] == self._desk.coder]
+        return (states == _PARTLY) | ((states == _UNTOUCHED) & np.isin(rows, coded.rows_in(left)))
 
     def _states(self, rows: np.ndarray, kind: Queue) -> np.ndarray:
         marked = ~np.isnan(self._unblinded.marks_shown(rows, in_sample=kind == "sample"))

@@ -86,7 +86,7 @@ class CodedWave:
     @cached_property
     def marks(self) -> pd.DataFrame:
         """The marks that count, with the `row` of their answer and the `column` of their code in `applies`."""
-        return self._placed(marks_by_code(self.current, self.codebook, self.settings.rule, self._is_meant))
+        return self._placed(marks_by_code(self.current, self.codebook, self.settings.rule, self.is_meant))
 
     @property
     def uncounted(self) -> int:
@@ -94,14 +94,20 @@ class CodedWave:
         names = {member.stored_as: code.name for code in self.codebook for member in code.family}
         deleted = self.current["code"].isin([part.stored_as for code in self.codebook.deleted for part in code.family])
         counted = self._placed(self.current.assign(code=self.current["code"].map(names)))
-        return len(self.stored) - len(counted) - int(deleted.sum())
+        return len(self.stored) - len(counted) - int(deleted.sum()) - len(self.left_by_merges)
+
+    @cached_property
+    def left_by_merges(self) -> pd.DataFrame:
+        """The marks on merged codes whose merge has been undone."""
+        known = {member.stored_as for code in (*self.codebook, *self.codebook.deleted) for member in code.family}
+        return self.current[~self.current["code"].isin(known)]
 
     def _placed(self, marks: pd.DataFrame) -> pd.DataFrame:
         marks = marks.assign(row=self.rows_in(marks), column=self.applies.columns.get_indexer(pd.Index(marks["code"])))
         marks = marks[(marks["row"] >= 0) & (marks["column"] >= 0)]
         return marks[self.applies.to_numpy(bool)[marks["row"], marks["column"]]]
 
-    def _is_meant(self, code: Code, questions: pd.Series) -> pd.Series:
+    def is_meant(self, code: Code, questions: pd.Series) -> pd.Series:
         return questions.isin(list(map(self.wave.present_name, code.questions))) | (not code.questions)
 
     @cached_property

@@ -1,7 +1,8 @@
 """Changing the codebook without losing the coding.
 
 A change takes effect in the one write of `codebook.csv`, which remembers a code's former names and a merged code's
-parts. So no mark depends on it, and workbooks that are still out are read correctly.
+parts. So workbooks that are still out are read correctly. Any marks that a change needs are stored before that write,
+and mean the same without it.
 """
 
 import math
@@ -13,10 +14,13 @@ from ....data.files import locked
 from ....data.results import Result
 from ....data.study import Study, StudySource, own_study
 from ...codebook import Code, Codebook, code_key, read_codebook, write_codebook
+from ...intake.wave import Wave
 from ...intake.waves import load_waves
 from .coded import CodedWave, all_questions, coding_of
-from .marks import read_marks, write_marks
+from .marks import ADJUDICATED, read_marks, write_marks
+from .merged_codes import handed_down, overtaken
 from .quotes import move_quotes
+from .recording import record
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,11 +211,18 @@ def merge_codes(study: StudySource, codes: Sequence[str], into: str, *, label: s
             group=parts[0].group if len({code_key(part.group) for part in parts}) == 1 else "",
             place=min(part.place for part in parts),
         )
-        return _regrouped(study, before, parts, [merged])
+        after, waves = before.replacing(parts, [merged]), load_waves(study)
+        for coded in (coding_of(study, wave, before) for wave in waves):
+            if len(stale := overtaken(merged, coded.current, coded.settings.rule, coded.is_meant)):
+                record(coded, stale)
+        lost = _readings(study, waves, before, parts) - _readings(study, waves, after, [merged])
+        return CodebookChange(write_codebook(study, after), max(lost, 0))
 
 
 def unmerge_code(study: StudySource, code: str) -> CodebookChange:
-    """Undo `merge_codes`. Marks made on the merged code stay stored, and count again if the merge is redone.
+    """Undo `merge_codes`. A 0 that was given to the merged code holds for each part.
+
+    Where it was given 1 and no part has a 1, the answer is to be coded again. That 1 counts if the merge is redone.
 
     Args:
         study: See `altruism.survey`.
@@ -232,8 +243,12 @@ def unmerge_code(study: StudySource, code: str) -> CodebookChange:
         if not (merged := _in_use(before, code)).parts:
             raise InputError(f"{before.source}: lists no codes as merged into {merged.name!r}.")
         _respell_marks(study, before)  # store the merged code's marks under its parts' names before it is removed
+        after, waves = before.replacing([merged], merged.parts), load_waves(study)
+        for wave in waves:
+            _hand_down(study, wave, before, merged)
         _quote_parts(study, before, merged)
-        return _regrouped(study, before, [merged], merged.parts)
+        lost = _readings(study, waves, before, [merged], 1) - _readings(study, waves, after, merged.parts, 1)
+        return CodebookChange(write_codebook(study, after), max(lost, 0))
 
 
 def delete_code(study: StudySource, code: str) -> CodebookChange:
@@ -316,16 +331,20 @@ def _label_as(code: Code, name: str) -> str:
     return name if code.label == code.name else code.label
 
 
-def _regrouped(study: Study, before: Codebook, old: Sequence[Code], new: Sequence[Code]) -> CodebookChange:
-    after, waves = before.replacing(old, new), load_waves(study)
+def _hand_down(study: Study, wave: Wave, codebook: Codebook, merged: Code) -> None:
+    """Store what the marks on a merged code say of its parts. Rulings go last, as they record the coders' marks."""
+    for are_rulings in (False, True):
+        coded = coding_of(study, wave, codebook)
+        marks = handed_down(merged, coded.current, coded.settings.rule, coded.is_meant)
+        if len(marks := marks[(marks["coder"] == ADJUDICATED) == are_rulings]):
+            record(coded, marks)
 
-    def readings(codebook: Codebook, codes: Sequence[Code]) -> int:
-        marks = (coding_of(study, wave, codebook).marks for wave in waves)
-        theirs = (each[each["code"].isin([code.name for code in codes])] for each in marks)
-        return sum(len(each.drop_duplicates(["row", "coder"])) for each in theirs)
 
-    reopened = max(readings(before, old) - readings(after, new), 0)
-    return CodebookChange(write_codebook(study, after), reopened)
+def _readings(study: Study, waves: Sequence[Wave], codebook: Codebook, codes: Sequence[Code], least: int = 0) -> int:
+    """How often a coder has given an answer a mark of at `least` this value for any of the codes."""
+    marks = (coding_of(study, wave, codebook).marks for wave in waves)
+    theirs = (each[each["code"].isin([code.name for code in codes]) & (each["value"] >= least)] for each in marks)
+    return sum(len(each.drop_duplicates(["row", "coder"])) for each in theirs)
 
 
 def _respell_marks(study: Study, codebook: Codebook) -> None:

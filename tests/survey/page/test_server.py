@@ -249,6 +249,17 @@ def test_a_new_code_has_a_queue_of_the_answers_that_lack_it(study, serve):
     assert tab("queue", kind="lacking", size=1)["rows"] == [3]
 
 
+def test_an_answer_that_has_only_a_merged_codes_1_lacks_a_code_after_unmerging(study, serve):
+    tab = serve(study)
+    tab("merge", codes=["price", "staff", "parking"], label="Any")
+    tab.refresh()
+    tab.mark(1)
+    tab.mark(2, "any")
+    assert tab("unmerge", code="any") == {"reopened": 1}
+    tab.refresh()
+    assert tab("queue", kind="lacking", size=1)["rows"] == [2]
+
+
 def test_an_edit_of_a_code_replaces_only_what_the_tab_showed(study, serve):
     tab = serve(study)
     tab(

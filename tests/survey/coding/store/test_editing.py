@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from coding_studies import code, codes_file, edit, fill, stored, write_codes
+from coding_studies import code, codes_file, edit, fill, response, stored, write_codes
 
 from altruism.data.errors import InputError
 from altruism.survey import (
@@ -18,7 +18,9 @@ from altruism.survey import (
     restore_code,
     themes,
 )
+from altruism.survey.coding.store.coded import open_coding
 from altruism.survey.coding.store.editing import unmerge_code
+from altruism.survey.coding.store.recording import record
 
 
 def test_a_renamed_code_keeps_its_marks_and_workbooks_that_are_still_out(study, tmp_path):
@@ -158,9 +160,34 @@ def test_a_mark_on_a_merged_code_is_never_taken_for_one_on_its_part(study, tmp_p
         merge_sheet(study, workbook)
     merge_sheet(study, workbook, revise=True)
     assert unmerge_code(study, "price").reopened == 1
-    np.testing.assert_array_equal(final_codes(study)["why", "price"][:2], [1, np.nan])
+    np.testing.assert_array_equal(final_codes(study)["why", "price"][:2], [0, np.nan])
     merge_codes(study, ["price", "parking"], "practical")
     assert final_codes(study)["why", "practical"][:2].tolist() == [0, 1]
+
+
+def test_unmerging_and_merging_again_keep_her_latest_word(study):
+    merge_codes(study, ["price", "parking"], "practical")
+    readings = [(1, 0, 0), (0, 0, 1), (1, 0, 1), (0, "", 1)]
+    names = ["price", "parking", "parking|price"]
+    write_codes(study, *((n, "a", *mark) for n, row in enumerate(readings) for mark in zip(names, row, strict=True)))
+    assert unmerge_code(study, "practical").reopened == 2
+    parts = final_codes(study)["why"][["price", "parking"]][:4]
+    assert parts.fillna(-1).to_numpy().tolist() == [[0, 0], [-1, -1], [1, 0], [0, -1]]
+    assert themes(study).uncounted == 0
+    later = pd.DataFrame({"response": [response(0), response(3)], "code": ["price", "parking"], "value": [1, 0]})
+    record(open_coding(study), later.assign(question="why", coder="a"))
+    merge_codes(study, ["price", "parking"], "practical")
+    assert final_codes(study)["why", "practical"][:4].tolist() == [1, 1, 1, 0]
+
+
+def test_a_ruling_on_a_merged_code_holds_for_the_parts_of_its_parts(study):
+    merge_codes(study, ["price", "parking"], "practical")
+    merge_codes(study, ["practical", "staff"], "any")
+    whole = [(0, coder, "parking|price|staff", 0) for coder in ("b", "adjudicated")]
+    write_codes(study, (0, "a", "price", 1), (0, "b", "price", 1), *whole)
+    for name in ("any", "practical"):
+        unmerge_code(study, name)
+    assert final_codes(study)["why"].iloc[0].tolist() == [0, 0, 0]
 
 
 def test_names_that_excel_would_run_are_stored_as_text_and_read_back_as_typed(study):
