@@ -1,9 +1,9 @@
 // The answer lists, a card at a time: their order, their scores, and what is set aside.
 
 import { button, count, field, fill, form, h, written } from "./dom.js";
-import { draftOf, dropDrafts, editDraft } from "./drafts.js";
+import { draftOf, dropDrafts, editDraft, setDraft } from "./drafts.js";
 import { ask, save, warn } from "./server.js";
-import { aimed, later, main, present, undo, verdict } from "./session.js";
+import { aimed, later, main, present, steps, undo, verdict } from "./session.js";
 
 const NUMERAL = /^-?(\d+\.?\d*|\.\d+)$/;
 const TITLES = {
@@ -16,6 +16,8 @@ let cards = [];
 let card = null;
 /** The answer that the keys move. */
 let chosen = null;
+/** The step with which she began to type scores. All that typing is undone at once. */
+let typing = null;
 
 const [index, sheet] = [h("section.index", { role: "group", ariaLabel: "Answer lists" }), h("section")];
 const screen = h("div.desk.panes.lists", {}, index, sheet);
@@ -75,7 +77,7 @@ function scoresOf({ points, scores }) {
 }
 
 function typeScores(typed) {
-  const given = wordsOf(typed).map((word) => (NUMERAL.test(word) ? Number(word) : null));
+  const given = wordsOf(typed).map((word) => (Number.isFinite(Number(word)) ? Number(word) : null));
   const scores = given.length ? layout().points.map((point, place) => [point, given[place] ?? null]) : [];
   edit({ scores, typed: typed === boxText({ ...layout(), scores }) ? undefined : typed });
 }
@@ -86,7 +88,12 @@ function edit(changes) {
   const { points, unscored, scores } = { ...layout(), ...changes };
   const edited = { points, unscored, scores, typed: changes.typed };
   const draft = isSame(edited, asStored(card)) ? undefined : edited;
-  if (!isSame(draft, draftOf(keyOf(card)))) editDraft(keyOf(card), draft, card.name);
+  const isTyping = "typed" in changes;
+  if (isTyping && typing === steps.at(-1) && typing.place === card.name) setDraft(keyOf(card), draft, card.name);
+  else if (!isSame(draft, draftOf(keyOf(card)))) {
+    editDraft(keyOf(card), draft, card.name);
+    typing = isTyping && steps.at(-1);
+  }
   draw();
 }
 

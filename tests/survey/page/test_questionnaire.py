@@ -106,7 +106,9 @@ def test_a_score_stays_with_its_point_through_every_edit_or_the_card_asks(tmp_pa
     assert page.press("x").text(".point b") == ["-1", "0", "1"]
     assert page.press("f", "Shift+ArrowUp").text(".point b") == ["0", "1", "-1"]
     assert "“adore” needs a score" in page.press("a", "adore", "Enter", "Enter").text("#problem")[0]
-    page.get_by_label("Other scores").fill("0 1 -1 2")
+    page.get_by_label("Other scores").press_sequentially("4 ")
+    assert page.press("Escape", "Control+z").text(".point b") == ["0", "1", "-1", "?"]
+    page.get_by_label("Other scores").fill("0 1 -1 +2")
     page.press("Escape", "1", "Enter")
     assert load_wave(study).questions["Vote"].answer_list.scoring == votes | {"adore": 2}
 
