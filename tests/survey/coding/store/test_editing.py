@@ -181,8 +181,8 @@ def test_unmerging_and_merging_again_keep_her_latest_word(study):
 
 
 def test_a_ruling_on_a_merged_code_holds_for_the_parts_of_its_parts(study):
-    merge_codes(study, ["price", "parking"], "practical")
-    merge_codes(study, ["practical", "staff"], "any")
+    rows = ["code,merged_into", "any,", "practical,any", "price,any|practical", "parking,any|practical", "staff,any"]
+    (study / "codebook.csv").write_text("\n".join(rows))
     whole = [(0, coder, "parking|price|staff", 0) for coder in ("b", "adjudicated")]
     write_codes(study, (0, "a", "price", 1), (0, "b", "price", 1), *whole)
     for name in ("any", "practical"):
