@@ -1,9 +1,9 @@
 // The answer lists, a card at a time: their order, their scores, and what is set aside.
 
 import { button, count, field, fill, form, h, written } from "./dom.js";
-import { draftOf, dropDrafts, setDraft } from "./drafts.js";
+import { draftOf, dropDrafts, editDraft, setDraft } from "./drafts.js";
 import { ask, save, warn } from "./server.js";
-import { aimed, later, main, present, remember, undo, verdict } from "./session.js";
+import { aimed, later, main, present, steps, undo, verdict } from "./session.js";
 
 const NUMERAL = /^-?(\d+\.?\d*|\.\d+)$/;
 const TITLES = {
@@ -16,6 +16,8 @@ let cards = [];
 let card = null;
 /** The answer that the keys move. */
 let chosen = null;
+/** The step with which she began to type scores. All that typing is undone at once. */
+let typing = null;
 
 const [index, sheet] = [h("section.index", { role: "group", ariaLabel: "Answer lists" }), h("section")];
 const screen = h("div.desk.panes.lists", {}, index, sheet);
@@ -50,28 +52,48 @@ export const lists = {
 const isWaiting = ({ stored }) => !stored.confirmed;
 // An edit belongs to the list as it was stored then.
 const keyOf = ({ name, stored }) => JSON.stringify([name, stored]);
-const asStored = ({ stored: { points, unscored, scores } }) => ({ points, unscored, scores: scores.join(" ") });
+// `scores` pairs each answer with a score of its own. `typed` is her text for them, until she makes another edit.
+const asStored = ({ stored: { points, unscored }, scores }) => ({ points, unscored, scores });
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const without = (answers, answer) => answers.filter((other) => other !== answer);
 
 function layout() {
-  const { points, unscored, scores } = draftOf(keyOf(card)) ?? asStored(card);
-  const unlisted = card.unlisted.filter((answer) => !points.includes(answer) && !unscored.includes(answer));
-  return { points, unscored, scores, unlisted };
+  const shown = draftOf(keyOf(card)) ?? asStored(card);
+  const unlisted = card.unlisted.filter((answer) => ![...shown.points, ...shown.unscored].includes(answer));
+  return { ...shown, unlisted };
 }
 
+const numberIn = (answer) => new Map(card.numbers).get(answer) ?? (NUMERAL.test(answer) ? Number(answer) : null);
+const wordsOf = (typed) => typed.split(/[,;]?\s+/).filter(Boolean);
+const inWords = (scores) => scores.map((score) => score ?? "?").join(" ");
+
+/** Each point's score, or null where she must type it. Places count only in a list with no scores or numbers. */
 function scoresOf({ points, scores }) {
-  if (scores.trim())
-    return scores
-      .trim()
-      .split(/[,;]?\s+/)
-      .map(Number);
-  return points.every((point) => NUMERAL.test(point)) ? points.map(Number) : points.map((_, place) => place + 1);
+  const isNumbered = card.numbers.length > 0 || points.every((point) => NUMERAL.test(point));
+  if (!scores.length && !isNumbered) return points.map((_, place) => place + 1);
+  const followsLabels = isNumbered && scores.every(([answer, score]) => (numberIn(answer) ?? score) === score);
+  const own = new Map(scores);
+  return points.map((point) => (own.has(point) ? own.get(point) : followsLabels ? numberIn(point) : null));
 }
+
+function typeScores(typed) {
+  const given = wordsOf(typed).map((word) => (Number.isFinite(Number(word)) ? Number(word) : null));
+  const scores = given.length ? layout().points.map((point, place) => [point, given[place] ?? null]) : [];
+  edit({ scores, typed: typed === boxText({ ...layout(), scores }) ? undefined : typed });
+}
+
+const boxText = (shown) => (shown.scores.length ? inWords(scoresOf(shown)) : "");
 
 function edit(changes) {
   const { points, unscored, scores } = { ...layout(), ...changes };
-  const edited = { points, unscored, scores };
-  setDraft(keyOf(card), JSON.stringify(edited) === JSON.stringify(asStored(card)) ? undefined : edited, card.name);
+  const edited = { points, unscored, scores, typed: changes.typed };
+  const draft = isSame(edited, asStored(card)) ? undefined : edited;
+  const isTyping = "typed" in changes;
+  if (isTyping && typing === steps.at(-1) && typing.place === card.name) setDraft(keyOf(card), draft, card.name);
+  else if (!isSame(draft, draftOf(keyOf(card)))) {
+    editDraft(keyOf(card), draft, card.name);
+    typing = isTyping && steps.at(-1);
+  }
   draw();
 }
 
@@ -86,6 +108,15 @@ function put(answer, place) {
   });
 }
 
+/** Make an answer a point: before the first with a higher score, or else the last. */
+function include(answer) {
+  const shown = layout();
+  const scores = scoresOf({ ...shown, points: [...without(shown.points, answer), answer] });
+  const own = scores.pop();
+  const place = scores.findIndex((score) => own !== null && score !== null && score > own);
+  put(answer, place < 0 ? Infinity : place);
+}
+
 function shift(by) {
   const place = layout().points.indexOf(chosen);
   if (place >= 0 || by < 0) put(chosen, place < 0 ? Infinity : place + by);
@@ -93,7 +124,7 @@ function shift(by) {
 
 function toggle(answer) {
   const { points, unscored } = layout();
-  if (unscored.includes(answer)) return put(answer, Infinity);
+  if (unscored.includes(answer)) return include(answer);
   if (answer !== undefined) edit({ points: without(points, answer), unscored: [...unscored, answer] });
 }
 
@@ -116,16 +147,31 @@ const flip = aimed(() => edit({ points: layout().points.toReversed() }));
 const noScale = verdict(() => settle("no_scale", {}));
 const confirm = verdict(() => {
   const { points, unscored } = layout();
-  const scores = scoresOf(layout());
-  if (scores.some(Number.isNaN)) throw new Error("Not saved. Write the scores as numbers with spaces between them.");
+  const [scores, fault] = [scoresOf(layout()), faultOfScores(layout())];
+  if (fault) throw new Error(`Not saved. ${fault}`);
   return settle("confirm", card.is_number ? { points: [], scores: [], unscored } : { points, scores, unscored });
 });
+
+function faultOfScores(shown) {
+  const { points, typed = "" } = shown;
+  const lacking = !card.is_number && points[scoresOf(shown).indexOf(null)];
+  if (lacking) return `“${lacking}” needs a score. Under “Other scores”, type a number for each point.`;
+  return wordsOf(typed).length > points.length && `There are more scores than the ${count(points.length, "point")}.`;
+}
+
+function noteOnScores(shown) {
+  const [scores, numbers] = [scoresOf(shown), new Map(card.numbers)];
+  const other = shown.points.find((point, place) => numbers.has(point) && numbers.get(point) !== scores[place]);
+  if (other) return `The score of “${other}” is not the number in its label.`;
+  const falls = scores.some((score, place) => score < scores[place - 1]);
+  return falls && "These scores do not rise, as each stays with its answer. To change them, type others.";
+}
 
 async function settle(action, values) {
   const { name, stored } = card;
   const next = cards.slice(cards.indexOf(card) + 1).find(isWaiting);
-  remember(await save(action, { name, before: stored, ...values }), name);
-  setDraft(keyOf(card));
+  const done = await save(action, { name, before: stored, ...values });
+  editDraft(keyOf(card), undefined, name, done);
   await lists.show(next?.name ?? null);
 }
 
@@ -247,7 +293,7 @@ function answersUnder(part, shown) {
         part === "unlisted" &&
           button(
             "Count it",
-            aimed(() => put(answer, Infinity)),
+            aimed(() => include(answer)),
           ),
       ),
       button(
@@ -263,21 +309,22 @@ function answersUnder(part, shown) {
   );
 }
 
-function pointsForm({ scores }) {
+function pointsForm(shown) {
   const point = h("input", {
     name: "point",
     dir: "auto",
     required: true,
     value: sheet.querySelector("[name=point]")?.value ?? "",
   });
-  const own = h("input", { name: "scores", value: scores, placeholder: "as in 0 1 4 30" });
-  own.oninput = () => edit({ scores: own.value });
+  const own = h("input", { name: "scores", value: shown.typed ?? boxText(shown), placeholder: "as in 0 1 4 30" });
+  own.oninput = () => typeScores(own.value);
   const add = () => {
     const answer = point.value.trim();
     point.value = "";
     main.focus();
-    if (answer) aimed(() => put(answer, Infinity))();
+    if (answer) aimed(() => include(answer))();
   };
   const adding = form(add, field("A point that nobody chose (press A)", point), h("button", {}, "Add"));
-  return h("div.desk", {}, adding, field("Other scores", own));
+  const note = faultOfScores(shown) || noteOnScores(shown);
+  return [h("div.desk", {}, adding, field("Other scores", own)), note && h("p.aside", {}, note)];
 }

@@ -1,7 +1,7 @@
 // The codes beside an answer: her stored marks, her unsaved ticks on top of them, and the box that finds a code.
 
 import { button, count, fill, h, isComposing, look, percent, written } from "./dom.js";
-import { draftOf, setDraft } from "./drafts.js";
+import { draftOf, dropDraft, editDraft, setDraft } from "./drafts.js";
 import { refresh, save, study, warn } from "./server.js";
 import { aimed, current, main, present } from "./session.js";
 
@@ -25,11 +25,17 @@ const draftKey = () => `${answer.row} ${answer.kind === "sample"}`;
 const edits = () => draftOf(draftKey()) ?? new Map();
 const stored = (name) => (Object.hasOwn(answer.marks, name) ? answer.marks[name] : null);
 const markOf = (name) => edits().get(name) ?? stored(name) ?? 0;
-const folded = (text) => text.normalize().trim().toLowerCase();
+const caseless = (text) => text.normalize().trim().toLowerCase();
+
+/** As in Search, accents do not count, and punctuation is a space unless there is nothing else. */
+function folded(text) {
+  const bare = text.normalize("NFD").replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]/g, "");
+  return caseless(bare.replace(/(?:(?![#%])[\p{P}\sʼ`´])+/gu, " ")) || caseless(text);
+}
 
 /** The marks that the screen shows. */
 export const marks = () => Object.fromEntries(codes().map(({ name }) => [name, markOf(name)]));
-export const dropTicks = () => setDraft(draftKey());
+export const dropTicks = () => dropDraft(draftKey());
 export const tick = (names) => edit(names.map((name) => [name, 1]));
 export const toggleByKey = (digit) => toggle(codes()[KEYS.indexOf(digit)]?.name);
 
@@ -63,7 +69,8 @@ function toggle(name) {
 function edit(changes) {
   const isChange = ([name, mark]) => study.scheme[answer.question]?.includes(name) && mark !== (stored(name) ?? 0);
   const changed = [...new Map([...edits(), ...changes])].filter(isChange);
-  setDraft(draftKey(), changed.length ? new Map(changed) : undefined, { row: answer.row, kind: answer.kind });
+  const keep = changes.some(([name, mark]) => mark !== markOf(name)) ? editDraft : setDraft;
+  keep(draftKey(), changed.length ? new Map(changed) : undefined, { row: answer.row, kind: answer.kind });
   draw();
 }
 
@@ -94,7 +101,7 @@ function clearFinder() {
 function choose(place) {
   if (place === NOWHERE) return warn("No code matches. Shift+Enter creates one.");
   const typed = finder.value.trim();
-  const chosen = matching(typed)[place] ?? codes().find(({ label }) => folded(label) === folded(typed));
+  const chosen = matching(typed)[place] ?? codes().find(({ label }) => caseless(label) === caseless(typed));
   warn("");
   clearFinder();
   if (typed) aimed(async () => toggle(chosen?.name ?? (await create(typed))))();
@@ -105,9 +112,11 @@ function matching(typed) {
   const wanted = folded(typed);
   const rank = (code) => {
     const [label, name] = [folded(code.label), folded(code.name)];
-    return [label === wanted, name === wanted, label.startsWith(wanted), name.startsWith(wanted), true].indexOf(true);
+    const exact = [caseless(code.label) === caseless(typed), label === wanted, name === wanted];
+    return [...exact, label.startsWith(wanted), name.startsWith(wanted), true].indexOf(true);
   };
-  const has = ({ label, name }) => wanted.split(/\s+/).every((word) => folded(`${label} ${name}`).includes(word));
+  const has = ({ label, name }) =>
+    wanted.split(" ").every((word) => [label, name].some((text) => folded(text).includes(word)));
   return codes()
     .filter(has)
     .sort((a, b) => rank(a) - rank(b));

@@ -70,6 +70,7 @@ def test_the_keys_rule_on_the_disagreement_in_view(tmp_path, serve, visit):
 
 
 def test_saving_one_code_keeps_her_other_edits_and_those_of_another_tab(study, serve, visit):
+    write_codes(study, (0, "a", "staff", 1))
     address = serve(study).address
     page, other = (visit(address).push("Codebook") for _ in range(2))
     price, staff = (page.get_by_role("group", name=name) for name in ("Price", "Staff"))
@@ -84,11 +85,16 @@ def test_saving_one_code_keeps_her_other_edits_and_those_of_another_tab(study, s
     for label in ("Cost", "Parking"):
         page.get_by_label(f"Merge {label}").check()
     page.get_by_label("Merge the ticked").fill("Value")
+    assert page.text("form .tag") == ["Cost", "Parking"]
     with page.holding("merge"):
         page.get_by_role("button", name="Merge", exact=True).dblclick()
         expect(page.get_by_role("status")).to_contain_text("Working")
     assert (read_codebook(study).names, page.text("#problem")) == (["value", "staff"], [])
-    page.push("Undo the merge").push("Delete", staff)
+    page.push("Undo the merge")
+    assert (page.locator("input:checked").count(), page.text("form .tag")) == (0, [])
+    page.get_by_label("Merge Staff").check()
+    assert page.push("Delete", staff).push("Restore").text("form .tag") == []
+    page.push("Delete", staff)
     assert read_codebook(study).names == ["price", "parking"]
 
 
@@ -169,3 +175,29 @@ def test_text_that_an_input_method_composes_triggers_no_key(study, serve, visit)
     assert page.get_by_label("Note").input_value() == "メモ"
     assert final_codes(study)["why"].iloc[0].to_dict() == {"price": 0, "staff": 0, "parking": 0, "kakaku": 1, "店員": 1}
     assert final_codes(study)["why"].iloc[1:].isna().all(axis=None)
+
+
+def test_a_quote_has_whole_words_and_an_interval_has_the_reports_format(tmp_path, serve, visit):
+    cuts = {"The speed of experimentation isn't bad": (6, 32), "この価格はveryhighです": (2, 8), "बहुत अच्छा है": (1, 7)}
+    study = make_study(tmp_path / "study", why=list(cuts))
+    write_codes(study, *((number, "a", "price", 1) for number in range(3)))
+    page = visit(serve(study).address).push("Themes").push("Price")
+    assert "43.9% to 100.0%" in page.text(".figures")[0]
+    for text, cut in cuts.items():
+        item = page.locator(".item", has_text=text)
+        item.locator("p").evaluate("({firstChild: t}, [a, b]) => getSelection().setBaseAndExtent(t, b, t, a)", cut)
+        page.push("Quote", item)
+    assert themes(study).quotes["text"].tolist() == ["speed of experimentation isn't", "価格はveryhigh", "बहुत अच्छा"]
+
+
+def test_the_page_opens_where_she_left_off_and_finds_a_code_without_its_accents(study, serve, visit):
+    add_code(study, "coffee", label="Café-culture")
+    page = visit(serve(study).address).press("#", "3", "Enter", "cafe culture", "Enter", "Enter")
+    assert marks(study, "coffee") == [-1, -1, 1, -1, -1]
+    page.reload()
+    assert page.idle().text(".answer") == ["Fine"]
+    serve.stop()
+    assert page.open(serve(study).address).text(".answer") == ["Fine"]
+    serve.stop()
+    make_study(study, why=["new", *TEXTS])
+    assert page.open(serve(study).address).text(".answer") == ["new"]
