@@ -71,7 +71,8 @@ def lists(
     if csv:
         return print_csv(found.table)
     for row in found.table.to_dict("records"):
-        say(f"{row['list']} ({'confirmed' if row['confirmed'] else 'waits'})")
+        order = ", in alphabetical order" if row["list"] in found.unordered else ""
+        say(f"{row['list']} ({'confirmed' if row['confirmed'] else 'waits'}{order})")
         say("".join(f"  {part}: {row[part]}\n" for part in ("questions", "points", "unscored") if row[part]))
     if found.table["confirmed"].all():
         return note("No answer list waits. `altruism survey questions` shows each question's scores.")

@@ -25,6 +25,7 @@ def report(
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit with 1 if the report is stale.")] = False,
 ) -> None:
     """Write the study's report, and say which figures changed."""
+    from ..data.errors import listing
     from ..data.study import open_study
     from ..reports.formats import chosen_formats
     from ..reports.receipts import Receipts
@@ -48,6 +49,8 @@ def report(
         note(written.document.notice)
     for copy in written.kept:
         note(f"A file that was edited since the last run is kept as {copy}.")
+    if removed := [str(file.relative_to(out)) for file in written.removed]:
+        note(f"Removed files that are out of date: {listing(removed, 6)}.")
     names = dict.fromkeys(file.relative_to(out).parts[0] for file in written.files)
     note(f"Wrote to {out}: {', '.join(names)}")
 

@@ -19,13 +19,17 @@ from .rendering import drawing_pool, render
 
 @dataclass(frozen=True, eq=False)
 class Report(Result):
-    """The `files` that were written, the `changes` since the last run, and copies `kept` of files edited by hand."""
+    """The `files` that were written, the `changes` since the last run, and copies `kept` of files edited by hand.
+
+    `removed` are the last run's files that are out of date now, and that this run did not write again.
+    """
 
     files: tuple[Path, ...]
     changes: tuple[str, ...]
     kept: tuple[Path, ...]
     generated: bool
     document: Document = field(repr=False)
+    removed: tuple[Path, ...] = ()
 
 
 def write_report(
@@ -70,11 +74,13 @@ def write_report(
     }
     now.outputs = dict(sorted((current | {name: digest(content) for name, content in files.items()}).items()))
     files[PROVENANCE_FILE] = now.encoded()
-    kept = replace_files(out, files, made, [name for name in made if name not in now.outputs])
+    obsolete = [name for name in made if name not in now.outputs and (out / name).is_file()]
+    kept = replace_files(out, files, made, obsolete)
     if not needs_other_fonts(repr(document)):  # or else installing a font may change the files
         receipts.issue([study.file, *inputs], files, current, document.notice)
     changed = changes(before, now) if before else []
-    return Report(tuple(out / name for name in files), tuple(changed), tuple(kept), bool(document.notice), document)
+    written, removed = (tuple(map(out.joinpath, names)) for names in (files, obsolete))
+    return Report(written, tuple(changed), tuple(kept), bool(document.notice), document, removed)
 
 
 def check_report(

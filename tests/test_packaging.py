@@ -34,7 +34,7 @@ def test_the_wheel_holds_every_file_and_works_on_its_own(tmp_path):
 
 def test_nothing_tells_users_to_install_from_an_index():
     pages = [*FILES, *ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), *(ROOT / "docs").glob("*.ipynb")]
-    assert [page.name for page in pages if re.search(rb"pip install\W+(user-)?altruism", page.read_bytes())] == []
+    assert [page.name for page in pages if re.search(rb"pip install[^\w\n]+(user-)?altruism", page.read_bytes())] == []
 
 
 def test_help_loads_no_scientific_library():

@@ -12,6 +12,7 @@ _ZONE = r"(Z|[+-]\d\d:\d\d| (?:[A-Z]{3,5}|[B-OQ-Z][A-Z])(?:[+-][\d:]+)?)$"
 """What may follow a time, other than AM and PM."""
 _OFFSET = r"(:\d\d(?:\.\d+)?) ?([+-])(\d\d):?(\d\d)\b"
 """The distance from UTC that follows a time. Goodreads writes the year after it."""
+_SPACE = "[ \u00a0\u202f]?"
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d"
 _YEARS, _MONTHS = (1900, 2200), 12
 
@@ -21,6 +22,8 @@ def time_readings(cells: pd.Series) -> list[pd.Series]:
     text = cells.mask(cells == "")
     if text.dropna().str.fullmatch(_ISO).all():
         return _complete(text, [pd.to_datetime(text, format="ISO8601", errors="coerce")])
+    for half in "ap":  # as in "4:48 p. m."
+        text = text.str.replace(rf"{_SPACE}{half}\.{_SPACE}m\.", f" {half.upper()}M", regex=True)
     text = text.str.replace(rf"(\d|[AP]M){_ZONE}", r"\1", regex=True).str.replace(_OFFSET, r"\1", regex=True)
     if text.dropna().str.fullmatch(r"\d{5}([.,]\d+)?").all():  # Excel's count of days
         days = text.str.replace(",", ".").astype(float)

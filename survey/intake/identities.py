@@ -21,6 +21,8 @@ _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d\d?:\d\d")
 _TRAILING_ZEROS = re.compile(r"^(-?\d+\.\d*?)0+$")
 _LEAST_AGREEMENT, _NEARLY_ALL = 0.8, 0.9
 _MOST_PAIRS = 1_000_000
+_NO_DATE = pd.Timestamp("1980-01-01")
+"""What LimeSurvey writes for every response of a survey that keeps no dates."""
 _WIDEST_ZONE_GAP, _ZONE_STEP = pd.Timedelta(hours=14), pd.Timedelta(minutes=15)
 
 
@@ -65,7 +67,8 @@ class Identities:
 
     @cached_property
     def start_readings(self) -> list[pd.Series]:
-        return time_readings(self.export.cells.series(self.start_column)) if self.start_column else []
+        readings = time_readings(self.export.cells.series(self.start_column)) if self.start_column else []
+        return [times for times in readings if not times.eq(_NO_DATE).any()]
 
     @property
     def starts(self) -> pd.Series | None:

@@ -161,12 +161,10 @@ class ReleaseRules:
         places = {choice: place for place, choice in enumerate(answers.question.choices)}
         choices = (*(sorted(listed, key=places.__getitem__) if places.keys() >= set(listed) else listed), *rest)
         codes = {choice: code for choice, code in answers.question.codes.items() if choice in choices}
-        return replace(
-            answers,
-            question=replace(
-                answers.question, choices=choices, codes=codes, answer_list=answer_list and answer_list.among(choices)
-            ),
-        )
+        if answer_list and not answer_list.is_whole:
+            answer_list = answer_list.among(choices)
+        question = replace(answers.question, choices=choices, codes=codes, answer_list=answer_list)
+        return replace(answers, question=question)
 
     def _common(self, name: str) -> set[str]:
         return common_answers(self.answers[name].counts(self.rows), self.responses.decision(name).sensitive)

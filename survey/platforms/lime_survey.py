@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 from typing import ClassVar
 
 from .columns import ExportColumn, OwnColumn
-from .plain import FirstRows, Platform, Signal, Top, by_key
+from .plain import FirstRows, Header, Platform, Signal, Top, by_key, named_columns
 
 
 class LimeSurvey(Platform):
@@ -26,10 +27,22 @@ class LimeSurvey(Platform):
     def recognises(self, rows: FirstRows) -> bool:
         return FirstRows(list(map(_without_code, rows.names)), rows.below).has("Last page", "Start language")
 
+    def header(self, rows: FirstRows) -> Header:
+        """The rows of a matrix that has no wording of its own are headed "[row]", one after another."""
+        columns = []
+        for are_rows, run in groupby(named_columns(rows.names), lambda column: _is_row(rows.names[column.position])):
+            first, *others = run
+            columns += [replace(column, grid=first.name) if are_rows else column for column in (first, *others)]
+        return Header(columns)
+
     def own_column(self, column: ExportColumn, top: Top) -> OwnColumn | None:
         if column.name == "id. Response ID":  # it is not the response id, as stored marks rest on ids made without it
             return OwnColumn("its name")
         return super().own_column(replace(column, name=_without_code(column.name)), top)
+
+
+def _is_row(heading: str) -> bool:
+    return heading.startswith("[") and heading.endswith("]")
 
 
 def _without_code(heading: str) -> str:

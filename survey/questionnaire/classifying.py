@@ -24,6 +24,7 @@ from .joined import Joining
 from .numbers import blank_dashes, export_codes, is_number, thousands_doubt, whole_number
 from .rarity import COMMON
 from .scoring import with_answer_list
+from .scoring.shared import shared_drafts
 from .standard_scales import best_placing
 
 _MOST_STRAY_WORDS, _MOST_STRAY_SHARE = 60, 0.2
@@ -46,20 +47,19 @@ def decide(
     ids, codes, matrices = _id_decisions(export, declared), export_codes(export), defaultdict(list)
     for column in export.columns.values():
         matrices[column.matrix] += [column] if column.matrix else []
-    decisions = {}
+    decisions, weighed = {}, {}
     for name in questions if names is None else names:
         columns = questions.get(name) or [dataclasses.replace(export.columns[name], part_of="")]  # one box alone
         setting = declared.get(name, Declared())
         decision = ids.get(name) or _other_than_question(export, columns[0], setting)
         if decision is None or setting.role == "question" or name in unscored:
             matrix = [row for row in matrices[columns[0].matrix] if row.name != name]
-            question = _question(
-                Evidence(export, columns, matrix, setting, earlier.get(name), codes), unscored.get(name)
-            )
+            weighed[name] = Evidence(export, columns, matrix, setting, earlier.get(name), codes)
+            question = _question(weighed[name], unscored.get(name))
             decision = replace(question, use=decision.use if decision else "")
         parts = {column.name: column.choice for column in columns if column.part_of}
         decisions[name] = replace(decision, text=_wording(columns), parts=parts, declared=setting)
-    return decisions
+    return decisions | shared_drafts(weighed, decisions)
 
 
 def decide_platform(export: Export) -> dict[str, Decision]:

@@ -9,7 +9,7 @@ from ...data.errors import find_name
 from ...data.files import locked
 from ...data.results import Result
 from ...data.study import SAMPLE_FOLDER, Study, StudySource, open_study, own_study
-from ..answer_list import described
+from ..answer_list import described, is_alphabetical
 from ..intake.reading import Downloads, read_downloads, require_waves
 from ..intake.wave import Wave
 from ..intake.waves import build_wave
@@ -26,10 +26,12 @@ class AnswerLists(Result):
     """`table` has `list, confirmed, questions, points, unscored` for each list in `study.toml`, the drafts first.
 
     `points` run from low to high, each with the score that it has, or will have once its list is confirmed.
+    `unordered` names the drafts whose points are only in alphabetical order.
     """
 
     table: pd.DataFrame
     generated: bool
+    unordered: tuple[str, ...] = ()
 
 
 def answer_lists(study: StudySource = None, confirm: Sequence[str] | str = ()) -> AnswerLists:
@@ -73,9 +75,11 @@ def built_waves(downloads: Downloads) -> list[Wave]:
 
 
 def _listed(study: Study, downloads: Downloads) -> AnswerLists:
+    lists = study.section("survey", SurveySettings).answers
     rows = (
         (name, each.confirmed, ", ".join(each.questions), described(each.scoring), ", ".join(each.unscored))
-        for name, each in study.section("survey", SurveySettings).answers.items()
+        for name, each in lists.items()
     )
     table = pd.DataFrame(rows, columns=_COLUMNS).sort_values("confirmed", kind="stable", ignore_index=True)
-    return AnswerLists(table, any(each.export.is_generated for each in downloads.responses))
+    unordered = tuple(name for name, each in lists.items() if not each.confirmed and is_alphabetical(each.points))
+    return AnswerLists(table, any(each.export.is_generated for each in downloads.responses), unordered)

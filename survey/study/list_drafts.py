@@ -84,8 +84,8 @@ def _grouped(waiting: Sequence[tuple[Question, AnswerList]], known: Collection[A
         lists[question.name] = _joined(lists.get(question.name, found), found)
     drafts: list[_Draft] = []
     draft_of: dict[AnswerList, _Draft] = {}
-    for found in sorted(dict.fromkeys(lists.values()), key=lambda found: -len(found.points)):
-        if not (draft := next((draft for draft in drafts if draft.holds(found)), None)):
+    for found in sorted(dict.fromkeys(lists.values()), key=lambda found: (-len(found.points), not found.is_whole)):
+        if not (draft := next((draft for draft in reversed(drafts) if draft.holds(found)), None)):
             drafts.append(draft := _Draft(_completed(found, known)))
         draft.answer_list, draft_of[found] = _joined(draft.answer_list, found), draft
     for question, _ in waiting:

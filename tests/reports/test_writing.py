@@ -64,7 +64,7 @@ def test_a_rerun_removes_only_stale_files_that_it_made(study, out):
     write_report(study, out, "html")
     assert (out / "report.xlsx").exists()
     change_an_answer(study)
-    write_report(study, out, "html")
+    assert write_report(study, out, "html").removed == (out / "report.xlsx",)
     assert set(snapshot(out)) == {"notes.txt", "provenance.json", "report.html"}
 
 

@@ -1,8 +1,9 @@
 """A workbook as it comes back from a coder: sorted, filtered, annotated, or saved by another program."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +14,13 @@ from ....data.errors import InputError, name_key
 from ....data.files import StrPath
 from ....data.tables import open_tables
 from ...codebook import Codebook, code_key
-from .comments import cell_comments
+from .comments import Comment, cell_comments
 from .workbook_writer import ABOUT_SHEET, DISPUTE, FORMAT, MERGED, QUESTION, RESPONDENT, SAMPLE, TEXT
 
 Problem = tuple[int, int, str]
 """A cell's row and column number, and what is wrong with it."""
 
+_log = logging.getLogger(__name__)
 _PROBLEMS_SHOWN = 20
 _COMMENTS = "Comments on cells"
 
@@ -101,15 +103,23 @@ def read_workbook(path: StrPath) -> FilledWorkbook:
     cells = (
         sheet.read({str(number): number - 1 for number in headers}, row).frame().set_axis(list(headers), axis="columns")
     )
-    if comments := _by_row(cell_comments(Path(path), sheet.sheet), headers):
+    comments = cell_comments(Path(path))
+    on_answers = [comment for comment in comments if comment.sheet == sheet.sheet and comment.row in cells.index]
+    if len(on_answers) < len(comments):
+        _log.warning(
+            "%s: a note belongs to an answer, so the comments on other rows are not kept (%d).",
+            path,
+            len(comments) - len(on_answers),
+        )
+    if on_answers:
         headers[last := len(headers) + 1] = _COMMENTS
-        cells[last] = pd.Series(comments, dtype="str").reindex(cells.index, fill_value="")
+        cells[last] = pd.Series(_by_row(on_answers, headers), dtype="str").reindex(cells.index, fill_value="")
     return FilledWorkbook(str(path), row, headers, cells, about, merged)
 
 
-def _by_row(comments: Mapping[tuple[int, int], str], headers: Mapping[int, str]) -> dict[int, str]:
+def _by_row(comments: Iterable[Comment], headers: Mapping[int, str]) -> dict[int, str]:
     """A row's comments as one note, each followed by its column's heading."""
     rows = defaultdict[int, list[str]](list)
-    for (row, column), text in comments.items():
+    for _, row, column, text in comments:
         rows[row].append(f"{text} ({headers[column]})" if headers.get(column) else text)
     return {row: "; ".join(texts) for row, texts in rows.items()}

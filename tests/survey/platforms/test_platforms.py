@@ -5,7 +5,7 @@ import pytest
 from surveys import counts, decisions, declare, pid, write_columns, write_prolific, write_rows, write_table
 
 from altruism.data.errors import InputError
-from altruism.survey import count, init_study, load_wave
+from altruism.survey import add_wave, count, init_study, load_wave, load_waves
 from altruism.survey.platforms.export import open_export
 
 TIMES = [f"2025/06/02 10:{minute:02}:07" for minute in range(12)]
@@ -143,3 +143,15 @@ def test_mturk_ids_find_repeats_though_one_has_no_digit_and_hit_ids_stay_in_the_
     columns = {"workerID": workers, "hitID": ["3M47JKRKCXXE5H29", "3PC41JKQCXAE5H77"] * 10, "Tea": ["Yes", "No"] * 10}
     wave = load_wave(init_study(tmp_path / "s", write_table(tmp_path / "e.csv", columns)))
     assert (len(wave.respondents), list(wave.questions)) == (19, ["Tea"])
+
+
+def test_limesurveys_matrices_without_a_wording_and_its_date_for_no_date(tmp_path):
+    def download(name, answers):
+        own = {"Response ID": range(1, 21), "Date submitted": ["1980-01-01 00:00:00"] * 20, "Last page": [2] * 20}
+        return write_table(tmp_path / name, own | dict.fromkeys([" [Tea]", " [Milk]", "Age", " [Rain]"], answers))
+
+    study = init_study(tmp_path / "study", download("first.csv", ["Hot", "Cold"] * 10))
+    add_wave(study, download("second.csv", ["Cold", "Hot"] * 10), wave="2")
+    first, second = load_waves(study)
+    assert (first.name, first.fieldwork, len(second.answers)) == ("1", None, 20)
+    assert [question.matrix for question in first.questions.values()] == ["[Tea]", "[Tea]", "", ""]

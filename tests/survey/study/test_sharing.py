@@ -440,7 +440,7 @@ def test_someone_who_was_deleted_from_a_wave_stays_out_of_a_later_one_that_repea
     add_wave(study, numbered(tmp_path / "b.csv", [*range(7), *range(8, 20)]))
     later = numbered(tmp_path / "c.csv", range(30))
     if not is_cumulative:  # another survey, whose response 7 is somebody else
-        edit(later, "1980-01-01", "2024-05-06")
+        edit(later, "Reason", "Cause")
     add_wave(study, later, wave="two")
     assert len(load_wave(study).respondents) == (10 if is_cumulative else 30)
 

@@ -51,13 +51,14 @@ def test_a_sorted_filtered_and_annotated_workbook_gives_the_same_marks(study, wo
     assert_truthful(study)
 
 
-def test_comments_on_cells_are_kept_as_notes(study, workbook):
+def test_comments_on_cells_are_kept_as_notes(study, workbook, caplog):
     book = openpyxl.load_workbook(fill(workbook))
     thread = "[Threaded comment]\n\nLearn more: https://go.microsoft.com/fwlink/?linkid=870924\n\nComment:\n    Irony?"
     for cell, text in {"E1": "On a heading", "E2": "Not\nsure", "F2": "=1+1", "E3": thread}.items():
         book["Answers"][cell].comment = openpyxl.comments.Comment(text, "")
     book.save(workbook)
     assert merge_sheet(study, workbook).notes == ("Comments on cells",)
+    assert "comments on other rows are not kept (1)" in caplog.text
     assert read_notes(load_wave(study).folder) == {
         (response(0), "why", "first"): "Comments on cells: Not sure (price); =1+1 (staff)",
         (response(1), "why", "first"): "Comments on cells: Comment: Irony? (price)",
