@@ -36,7 +36,7 @@ def declare(folder, more="", survey=True, fractions=(0.6, 0.01)):
 
 
 def test_the_report_draws_each_learner_with_its_nulls_and_the_surveys_shares(sample_study, survey):
-    study = declare(sample_study, 'engage_question = "own_interact"\navoid_question = "others_avoid"')
+    study = declare(sample_study, 'clicks = 2\nengage_question = "own_interact"\navoid_question = "others_avoid"')
     shares = survey.shares.query("answer == 'Yes'").set_index("question")["share"]
     questions = {"add": "own_interact", "avoid": "others_avoid"}
     document, effects = compose(study), run_exposure(study, also_at=shares[list(questions.values())]).effects
