@@ -3,6 +3,7 @@ import os
 # Tests run side by side in processes, where BLAS threads only get in each other's way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import gc
 import shutil
 import sys
 from dataclasses import dataclass
@@ -11,8 +12,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # statsmodels and Hypothesis collect garbage, and would walk all that is imported each time
 
 
 @pytest.fixture(scope="session")

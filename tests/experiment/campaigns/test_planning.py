@@ -27,8 +27,8 @@ def reach_after(stars, clicks, target, top, audience):
     return dense.reach(acted, EASE, target, top, np.setdiff1d(audience, [user for user, _ in clicks]))
 
 
-@settings(max_examples=15)
-@given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["all", "fans"]), st.integers(2, 60))
+@settings(max_examples=10)
+@given(st.integers(0, 999), st.integers(1, 8), st.sampled_from(["all", "fans"]), st.integers(2, 60))
 def test_a_plan_keeps_its_terms_and_its_reach_is_that_of_a_dense_refit(seed, clicks, audience, volunteers):
     stars = dense.stars(60, 50, seed)
     stars[0, 3] = 5

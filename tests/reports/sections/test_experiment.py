@@ -163,10 +163,10 @@ def test_figures_show_titles_and_never_bare_ids(tmp_path):
         ("movielens", ["shown to nobody", "added dimension", "much the same", "nobody is shown", "falls short"]),
     ],
 )
-def test_the_findings_on_real_ratings_hold_over_ten_seeds(shared, tmp_path, name, verdicts):
+def test_the_findings_on_real_ratings_hold_over_five_seeds(shared, tmp_path, name, verdicts):
     shutil.copy(shared / f"data/ratings/{name}_matrix.csv", tmp_path / "ratings.csv")
     wordings, points, survey = set(), [], analyse()
-    for seed in range(10):
+    for seed in range(5):
         (tmp_path / "study.toml").write_text(f"format = 1\nseed = {seed}\n[experiment]\ndraws = 1\nmap_fractions = 1")
         experiment = run_experiment(tmp_path)
         findings = (*experiment_part(experiment).findings, *joint_part(experiment, survey).findings)

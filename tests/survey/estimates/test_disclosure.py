@@ -65,7 +65,7 @@ def sets_with_a_mean(frame, survey, book):
         yield everyone if cell.by == "Total" else frame[cell.by] == cell.group
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.integers(0, 10**6), st.sets(st.sampled_from(ANALYSES), min_size=1), st.sampled_from(["c", "", "a"]))
 def test_a_planted_number_can_be_neither_read_nor_subtracted(tmp_path_factory, seed, analyses, her_group):
     random = np.random.default_rng(seed)

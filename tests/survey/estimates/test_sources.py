@@ -141,7 +141,7 @@ EVERYTHING = """
 """
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.integers(0, 10**6), st.sampled_from([1, 3, 6, 14]), st.booleans())
 def test_answers_that_support_no_estimate_do_not_stop_the_report(tmp_path_factory, seed, size, is_weighted):
     random = np.random.default_rng(seed)

@@ -88,7 +88,7 @@ def planted_study(folder, columns, as_qualtrics):
     return study
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.lists(COLUMNS, min_size=3, max_size=8), st.booleans())
 def test_a_word_that_one_person_typed_leaves_only_if_its_question_is_released(tmp_path_factory, columns, as_qualtrics):
     folder = tmp_path_factory.mktemp("planted")

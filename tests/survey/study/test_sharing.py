@@ -95,6 +95,7 @@ def test_two_coders_in_two_clones_merge_their_marks_with_no_conflict(study, tmp_
 @pytest.mark.parametrize(
     "name", ["study.toml", "codebook.csv", "withdrawn.csv", "codes.csv", "notes.csv", "*.json", "e.csv"]
 )
+@pytest.mark.parametrize("study", ["random ids"], indirect=True)
 @pytest.mark.parametrize("markers", ["<<<<<<< HEAD\n{0}\n=======\n{0}\n>>>>>>> 3f2a\n", "=======\r\n"])
 def test_conflict_markers_are_named_in_any_file(study, name, markers):
     mark(study, "A", {0: 1})
@@ -112,6 +113,7 @@ def test_a_marker_in_somebodys_text_is_text(study):
 
 
 @pytest.mark.parametrize("name", ["study.toml", "codebook.csv", "withdrawn.csv", "codes.csv"])
+@pytest.mark.parametrize("study", ["random ids"], indirect=True)
 @pytest.mark.parametrize("ending", [" (A's conflicted copy 2026-03-02)", ".sync-conflict-2026", " 2", "-DESKTOP-4F2"])
 def test_a_conflicted_copy_is_named(study, name, ending):
     mark(study, "A", {0: 1})

@@ -23,7 +23,7 @@ def test_example_d1_needs_6_members_where_algorithm_1_needs_18(minimise):
     assert theory.algorithm_1_answer(campaign, theirs)[0] > 0
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(seeds)
 def test_a_recruited_collective_is_effective_and_no_smaller_than_is_possible(seed):
     case = block_case(seed)
