@@ -39,7 +39,7 @@ class AnswerList(Struct, frozen=True, omit_defaults=True):
 
     `steps` are the scores of the whole scale, points that nobody chose included. They are empty where its ends are
     not known. `name` is the list's in `study.toml`. The list of a number has no points, only values to leave out.
-    A draft `is_whole` if its source lists the points, or several questions show them together. All may be shown.
+    A draft `is_whole` if its source lists the points, or several questions show them together.
     """
 
     basis: Basis

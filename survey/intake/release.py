@@ -161,8 +161,9 @@ class ReleaseRules:
         places = {choice: place for place, choice in enumerate(answers.question.choices)}
         choices = (*(sorted(listed, key=places.__getitem__) if places.keys() >= set(listed) else listed), *rest)
         codes = {choice: code for choice, code in answers.question.codes.items() if choice in choices}
-        if answer_list and not answer_list.is_whole:
-            answer_list = answer_list.among(choices)
+        if answer_list:  # a whole draft keeps the points that only other questions show
+            whole = answer_list.answers if answer_list.is_whole else ()
+            answer_list = answer_list.among({*choices, *redacted(whole)})
         question = replace(answers.question, choices=choices, codes=codes, answer_list=answer_list)
         return replace(answers, question=question)
 

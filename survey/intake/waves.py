@@ -226,7 +226,8 @@ def _refuse_unlisted(responses: Responses, name: str, rows: np.ndarray) -> None:
         raise InputError(
             f"{responses.export.cells.place(row)}: {first!r} is not a choice of {name!r} "
             f"({listing(choices)}){f', and neither is {listing(others)}' if others else ''}. "
-            f"In study.toml, add it to the {where or _CHOICES}, or map it to one of them in the question's `relabel`."
+            f"In study.toml, add it to the {where or _CHOICES}, which shows it in every output. If someone typed it, "
+            "map it to one of them in the question's `relabel` instead."
             + (" If only some of the list's questions offered it, give those a list of their own." if where else "")
         )
 

@@ -12,6 +12,8 @@ from .catalogue import ANY_TOPIC, Scale, ScalePoint, is_floor, readings
 
 _LIKELY, _UNLIKELY = 3, 5
 """How many people a point that nobody chose could expect. With 3, it stays empty 1 time in 20; with 5, 1 in 150."""
+_MOST_GAPS = 1
+"""Answers that skip more points of a scale may well be a shorter list that borrows its words."""
 _END_SHARE = 0.2
 """The lowest point gets at least about this share of the people that its neighbour gets."""
 
@@ -49,7 +51,8 @@ def standard_scale(counts: Mapping[str, int]) -> ScaleFit | None:
     reaches_an_end = fit.places[lowest] == 1 or fit.places[highest] == fit.size
     is_crowded = fit.places[lowest] == 2 and _END_SHARE * counts[lowest] >= _UNLIKELY
     is_cut_short = fit.places[lowest] > 1 and (is_crowded or is_floor(lowest))
-    return fit if reaches_an_end and not is_cut_short else None
+    gaps = fit.places[highest] - fit.places[lowest] + 1 - len(counts)
+    return fit if reaches_an_end and not is_cut_short and gaps <= _MOST_GAPS else None
 
 
 def listed_scale(points: Collection[str]) -> ScaleFit | None:

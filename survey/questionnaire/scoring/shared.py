@@ -1,7 +1,8 @@
 """One draft for questions that share a list, where each has too few answers to show it alone.
 
-Among a few dozen people, most items of a battery have a point that one or two chose. Together they show that it was
-picked, and give the whole list. Sharing is a guess, so it only drafts.
+Among a few dozen people, most items of a battery have a point that one or two chose. Together they give the whole list.
+Sharing is a guess: columns of colleagues' names look the same. So it only drafts, and no question shows one answer more
+until the analyst confirms the list.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -17,7 +18,7 @@ from ...kinds import Kind
 from ...platforms.export import Tally
 from ..answers import labeller
 from ..catalogue import is_aside
-from ..decision import Choice, Decision
+from ..decision import Decision
 from ..evidence import Evidence
 from ..rarity import FEWEST_SHOWN, common_answers
 from .drafts import drafted_list
@@ -34,6 +35,7 @@ class _Item:
 
     name: str
     evidence: Evidence
+    decision: Decision
     labels: Mapping[str, str]
 
     @cached_property
@@ -47,6 +49,11 @@ class _Item:
     def points(self) -> set[str]:
         return {answer for answer in self.counts if not is_aside(answer)}
 
+    def has_other(self, draft: AnswerList) -> bool:
+        """Whether it has enough answers to show a different list of its own."""
+        own = self.decision.answer_list
+        return own is not None and self.points <= common_answers(self.counts) and set(own.points) != set(draft.points)
+
     def gave(self, answers: Collection[str]) -> np.ndarray:
         cells, positions = self.evidence.export.cells.distinct(self.evidence.column.name)
         return np.array([self.labels.get(cell) in answers for cell in cells], bool)[positions]
@@ -59,7 +66,9 @@ def shared_drafts(evidence: Mapping[str, Evidence], decisions: Mapping[str, Deci
     for battery in (part for group in _alike([item for item in items if item.points]) for part in _batteries(group)):
         if len(battery) >= _LEAST_QUESTIONS and (draft := _draft(battery)):
             members = (item for item in battery if _is_mostly_among(item.points, set(draft.points)))
-            shared |= {item.name: _with_draft(item, decisions[item.name], draft) for item in members}
+            shared |= {
+                item.name: replace(item.decision, answer_list=draft) for item in members if not item.has_other(draft)
+            }
     return shared
 
 
@@ -73,7 +82,7 @@ def _may_share(evidence: Evidence, decision: Decision) -> bool:
 
 def _item(name: str, evidence: Evidence, decision: Decision) -> _Item:
     label = labeller(decision)
-    return _Item(name, evidence, {cell: label(cell) for cell, _ in evidence.answers.most_common()})
+    return _Item(name, evidence, decision, {cell: label(cell) for cell, _ in evidence.answers.most_common()})
 
 
 def _points(items: Sequence[_Item]) -> set[str]:
@@ -122,24 +131,16 @@ def _runs_without(point: str, group: Sequence[_Item]) -> list[list[_Item]]:
 
 
 def _draft(battery: Sequence[_Item]) -> AnswerList | None:
-    """The answers that enough people gave for them to be shown, if they may be a scale."""
+    """The answers that are known to be picked or that enough people gave, if they may be a scale."""
+    picked = {choice.label for item in battery for choice in item.decision.choices}
 
-    def may_be_shown(answer: str) -> bool:
-        return (
-            any(item.counts[answer] >= FEWEST_SHOWN for item in battery) or _people(battery, [answer]) >= FEWEST_SHOWN
-        )
+    def may_be_named(answer: str) -> bool:
+        if answer in picked or any(item.counts[answer] >= FEWEST_SHOWN for item in battery):
+            return True
+        return _people(battery, [answer]) >= FEWEST_SHOWN
 
-    pooled = sum((item.counts for item in battery), Tally())
-    counts = Tally({answer: count for answer, count in pooled.items() if may_be_shown(answer)})
+    answers = dict.fromkeys(answer for item in battery for answer in item.counts)
+    counts = Tally(dict.fromkeys(filter(may_be_named, answers), FEWEST_SHOWN))  # each stands as a common answer
     points, unscored = list(filterfalse(is_aside, counts)), list(filter(is_aside, counts))
     draft = drafted_list(GivenAnswers(battery[0].evidence, (), {}, counts, points, unscored, None), Kind.SINGLE)
     return draft and replace(draft, is_whole=True)
-
-
-def _with_draft(item: _Item, decision: Decision, draft: AnswerList) -> Decision:
-    """A question that has enough answers to show another list of its own keeps it."""
-    own = decision.answer_list
-    if own and item.points <= common_answers(item.counts) and set(own.points) != set(draft.points):
-        return decision
-    given = (Choice(answer) for answer in draft.answers if answer in item.counts)
-    return replace(decision, answer_list=draft, choices=tuple(dict.fromkeys([*given, *decision.choices])))
