@@ -46,7 +46,7 @@ def test_every_option_reaches_the_function_and_exposure_follows_the_plan(altruis
 
 
 def test_a_learner_of_ones_own_is_planned_for_on_ease_and_says_so(altruism):
-    run = altruism(*COMMAND, "--clicks", "3", "--learner", "own_learner.py:Sums", "--survival", "--workers", "1")
+    run = altruism(*COMMAND, "--clicks", "9", "--learner", "own_learner.py:Sums", "--survival", "--workers", "1")
     assert "The plan is made on ease" in run.out and "How much of the gain survives" in run.out
 
 
