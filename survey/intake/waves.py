@@ -143,10 +143,9 @@ def build_wave(downloads: Downloads, position: int) -> Wave:
 
 
 def _check_marked(responses: Responses, is_marked: pd.Series, flags: pd.DataFrame) -> None:
-    for name in pseudonyms(responses)[is_marked & flags[REVOKED]] if REVOKED in flags else ():
-        _warn(
-            f"{name} has withdrawn, and {responses.folder} still has coding of her answers. `survey forget` deletes it."
-        )
+    if REVOKED in flags and (is_stale := is_marked & flags[REVOKED]).any():
+        names = listing(pseudonyms(responses)[is_stale])
+        _warn(f"{responses.folder} still has coding of people who have withdrawn: {names}. `survey forget` deletes it.")
     if not (is_marked.any() or responses.identities.id_column):
         problem = (
             f"{responses.export.source}: none of the wave's marks fits a response, as when a spreadsheet has saved "

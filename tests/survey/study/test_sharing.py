@@ -226,7 +226,7 @@ def test_marks_that_come_back_after_a_withdrawal_are_named_until_she_is_forgotte
     forget(study, her)
     assert len(marks(study)) == 1 and not caplog.text
     file.write_bytes(pulled)
-    assert len(marks(study)) == 1 and caplog.text.count(f"{her} has withdrawn") == 1
+    assert len(marks(study)) == 1 and caplog.text.count(f"who have withdrawn: {her}.") == 1
     assert forget(study, her).erased == (file,)
 
 
