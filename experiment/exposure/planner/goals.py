@@ -45,7 +45,7 @@ class Referee:
 
     def outcome(self, plan: Edit, *, refit: bool = False) -> Outcome:
         """With `refit`, from a whole new fit even where an exact update would do."""
-        users = np.setdiff1d(self._audience, plan.users)
+        users = self._audience[~np.isin(self._audience, plan.users)]
         after = self.fit.refit(plan, users) if refit and len(plan) else self.fit.after(plan, users)[users]
         return Outcome(plan, len(users), reach_of(self.fit.before[users], self._target), reach_of(after, self._target))
 

@@ -104,7 +104,8 @@ def judging_width(sway: float) -> float:
 
 def largest(values: np.ndarray, count: int | np.integer) -> np.ndarray:
     """The positions of at most this many values above minus infinity, the largest first and ties in order."""
-    floor = np.partition(values, -count)[-count] if count < len(values) else -np.inf
+    # Most stakes tie at zero, and then a partition takes ten times as long as a sort.
+    floor = np.sort(values)[-count] if count < len(values) else -np.inf
     contenders = np.flatnonzero((values >= floor) & (values > -np.inf))
     return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
 
