@@ -8,7 +8,7 @@ report: .venv/installed
 	$(BIN)/altruism report --out report
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 test-lowest:
 	$(PYTHON) -m venv --clear build/lowest
