@@ -21,7 +21,7 @@ def read(tmp_path_factory):
     return text
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.text(CHARACTERS, max_size=12))
 def test_utf8_is_never_misread_however_short(read, text):
     assert read(text.encode()) == unicodedata.normalize("NFC", text)

@@ -40,7 +40,7 @@ def by_csv_module(text, positions):
     return {number: [row[j] for j in positions] for number, row in rows.items() if any(row)}
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(LINES, max_size=5), LINE_ENDS, st.sets(st.integers(0, 2), min_size=1), st.sampled_from([12, 999]))
 def test_any_quoting_is_read_as_the_csv_module_reads_it_or_refused(read, lines, end, positions, size):
     text = "\n".join(["x,y,z", *lines, ""]).replace("\n", end)

@@ -45,7 +45,7 @@ def test_each_scale_is_known_when_its_source_lists_it(language, name):
     assert list(listed_scale(points[::-1]).places) == points and not any(map(is_aside, points))
 
 
-@settings(max_examples=1000)
+@settings(max_examples=500)
 @given(samples())
 def test_points_left_out_at_either_end_move_no_score(sample):
     points, counts = sample

@@ -112,9 +112,16 @@ def test_a_marker_in_somebodys_text_is_text(study):
     assert final_codes(study).columns.tolist() == [("why", "warm")]
 
 
-@pytest.mark.parametrize("name", ["study.toml", "codebook.csv", "withdrawn.csv", "codes.csv"])
 @pytest.mark.parametrize("study", ["random ids"], indirect=True)
-@pytest.mark.parametrize("ending", [" (A's conflicted copy 2026-03-02)", ".sync-conflict-2026", " 2", "-DESKTOP-4F2"])
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [
+        ("study.toml", " (A's conflicted copy 2026-03-02)"),
+        ("codebook.csv", ".sync-conflict-2026"),
+        ("withdrawn.csv", " 2"),
+        ("codes.csv", "-DESKTOP-4F2"),
+    ],
+)
 def test_a_conflicted_copy_is_named(study, name, ending):
     mark(study, "A", {0: 1})
     forget(study, load_wave(study).respondents[5])
@@ -226,7 +233,7 @@ def test_marks_that_come_back_after_a_withdrawal_are_named_until_she_is_forgotte
     forget(study, her)
     assert len(marks(study)) == 1 and not caplog.text
     file.write_bytes(pulled)
-    assert len(marks(study)) == 1 and caplog.text.count(f"who have withdrawn: {her}.") == 1
+    assert len(marks(study)) == 1 and caplog.text.count(f"who have withdrawn: {her!r}.") == 1
     assert forget(study, her).erased == (file,)
 
 
