@@ -25,7 +25,9 @@ def detection_auc(
     profiles.data = 1 / np.sqrt(np.repeat(counts, counts))
     by_item = profiles[_few_of_each(profiles)].T.tocsr()
     suspects, rest = (_closeness(profiles[random.permutation(each)[:most]], by_item) for each in (members, others))
-    return (np.sign(suspects[:, None] - rest).mean() + 1) / 2
+    rest.sort()
+    beaten = (rest.searchsorted(suspects, "left") + rest.searchsorted(suspects, "right")) / 2  # a tie counts half
+    return beaten.mean() / len(rest)
 
 
 def _few_of_each(profiles: sparse.csr_array) -> np.ndarray:
