@@ -113,15 +113,8 @@ def test_a_marker_in_somebodys_text_is_text(study):
 
 
 @pytest.mark.parametrize("study", ["random ids"], indirect=True)
-@pytest.mark.parametrize(
-    ("name", "ending"),
-    [
-        ("study.toml", " (A's conflicted copy 2026-03-02)"),
-        ("codebook.csv", ".sync-conflict-2026"),
-        ("withdrawn.csv", " 2"),
-        ("codes.csv", "-DESKTOP-4F2"),
-    ],
-)
+@pytest.mark.parametrize("name", ["study.toml", "codebook.csv", "withdrawn.csv", "codes.csv"])
+@pytest.mark.parametrize("ending", [" (A's conflicted copy 2026-03-02)", ".sync-conflict-2026", " 2", "-DESKTOP-4F2"])
 def test_a_conflicted_copy_is_named(study, name, ending):
     mark(study, "A", {0: 1})
     forget(study, load_wave(study).respondents[5])
